@@ -1,0 +1,30 @@
+ACLOCAL_AMFLAGS = -I m4
+
+WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
+	-Wmissing-prototypes -Wvla
+AM_CPPFLAGS = -I$(top_srcdir)/lib/include -I$(top_srcdir)
+AM_CFLAGS = -std=c11 $(WARNINGS) -fvisibility=hidden
+
+lib_LTLIBRARIES = libhalftexel.la
+libhalftexel_la_SOURCES =
+libhalftexel_la_LIBADD =
+libhalftexel_la_LDFLAGS = -version-info 0:0:0 -no-undefined -pthread
+pkginclude_HEADERS =
+noinst_LTLIBRARIES =
+bin_PROGRAMS =
+noinst_PROGRAMS =
+check_PROGRAMS =
+TESTS =
+dist_man_MANS =
+EXTRA_DIST = LICENSE
+CLEANFILES =
+
+include lib/core.am
+include lib/s2dex/s2dex.am
+include lib/capture/capture.am
+include lib/scene/scene.am
+include ref/video.am
+include simd/simd.am
+include tools/tools.am
+include tests/tests.am
+include bench/bench.am

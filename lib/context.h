@@ -1,0 +1,14 @@
+/* The context: one of each layer, joined up. Only the files directly in lib/ see it. */
+#ifndef HTX_CONTEXT_H
+#define HTX_CONTEXT_H
+
+#include "lib/rdp/rdp.h"
+
+struct htx_context {
+    htx_desc desc;
+    bool owns_rdram, owns_hidden;
+    htx_error error;
+    htx_rdp rdp;
+};
+
+#endif

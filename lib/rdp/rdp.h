@@ -1,0 +1,79 @@
+/* The RDP as the layers above use it: command words go in, and memory changes. */
+#ifndef HTX_RDP_RDP_H
+#define HTX_RDP_RDP_H
+
+#include "lib/rdp/archive.h"
+#include "lib/rdp/error.h"
+#include "ref/bits.h"
+#include "ref/memory.h"
+
+#include <halftexel/inspect.h>
+#include <halftexel/rdp.h>
+
+enum { HTX_LONGEST_COMMAND = 44 };
+
+typedef struct htx_range {
+    uint32_t start, end;
+} htx_range;
+
+typedef struct htx_rdp {
+    htx_memory memory;
+    const struct htx_backend_ops *backend;
+    struct htx_unit *unit; /* the registers and TMEM, as the calling thread has them */
+    struct htx_crew *crew; /* the other threads, if any */
+    htx_range in_flight;   /* holds all that the other threads may still write */
+
+    /* Roughly the chip's clocks since reset: the same on every back end and thread count. */
+    uint64_t clocks;
+
+    htx_memory host_image; /* if `rdram` is set, loads read this and not RDRAM */
+    htx_image drawn;
+    htx_observer observer;
+    bool observed;
+    void (*on_full_sync)(void *user);
+    void *user;
+
+    htx_error *error;
+    size_t failed_at; /* the index, in the last run's words, of the first command that failed */
+
+    uint64_t words_submitted;
+    uint32_t partial[HTX_LONGEST_COMMAND];
+    uint32_t partial_count;
+} htx_rdp;
+
+/* `desc` has its defaults filled in. */
+htx_status htx_rdp_init(htx_rdp *rdp, const htx_desc *desc, htx_error *error);
+void htx_rdp_free(htx_rdp *rdp);
+void htx_rdp_reset(htx_rdp *rdp);
+
+/* Runs whole commands. The error names the command and the cause; the caller adds where it was. */
+htx_status htx_rdp_run(htx_rdp *rdp, const uint32_t *words, size_t count);
+
+/* The same for a stream in pieces of any size. */
+htx_status htx_rdp_submit(htx_rdp *rdp, const uint32_t *words, size_t count);
+
+void htx_rdp_finish(htx_rdp *rdp);
+
+/* Call before reading RDRAM, which other threads may be drawing to. */
+static inline void htx_rdp_settle(htx_rdp *rdp, uint32_t address, uint32_t size)
+{
+    if (address < rdp->in_flight.end && address + size > rdp->in_flight.start)
+        htx_rdp_finish(rdp);
+}
+
+/* Until the next call, loads see these console-order bytes at address 0, and zeros after them.
+ * NULL returns to RDRAM. The bytes are not read after htx_rdp_run() returns. */
+static inline void htx_rdp_load_from(htx_rdp *rdp, const void *bytes, uint32_t size)
+{
+    rdp->host_image = (htx_memory){.rdram = (uint8_t *)bytes, .size = size};
+}
+
+/* A load changes nothing unless `commit` is set, so a first pass can check the archive. */
+void htx_rdp_archive(htx_rdp *rdp, htx_archive *archive, bool commit);
+
+/* Commands that take a chip at power-on to this one's registers, TMEM aside. Returns their length
+ * in words. */
+enum { HTX_RESTORE_WORDS = 64 };
+size_t htx_rdp_restoring_commands(const htx_rdp *rdp, uint32_t words[HTX_RESTORE_WORDS]);
+
+#endif
