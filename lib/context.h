@@ -6,7 +6,7 @@
 
 struct htx_context {
     htx_desc desc;
-    bool owns_rdram, owns_hidden;
+    void *own_rdram, *own_hidden; /* to be freed */
     htx_error error;
     htx_rdp rdp;
 };

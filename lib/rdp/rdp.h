@@ -21,10 +21,13 @@ typedef struct htx_rdp {
     const struct htx_backend_ops *backend;
     struct htx_unit *unit; /* the registers and TMEM, as the calling thread has them */
     struct htx_crew *crew; /* the other threads, if any */
+    bool sharing;          /* they have been handed work, and not yet been waited for */
     htx_range in_flight;   /* holds all that the other threads may still write */
 
     /* Roughly the chip's clocks since reset: the same on every back end and thread count. */
     uint64_t clocks;
+
+    uint64_t clocks_alone; /* of one-cycle and two-cycle work, since the threads last stopped */
 
     htx_memory host_image; /* if `rdram` is set, loads read this and not RDRAM */
     htx_image drawn;
@@ -41,6 +44,9 @@ typedef struct htx_rdp {
     uint32_t partial_count;
 } htx_rdp;
 
+/* A back end that runs here, or NULL. */
+const struct htx_backend_ops *htx_rdp_backend(htx_backend backend);
+
 /* `desc` has its defaults filled in. */
 htx_status htx_rdp_init(htx_rdp *rdp, const htx_desc *desc, htx_error *error);
 void htx_rdp_free(htx_rdp *rdp);
@@ -48,6 +54,15 @@ void htx_rdp_reset(htx_rdp *rdp);
 
 /* Runs whole commands. The error names the command and the cause; the caller adds where it was. */
 htx_status htx_rdp_run(htx_rdp *rdp, const uint32_t *words, size_t count);
+
+static inline uint32_t command_length(uint32_t first_word)
+{
+    uint32_t opcode = field(first_word, 24, 6);
+    if ((opcode & ~7U) == HTX_OP_TRIANGLE)
+        return 8 + (opcode & HTX_TRIANGLE_SHADE ? 16U : 0) +
+               (opcode & HTX_TRIANGLE_TEXTURE ? 16U : 0) + (opcode & HTX_TRIANGLE_DEPTH ? 4U : 0);
+    return (opcode & ~1U) == HTX_OP_TEXTURE_RECTANGLE ? 4 : 2;
+}
 
 /* The same for a stream in pieces of any size. */
 htx_status htx_rdp_submit(htx_rdp *rdp, const uint32_t *words, size_t count);

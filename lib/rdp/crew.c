@@ -1,0 +1,255 @@
+/* Drawing on several threads.
+ *
+ * The calling thread draws alone until it has met enough work to be worth sharing. It then copies
+ * its registers and TMEM to the others, and passes on each command as it runs it. Every thread
+ * draws its own bands of scanlines, and none waits for another.
+ *
+ * That is sound while a scanline of the images belongs to one thread and nothing else reads them.
+ * Whatever would break this ends the sharing: other images, a load from these, a primitive whose
+ * pixels depend on each other, fill and copy (too quick to share), and a full sync. */
+#include "lib/rdp/crew.h"
+#include "lib/rdp/decode.h"
+#include "lib/rdp/queue.h"
+
+#include <stdlib.h>
+
+enum {
+    CLOCKS_BEFORE_SHARING = 16384,
+    CLOCKS_PER_PRIMITIVE = 64,
+    CLOCKS_PER_PUBLISH = 2048 /* each one moves a cache line between the cores */
+};
+
+enum { MESSAGE_REGISTER, MESSAGE_LOAD, MESSAGE_TMEM, MESSAGE_PRIMITIVE };
+
+/* The memory that shared primitives may touch. */
+typedef struct footprint {
+    htx_range color, depth;
+    uint32_t shape; /* the width and the pixel size */
+} footprint;
+
+typedef struct htx_crew {
+    htx_queue *queue;
+    const htx_backend_ops *backend;
+    unsigned size;
+    htx_unit *units[HTX_THREADS_MAX]; /* the first is the calling thread's */
+
+    footprint shared;
+    uint64_t serial;
+    uint32_t unpublished_clocks;
+} htx_crew;
+
+static void handle(void *user, unsigned reader, uint32_t kind, const void *bytes)
+{
+    const htx_crew *crew = user;
+    htx_unit *unit = crew->units[reader];
+    htx_load load = {.source = &unit->memory};
+    switch (kind) {
+    case MESSAGE_REGISTER: htx_set_register(unit, bytes); break;
+    case MESSAGE_PRIMITIVE: crew->backend->draw(unit, bytes); break;
+    case MESSAGE_LOAD:
+        htx_set_up_load(&unit->state, bytes, &load);
+        crew->backend->load(unit, &load);
+        break;
+    default:
+        memcpy(unit->tmem, bytes, sizeof unit->tmem);
+        unit->changed |= CHANGED_TMEM;
+        break;
+    }
+}
+
+htx_status htx_crew_start(htx_rdp *rdp, unsigned threads)
+{
+    htx_crew *crew = rdp->crew = calloc(1, sizeof *crew);
+    if (!crew)
+        return HTX_ERR_NO_MEMORY;
+    crew->backend = rdp->backend;
+    crew->units[0] = rdp->unit;
+    for (crew->size = 1; crew->size < threads; crew->size++) {
+        htx_unit *unit = crew->units[crew->size] = htx_new_unit(rdp);
+        if (!unit)
+            return HTX_ERR_NO_MEMORY;
+        unit->share = crew->size;
+        unit->shares = threads;
+    }
+    return htx_queue_start(threads - 1, handle, crew, &crew->queue);
+}
+
+void htx_crew_stop(htx_rdp *rdp)
+{
+    htx_crew *crew = rdp->crew;
+    if (!crew)
+        return;
+    htx_rdp_finish(rdp);
+    if (crew->queue)
+        htx_queue_stop(crew->queue);
+    for (unsigned i = 1; i < crew->size; i++)
+        free(crew->units[i]);
+    free(crew);
+}
+
+static void post(htx_crew *crew, uint32_t kind, const void *bytes, size_t size)
+{
+    memcpy(htx_queue_add(crew->queue, kind, size), bytes, size);
+}
+
+static bool overlap(htx_range a, htx_range b)
+{
+    return a.start < b.end && b.start < a.end;
+}
+
+/* An empty range is inside any. */
+static bool begins_alike_and_holds(htx_range outer, htx_range inner)
+{
+    return inner.start == inner.end || (inner.start == outer.start && inner.end <= outer.end);
+}
+
+static footprint footprint_of(const htx_state *state)
+{
+    const htx_image *image = &state->color_image;
+    int32_t rows = (state->scissor.bottom_10_2 + 3) >> 2;
+    footprint result = {.color = {pixel_address(image, 0, 0), pixel_address(image, 0, rows)},
+                        .shape = image->width << 2 | image->size};
+    if (has_render(state, HTX_RENDER_DEPTH_COMPARE | HTX_RENDER_DEPTH_UPDATE))
+        result.depth = (htx_range){depth_address(state, 0, 0), depth_address(state, 0, rows)};
+    return result;
+}
+
+static bool holds(const footprint *outer, const footprint *inner)
+{
+    return outer->shape == inner->shape && begins_alike_and_holds(outer->color, inner->color) &&
+           begins_alike_and_holds(outer->depth, inner->depth);
+}
+
+static void begin_sharing(htx_rdp *rdp, const footprint *images)
+{
+    htx_crew *crew = rdp->crew;
+    htx_unit *own = rdp->unit;
+    for (unsigned i = 1; i < crew->size; i++) {
+        htx_unit *unit = crew->units[i];
+        memcpy(unit->tmem, own->tmem, sizeof unit->tmem);
+        unit->state = own->state;
+        unit->leftovers = own->leftovers;
+        unit->changed = CHANGED_ALL;
+        unit->leftover_rank = 0;
+    }
+    own->leftover_rank = 0;
+    own->shares = crew->size;
+    crew->shared = *images;
+    crew->unpublished_clocks = CLOCKS_PER_PUBLISH;
+    rdp->sharing = true;
+
+    rdp->in_flight = images->color;
+    if (images->depth.end > rdp->in_flight.end)
+        rdp->in_flight.end = images->depth.end;
+    if (images->depth.end && images->depth.start < rdp->in_flight.start)
+        rdp->in_flight.start = images->depth.start;
+}
+
+void htx_rdp_finish(htx_rdp *rdp)
+{
+    rdp->clocks_alone = 0;
+    if (!rdp->sharing)
+        return;
+    htx_crew *crew = rdp->crew;
+    htx_queue_drain(crew->queue);
+
+    htx_unit *own = rdp->unit;
+    const htx_unit *latest = own;
+    for (unsigned i = 1; i < crew->size; i++) {
+        htx_unit *unit = crew->units[i];
+        own->stats.pixels += unit->stats.pixels;
+        unit->stats.pixels = 0;
+        if (unit->leftover_rank > latest->leftover_rank)
+            latest = unit;
+    }
+    own->leftovers = latest->leftovers;
+    if (latest->leftover_unread)
+        htx_ref_read_leftovers(own, &latest->leftover_site);
+    own->leftover_unread = false;
+    own->shares = 1;
+    rdp->sharing = false;
+    rdp->in_flight = (htx_range){0, 0};
+}
+
+/* Whether the images are in RDRAM and each of their bytes is on one scanline only. */
+static bool keeps_rows_apart(const htx_rdp *rdp, const footprint *images)
+{
+    bool same =
+        images->color.start == images->depth.start && images->color.end == images->depth.end;
+    return images->color.end <= rdp->memory.size && images->depth.end <= rdp->memory.size &&
+           (same || !overlap(images->color, images->depth));
+}
+
+void htx_crew_draw(htx_rdp *rdp, htx_primitive *primitive, uint32_t clocks)
+{
+    htx_crew *crew = rdp->crew;
+    htx_unit *own = rdp->unit;
+    clocks += CLOCKS_PER_PRIMITIVE;
+    rdp->clocks_alone += clocks;
+    if (rdp->clocks_alone < CLOCKS_BEFORE_SHARING) {
+        crew->backend->draw(own, primitive);
+        return;
+    }
+
+    footprint images = footprint_of(&own->state);
+    bool shareable = crew->backend->can_share(own, primitive);
+    if (!shareable || !rdp->sharing || !holds(&crew->shared, &images)) {
+        htx_rdp_finish(rdp);
+        if (!shareable || !keeps_rows_apart(rdp, &images)) {
+            crew->backend->draw(own, primitive);
+            return;
+        }
+        begin_sharing(rdp, &images);
+        rdp->clocks_alone = CLOCKS_BEFORE_SHARING;
+    }
+
+    primitive->serial = ++crew->serial;
+    uint32_t first_band = (uint32_t)primitive->top_y >> (BAND_ROWS_LOG2 + 2);
+    bool one_band = first_band == (uint32_t)(primitive->end_y - 1) >> (BAND_ROWS_LOG2 + 2);
+    bool starts_here = first_band % crew->size == 0;
+    if (!one_band || !starts_here) {
+        post(crew, MESSAGE_PRIMITIVE, primitive, sizeof *primitive);
+        crew->unpublished_clocks += clocks;
+    }
+    if (crew->unpublished_clocks >= CLOCKS_PER_PUBLISH) {
+        crew->unpublished_clocks = 0;
+        htx_queue_publish(crew->queue);
+    }
+    if (!one_band || starts_here)
+        crew->backend->draw(own, primitive);
+}
+
+void htx_crew_set_register(htx_crew *crew, const uint32_t *words)
+{
+    post(crew, MESSAGE_REGISTER, words, 2 * sizeof *words);
+}
+
+static bool reads_shared_images(const htx_crew *crew, const htx_load *load)
+{
+    /* A step may read the whole words round its eight bytes, and a kernel a vector more. */
+    enum { BEFORE = 8, AFTER = 80 };
+    uint32_t start = (load->address - BEFORE) & HTX_ADDRESS_MASK;
+    uint32_t rows_before_last = load->rows ? load->rows - 1 : 0;
+    htx_range read = {start, start + BEFORE + rows_before_last * load->row_bytes +
+                                 load->steps * load->step_bytes + AFTER};
+    return read.end > HTX_ADDRESS_MASK || overlap(read, crew->shared.color) ||
+           overlap(read, crew->shared.depth);
+}
+
+void htx_crew_load(htx_rdp *rdp, const uint32_t *words, const htx_load *load)
+{
+    htx_crew *crew = rdp->crew;
+    bool from_host = load->source != &rdp->memory;
+    if (!from_host && reads_shared_images(crew, load))
+        htx_rdp_finish(rdp);
+    crew->backend->load(rdp->unit, load);
+
+    if (from_host) {
+        /* The host's bytes may be gone by the time that the others get here. */
+        uint32_t tile_size[2] = {HTX_OP_SET_TILE_SIZE << 24 | field(words[0], 0, 24), words[1]};
+        htx_crew_set_register(crew, tile_size);
+        post(crew, MESSAGE_TMEM, rdp->unit->tmem, sizeof rdp->unit->tmem);
+    } else if (rdp->sharing) {
+        post(crew, MESSAGE_LOAD, words, 2 * sizeof *words);
+    }
+}

@@ -1,0 +1,75 @@
+/* From command words to registers, loads and primitives. */
+#ifndef HTX_RDP_DECODE_H
+#define HTX_RDP_DECODE_H
+
+#include "ref/backend.h"
+
+static inline uint32_t opcode_of(const uint32_t *words)
+{
+    return field(words[0], 24, 6);
+}
+
+/* SetTile and SetTileSize come with nearly every sprite, so they are here to be inlined. */
+
+static inline void decode_axis(htx_tile_axis *axis, uint32_t bits)
+{
+    axis->shift = (uint8_t)field(bits, 0, 4);
+    axis->mask = (uint8_t)field(bits, 4, 4);
+    axis->mirror = bit(bits, 8);
+    axis->clamp = bit(bits, 9);
+}
+
+static inline void decode_tile(htx_state *state, const uint32_t *words)
+{
+    uint32_t high = words[0];
+    uint32_t low = words[1];
+    htx_tile *tile = &state->tile[field(low, 24, 3)];
+    tile->format = (uint8_t)field(high, 21, 3);
+    tile->size = (uint8_t)field(high, 19, 2);
+    tile->line = (uint16_t)field(high, 9, 9);
+    tile->tmem = (uint16_t)field(high, 0, 9);
+    tile->palette = (uint8_t)field(low, 20, 4);
+    decode_axis(&tile->t, low >> 10);
+    decode_axis(&tile->s, low);
+}
+
+static inline htx_tile *decode_tile_size(htx_state *state, const uint32_t *words)
+{
+    htx_tile *tile = &state->tile[field(words[1], 24, 3)];
+    tile->s.low_10_2 = (uint16_t)field(words[0], 12, 12);
+    tile->t.low_10_2 = (uint16_t)field(words[0], 0, 12);
+    tile->s.high_10_2 = (uint16_t)field(words[1], 12, 12);
+    tile->t.high_10_2 = (uint16_t)field(words[1], 0, 12);
+    return tile;
+}
+
+/* registers.c */
+
+void htx_power_on(htx_unit *unit);
+
+/* Any command that sets registers. Others do nothing. */
+void htx_set_register(htx_unit *unit, const uint32_t *words);
+
+/* The inverse: commands that give these registers. Returns their length in words. */
+size_t htx_encode_registers(const htx_state *state, uint32_t *words);
+void htx_encode_scissor(const htx_scissor *scissor, uint32_t words[2]);
+
+/* setup.c */
+
+/* Returns why the load would hang the chip, or NULL. */
+const char *htx_set_up_load(htx_state *state, const uint32_t *words, htx_load *load);
+
+/* Both return about how many pixels the primitive has, and 0 if it has no scanline. */
+uint32_t htx_set_up_triangle(const htx_state *state, const uint32_t *words,
+                             htx_primitive *primitive);
+uint32_t htx_set_up_rectangle(const htx_state *state, const uint32_t *words,
+                              htx_primitive *primitive);
+
+/* describe.c: the state that matters to a load or primitive, as text */
+
+void htx_describe_load(const htx_load *load, char text[REPORT_TEXT_SIZE]);
+void htx_describe_primitive(const htx_state *state, const htx_primitive *primitive,
+                            char text[REPORT_TEXT_SIZE]);
+const char *htx_command_name(uint32_t opcode);
+
+#endif

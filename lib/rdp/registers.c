@@ -1,0 +1,177 @@
+/* The commands that only set registers. */
+#include "lib/rdp/decode.h"
+
+/* Selectors 0 to 5 are the same six colours in every slot. The rest differ. */
+static uint8_t color_input(uint32_t selector, uint8_t sixth, uint8_t seventh)
+{
+    if (selector <= IN_ENV)
+        return (uint8_t)selector;
+    return selector == 6 ? sixth : selector == 7 ? seventh : IN_ZERO;
+}
+
+static uint8_t color_factor(uint32_t selector)
+{
+    if (selector >= 7 && selector <= 12)
+        return (uint8_t)(IN_COMBINED_ALPHA + selector - 7);
+    if (selector >= 13 && selector <= 15)
+        return selector == 13 ? IN_LOD_FRACTION : selector == 14 ? IN_PRIM_LOD_FRACTION : IN_K5;
+    return color_input(selector, IN_KEY_SCALE, IN_ZERO);
+}
+
+static uint8_t alpha_input(uint32_t selector)
+{
+    if (selector <= IN_ENV)
+        return (uint8_t)(IN_COMBINED_ALPHA + selector);
+    return selector == 6 ? IN_ONE : IN_ZERO;
+}
+
+static uint8_t alpha_factor(uint32_t selector)
+{
+    return selector == 0   ? IN_LOD_FRACTION
+           : selector == 6 ? IN_PRIM_LOD_FRACTION
+                           : alpha_input(selector);
+}
+
+static htx_formula color_formula(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
+{
+    return (htx_formula){color_input(a, IN_ONE, IN_NOISE), color_input(b, IN_KEY_CENTER, IN_K4),
+                         color_factor(c), color_input(d, IN_ONE, IN_ZERO)};
+}
+
+static htx_formula alpha_formula(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
+{
+    return (htx_formula){alpha_input(a), alpha_input(b), alpha_factor(c), alpha_input(d)};
+}
+
+static void set_combine(htx_state *state, uint32_t high, uint32_t low)
+{
+    state->combine_words[0] = field(high, 0, 24);
+    state->combine_words[1] = low;
+    state->combine[0].color =
+        color_formula(field(high, 20, 4), field(low, 28, 4), field(high, 15, 5), field(low, 15, 3));
+    state->combine[0].alpha =
+        alpha_formula(field(high, 12, 3), field(low, 12, 3), field(high, 9, 3), field(low, 9, 3));
+    state->combine[1].color =
+        color_formula(field(high, 5, 4), field(low, 24, 4), field(high, 0, 5), field(low, 6, 3));
+    state->combine[1].alpha =
+        alpha_formula(field(low, 21, 3), field(low, 3, 3), field(low, 18, 3), field(low, 0, 3));
+}
+
+void htx_power_on(htx_unit *unit)
+{
+    memset(unit->tmem, 0, sizeof unit->tmem);
+    unit->state = (htx_state){0};
+    unit->leftovers = (htx_leftovers){0};
+    unit->stats = (htx_stats){0};
+    unit->changed = CHANGED_ALL;
+
+    /* The combiner starts out giving one: (one - one) * zero + one. */
+    set_combine(&unit->state, 0x6FEEDF, 0xFFDF6DB6);
+}
+
+static int32_t number(uint32_t word, unsigned lowest, unsigned width)
+{
+    return (int32_t)field(word, lowest, width);
+}
+
+static htx_color color_of(uint32_t word)
+{
+    return (htx_color){number(word, 24, 8), number(word, 16, 8), number(word, 8, 8),
+                       number(word, 0, 8)};
+}
+
+static htx_image image_of(uint32_t high, uint32_t low)
+{
+    return (htx_image){.address = field(low, 0, 24),
+                       .width = field(high, 0, 10) + 1,
+                       .format = (uint8_t)field(high, 21, 3),
+                       .size = (uint8_t)field(high, 19, 2)};
+}
+
+static void set_convert(htx_state *state, uint64_t bits)
+{
+    /* The four factors are in 128ths, with a half added. */
+    for (unsigned i = 0; i < 4; i++)
+        state->convert[i] = sign_extend((uint32_t)(bits >> (45 - 9 * i)), 9) * 2 + 1;
+    state->k4 = number((uint32_t)bits, 9, 9);
+    state->k5 = number((uint32_t)bits, 0, 9);
+}
+
+static void set_color(htx_state *state, uint32_t opcode, uint32_t high, uint32_t low)
+{
+    switch (opcode) {
+    case HTX_OP_SET_KEY_GB:
+        state->key_width.g = number(high, 12, 12);
+        state->key_width.b = number(high, 0, 12);
+        state->key_center.g = number(low, 24, 8);
+        state->key_scale.g = number(low, 16, 8);
+        state->key_center.b = number(low, 8, 8);
+        state->key_scale.b = number(low, 0, 8);
+        break;
+    case HTX_OP_SET_KEY_R:
+        state->key_width.r = number(low, 16, 12);
+        state->key_center.r = number(low, 8, 8);
+        state->key_scale.r = number(low, 0, 8);
+        break;
+    case HTX_OP_SET_CONVERT: set_convert(state, (uint64_t)high << 32 | low); break;
+    case HTX_OP_SET_FOG_COLOR: state->fog = color_of(low); break;
+    case HTX_OP_SET_BLEND_COLOR: state->blend = color_of(low); break;
+    case HTX_OP_SET_ENV_COLOR: state->env = color_of(low); break;
+    default:
+        state->prim = color_of(low);
+        state->min_lod = number(high, 8, 5);
+        state->prim_lod_fraction = number(high, 0, 8);
+        break;
+    }
+}
+
+void htx_set_register(htx_unit *unit, const uint32_t *words)
+{
+    htx_state *state = &unit->state;
+    uint32_t high = words[0];
+    uint32_t low = words[1];
+    switch (opcode_of(words)) {
+    case HTX_OP_SET_TILE: decode_tile(state, words); break;
+    case HTX_OP_SET_TILE_SIZE: decode_tile_size(state, words); break;
+    case HTX_OP_SET_TEXTURE_IMAGE: state->texture_image = image_of(high, low); break;
+    case HTX_OP_SET_DEPTH_IMAGE: state->depth_address = field(low, 0, 24); break;
+    case HTX_OP_SET_FILL_COLOR: state->fill_color = low; break;
+    case HTX_OP_SET_PRIM_DEPTH:
+        state->prim_depth = field(low, 16, 15);
+        state->prim_depth_slope = field(low, 0, 16);
+        break;
+    case HTX_OP_SET_SCISSOR:
+        state->scissor =
+            (htx_scissor){number(high, 12, 12), number(high, 0, 12), number(low, 12, 12),
+                          number(low, 0, 12),   bit(low, 25),        bit(low, 24)};
+        break;
+    case HTX_OP_SET_COLOR_IMAGE:
+        state->color_image = image_of(high, low);
+        unit->changed |= CHANGED_MODES;
+        break;
+    case HTX_OP_SET_OTHER_MODES:
+        /* Lists repeat their modes often, and a back end has work to do for each change. */
+        if (state->modes != field(high, 0, 24) || state->render != low)
+            unit->changed |= CHANGED_MODES;
+        state->modes = field(high, 0, 24);
+        state->render = low;
+        break;
+    case HTX_OP_SET_COMBINE:
+        if (state->combine_words[0] != field(high, 0, 24) || state->combine_words[1] != low) {
+            set_combine(state, high, low);
+            unit->changed |= CHANGED_MODES;
+        }
+        break;
+    case HTX_OP_SET_KEY_GB:
+    case HTX_OP_SET_KEY_R:
+    case HTX_OP_SET_CONVERT:
+    case HTX_OP_SET_FOG_COLOR:
+    case HTX_OP_SET_BLEND_COLOR:
+    case HTX_OP_SET_PRIM_COLOR:
+    case HTX_OP_SET_ENV_COLOR:
+        set_color(state, opcode_of(words), high, low);
+        unit->changed |= CHANGED_COLORS;
+        break;
+    default: break;
+    }
+}

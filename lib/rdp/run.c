@@ -1,0 +1,208 @@
+/* The command loop. */
+#include "lib/rdp/crew.h"
+#include "lib/rdp/decode.h"
+
+static void begin_report(htx_unit *unit)
+{
+    memcpy(unit->kernels, "ref", sizeof "ref");
+}
+
+static void end_report(const htx_rdp *rdp, const char *key, uint64_t pixels)
+{
+    htx_report report = {key, rdp->unit->kernels, pixels};
+    if (rdp->observer.after_work)
+        rdp->observer.after_work(rdp->observer.user, &report);
+}
+
+__attribute__((cold)) static void load_observed(htx_rdp *rdp, const htx_load *load)
+{
+    char key[REPORT_TEXT_SIZE];
+    htx_describe_load(load, key);
+    begin_report(rdp->unit);
+    rdp->backend->load(rdp->unit, load);
+    end_report(rdp, key, 0);
+}
+
+__attribute__((cold)) static void draw_observed(htx_rdp *rdp, const htx_primitive *primitive)
+{
+    htx_unit *unit = rdp->unit;
+    uint64_t before = unit->stats.pixels;
+    char key[REPORT_TEXT_SIZE];
+    htx_describe_primitive(&unit->state, primitive, key);
+    begin_report(unit);
+    if (rdp->observer.on_pixel)
+        htx_ref_draw(unit, primitive);
+    else
+        rdp->backend->draw(unit, primitive);
+    end_report(rdp, key, unit->stats.pixels - before);
+}
+
+/* This and draw() return why the command would hang the chip, or NULL. */
+static inline const char *load(htx_rdp *rdp, const uint32_t *words)
+{
+    htx_load load;
+    const char *fault = htx_set_up_load(&rdp->unit->state, words, &load);
+    if (fault) {
+        htx_rdp_finish(rdp); /* the other threads' tiles are now out of date */
+        return fault;
+    }
+    rdp->clocks += (uint64_t)load.rows * (load.steps + 1);
+    load.source = rdp->host_image.rdram ? &rdp->host_image : &rdp->memory;
+
+    if (rdp->sharing)
+        htx_crew_load(rdp, words, &load);
+    else if (rdp->observed)
+        load_observed(rdp, &load);
+    else
+        rdp->backend->load(rdp->unit, &load);
+    return NULL;
+}
+
+static const char *fault_of_fill_or_copy(const htx_state *state, const htx_primitive *primitive)
+{
+    if (cycle_type(state) == HTX_COPY)
+        return state->color_image.size == HTX_32BIT ? "copy mode with a 32-bit image" : NULL;
+    if (state->color_image.size == HTX_4BIT)
+        return "fill mode with a 4-bit image";
+
+    const char *fault = NULL;
+    if (has_render(state, HTX_RENDER_IMAGE_READ))
+        fault = "fill mode with image read on";
+    else if (has_render(state, HTX_RENDER_DEPTH_COMPARE))
+        fault = "fill mode with the depth test on";
+    else if (has_render(state, HTX_RENDER_DEPTH_UPDATE) &&
+             !has_render(state, HTX_RENDER_PRIM_DEPTH))
+        fault = "fill mode with depth update on";
+    return fault && htx_ref_has_span(state, primitive) ? fault : NULL;
+}
+
+static void note_drawn_image(htx_image *drawn, const htx_state *state)
+{
+    const htx_image *image = &state->color_image;
+    uint32_t height = (uint32_t)(state->scissor.bottom_10_2 + 3) >> 2;
+    if (drawn->address == image->address && drawn->width == image->width && drawn->height > height)
+        height = drawn->height;
+    *drawn = *image;
+    drawn->height = height;
+}
+
+static inline const char *draw(htx_rdp *rdp, htx_primitive *primitive, uint32_t pixels)
+{
+    htx_unit *unit = rdp->unit;
+    htx_state *state = &unit->state;
+    state->primitives++;
+    if (!pixels)
+        return NULL;
+
+    htx_cycle cycle = cycle_type(state);
+    const char *fault = cycle >= HTX_COPY ? fault_of_fill_or_copy(state, primitive) : NULL;
+    if (fault)
+        return fault;
+    uint32_t clocks = cycle >= HTX_COPY ? pixels / 4 : pixels << cycle;
+    rdp->clocks += clocks;
+    note_drawn_image(&rdp->drawn, state);
+
+    if (rdp->observed)
+        draw_observed(rdp, primitive);
+    else if (rdp->crew && (rdp->sharing || cycle < HTX_COPY))
+        htx_crew_draw(rdp, primitive, clocks);
+    else
+        rdp->backend->draw(unit, primitive);
+    return NULL;
+}
+
+static inline const char *run_command(htx_rdp *rdp, const uint32_t *words)
+{
+    htx_state *state = &rdp->unit->state;
+    htx_primitive primitive;
+    uint32_t opcode = opcode_of(words);
+    if ((opcode & ~7U) == HTX_OP_TRIANGLE)
+        return draw(rdp, &primitive, htx_set_up_triangle(state, words, &primitive));
+
+    switch (opcode) {
+    case HTX_OP_TEXTURE_RECTANGLE:
+    case HTX_OP_TEXTURE_RECTANGLE_FLIP:
+    case HTX_OP_FILL_RECTANGLE:
+        return draw(rdp, &primitive, htx_set_up_rectangle(state, words, &primitive));
+    case HTX_OP_LOAD_TLUT:
+    case HTX_OP_LOAD_BLOCK:
+    case HTX_OP_LOAD_TILE: return load(rdp, words);
+    case HTX_OP_SYNC_LOAD:
+    case HTX_OP_SYNC_PIPE:
+    case HTX_OP_SYNC_TILE: return NULL;
+    case HTX_OP_SYNC_FULL:
+        htx_rdp_finish(rdp);
+        if (rdp->on_full_sync)
+            rdp->on_full_sync(rdp->user);
+        return NULL;
+    case HTX_OP_SET_TILE: decode_tile(state, words); break;
+    case HTX_OP_SET_TILE_SIZE: decode_tile_size(state, words); break;
+    default: htx_set_register(rdp->unit, words); break;
+    }
+    if (rdp->sharing)
+        htx_crew_set_register(rdp->crew, words);
+    return NULL;
+}
+
+/* Runs the whole commands among the words, and says how many words those were. */
+static htx_status run_whole(htx_rdp *rdp, const uint32_t *words, size_t count, size_t *used)
+{
+    htx_status status = HTX_OK;
+    size_t at = 0;
+    while (at < count) {
+        const uint32_t *command = words + at;
+        size_t length = command_length(command[0]);
+        if (length > count - at)
+            break;
+        if (rdp->observed && rdp->observer.before_command)
+            rdp->observer.before_command(rdp->observer.user, command, length);
+
+        const char *fault = run_command(rdp, command);
+        if (fault && status == HTX_OK) {
+            rdp->failed_at = at;
+            status = htx_fail(rdp->error, HTX_ERR_LOCKUP, "%s %08X %08X would lock up the RDP: %s",
+                              htx_command_name(opcode_of(command)), command[0], command[1], fault);
+        }
+        at += length;
+    }
+    *used = at;
+    return status;
+}
+
+htx_status htx_rdp_run(htx_rdp *rdp, const uint32_t *words, size_t count)
+{
+    size_t used = 0;
+    return run_whole(rdp, words, count, &used);
+}
+
+static htx_status run_submitted(htx_rdp *rdp, const uint32_t *words, size_t count, size_t *used)
+{
+    uint64_t first = rdp->words_submitted;
+    htx_status status = run_whole(rdp, words, count, used);
+    rdp->words_submitted += *used;
+    if (status != HTX_OK)
+        htx_fail(rdp->error, status, "at byte 0x%llX of the RDP commands: %s",
+                 (unsigned long long)(first + rdp->failed_at) * 4, rdp->error->text);
+    return status;
+}
+
+htx_status htx_rdp_submit(htx_rdp *rdp, const uint32_t *words, size_t count)
+{
+    htx_status status = HTX_OK;
+    size_t used = 0;
+    while (rdp->partial_count && count) {
+        rdp->partial[rdp->partial_count++] = *words++;
+        count--;
+        if (rdp->partial_count == command_length(rdp->partial[0])) {
+            rdp->partial_count = 0;
+            status = run_submitted(rdp, rdp->partial, command_length(rdp->partial[0]), &used);
+        }
+    }
+    if (!count)
+        return status;
+
+    htx_status later = run_submitted(rdp, words, count, &used);
+    for (size_t i = used; i < count; i++)
+        rdp->partial[rdp->partial_count++] = words[i];
+    return status != HTX_OK ? status : later;
+}
