@@ -122,6 +122,7 @@ void htx_destroy(htx_context *context)
 void htx_reset(htx_context *context)
 {
     htx_rdp_reset(&context->rdp);
+    context->vi = (htx_vi){0};
 }
 
 const htx_desc *htx_get_desc(const htx_context *context)

@@ -3,12 +3,16 @@
 #define HTX_CONTEXT_H
 
 #include "lib/rdp/rdp.h"
+#include "ref/vi.h"
 
 struct htx_context {
     htx_desc desc;
     void *own_rdram, *own_hidden; /* to be freed */
     htx_error error;
     htx_rdp rdp;
+    htx_vi vi;
 };
+
+void htx_video_archive(htx_context *context, htx_archive *archive, bool commit);
 
 #endif

@@ -8,6 +8,7 @@ enum { MAGIC = 0x53585448 /* "HTXS" */, VERSION = 1, HEADER_SIZE = 8, HASH_SIZE 
 static void archive_layers(htx_context *context, htx_archive *archive, bool commit)
 {
     htx_rdp_archive(&context->rdp, archive, commit);
+    htx_video_archive(context, archive, commit);
 }
 
 static uint32_t hash(const uint8_t *bytes, size_t size)

@@ -5,6 +5,7 @@
 
 #include "ref/memory.h"
 #include "ref/state.h"
+#include "ref/vi.h"
 
 /* The values interpolated over a primitive. Colours are s8.16, S and T s10.21, W s0.31, Z s15.16.
  * All sums wrap, so they are held unsigned. */
@@ -98,6 +99,7 @@ typedef struct htx_backend_ops {
     void (*draw)(htx_unit *unit, const htx_primitive *primitive);
     /* Whether threads can draw its scanlines side by side. NULL: none can. */
     bool (*can_share)(htx_unit *unit, const htx_primitive *primitive);
+    void (*scanout)(const htx_vi_field *video);
 } htx_backend_ops;
 
 extern const htx_backend_ops htx_ref_backend;

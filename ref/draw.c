@@ -1,7 +1,8 @@
 /* The reference as a back end: a primitive is drawn span by span, from the top. */
 #include "ref/stages.h"
 
-const htx_backend_ops htx_ref_backend = {.load = htx_ref_load, .draw = htx_ref_draw};
+const htx_backend_ops htx_ref_backend = {
+    .load = htx_ref_load, .draw = htx_ref_draw, .scanout = htx_ref_scanout};
 
 void htx_ref_draw(htx_unit *unit, const htx_primitive *primitive)
 {

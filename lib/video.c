@@ -1,0 +1,50 @@
+#include "lib/context.h"
+#include "ref/backend.h"
+
+htx_status htx_set_vi_register(htx_context *context, unsigned index, uint32_t value)
+{
+    if (index >= HTX_VI_REGISTER_COUNT)
+        return htx_fail(&context->error, HTX_ERR_ARGUMENT, "VI register %u: the last is %d", index,
+                        HTX_VI_REGISTER_COUNT - 1);
+    context->vi.registers[index] = value;
+    return HTX_OK;
+}
+
+uint32_t htx_get_vi_register(const htx_context *context, unsigned index)
+{
+    return index < HTX_VI_REGISTER_COUNT ? context->vi.registers[index] : 0;
+}
+
+uint32_t htx_picture_height(const htx_context *context)
+{
+    return htx_vi_height(&context->vi);
+}
+
+htx_status htx_scanout(htx_context *context, uint8_t *pixels, size_t stride, size_t size)
+{
+    const size_t row_size = (size_t)4 * HTX_PICTURE_WIDTH;
+    uint32_t height = htx_picture_height(context);
+    if (!pixels || stride < row_size || size < row_size || (size - row_size) / stride < height - 1)
+        return htx_fail(&context->error, HTX_ERR_ARGUMENT,
+                        "scanout: a %dx%u picture does not fit %zu bytes with rows %zu apart",
+                        HTX_PICTURE_WIDTH, (unsigned)height, pixels ? size : 0, stride);
+
+    htx_rdp_finish(&context->rdp);
+    htx_vi_field video;
+    if (htx_vi_begin_field(&context->vi, &context->rdp.memory, pixels, stride, &video))
+        context->rdp.backend->scanout(&video);
+    return HTX_OK;
+}
+
+void htx_video_archive(htx_context *context, htx_archive *archive, bool commit)
+{
+    htx_vi vi = context->vi;
+    for (unsigned i = 0; i < HTX_VI_REGISTER_COUNT; i++)
+        ARCHIVE(archive, vi.registers[i], 0, UINT32_MAX);
+    ARCHIVE(archive, vi.fields, 0, UINT32_MAX);
+    ARCHIVE(archive, vi.woven_height, 0, HTX_PICTURE_HEIGHT_MAX);
+    ARCHIVE(archive, vi.odd_rows, 0, 1);
+    ARCHIVE(archive, vi.current_bit, 0, 1);
+    if (commit)
+        context->vi = vi;
+}
