@@ -2,7 +2,7 @@
  * layer's fields, and last an FNV-1a hash of all the bytes before it. */
 #include "lib/context.h"
 
-enum { MAGIC = 0x53585448 /* "HTXS" */, VERSION = 1, HEADER_SIZE = 8, HASH_SIZE = 4 };
+enum { MAGIC = 0x53585448 /* "HTXS" */, STATE_VERSION = 1, HEADER_SIZE = 8, HASH_SIZE = 4 };
 
 /* Changes the context only on a load, and only if `commit` is set. */
 static void archive_layers(htx_context *context, htx_archive *archive, bool commit)
@@ -42,7 +42,7 @@ htx_status htx_save_state(htx_context *context, void *buffer, size_t size)
 
     htx_archive archive = {.to = buffer};
     htx_archive_word(&archive, MAGIC, 0, UINT32_MAX);
-    htx_archive_word(&archive, VERSION, 0, UINT32_MAX);
+    htx_archive_word(&archive, STATE_VERSION, 0, UINT32_MAX);
     archive_layers(context, &archive, false);
     htx_archive_word(&archive, hash(buffer, archive.at), 0, UINT32_MAX);
     return HTX_OK;
@@ -53,10 +53,10 @@ htx_status htx_load_state(htx_context *context, const void *buffer, size_t size)
     htx_error *error = &context->error;
     if (size < HEADER_SIZE || word_at(buffer, 0) != MAGIC || word_at(buffer, 4) == 0)
         return htx_fail(error, HTX_ERR_FORMAT, "this is not a saved state");
-    if (word_at(buffer, 4) > VERSION)
+    if (word_at(buffer, 4) > STATE_VERSION)
         return htx_fail(error, HTX_ERR_VERSION,
                         "the saved state has version %u, and this library reads up to %d",
-                        word_at(buffer, 4), VERSION);
+                        word_at(buffer, 4), STATE_VERSION);
     size_t needed = htx_state_size(context);
     if (size < needed)
         return htx_fail(error, HTX_ERR_FORMAT, "the saved state is cut off at %zu of %zu bytes",
