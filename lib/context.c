@@ -122,6 +122,7 @@ void htx_destroy(htx_context *context)
 void htx_reset(htx_context *context)
 {
     htx_rdp_reset(&context->rdp);
+    htx_s2dex_reset(&context->s2dex, &context->rdp);
     context->vi = (htx_vi){0};
 }
 
@@ -137,6 +138,7 @@ const char *htx_message(const htx_context *context)
 
 htx_status htx_submit(htx_context *context, const uint32_t *words, size_t count)
 {
+    context->s2dex.behind_chip = true;
     return htx_rdp_submit(&context->rdp, words, count);
 }
 

@@ -3,6 +3,7 @@
 #define HTX_CONTEXT_H
 
 #include "lib/rdp/rdp.h"
+#include "lib/s2dex/s2dex.h"
 #include "ref/vi.h"
 
 struct htx_context {
@@ -10,6 +11,7 @@ struct htx_context {
     void *own_rdram, *own_hidden; /* to be freed */
     htx_error error;
     htx_rdp rdp;
+    htx_s2dex s2dex;
     htx_vi vi;
 };
 

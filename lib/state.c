@@ -8,6 +8,7 @@ enum { MAGIC = 0x53585448 /* "HTXS" */, STATE_VERSION = 1, HEADER_SIZE = 8, HASH
 static void archive_layers(htx_context *context, htx_archive *archive, bool commit)
 {
     htx_rdp_archive(&context->rdp, archive, commit);
+    htx_s2dex_archive(&context->s2dex, archive, commit);
     htx_video_archive(context, archive, commit);
 }
 

@@ -52,8 +52,9 @@ htx_status htx_rdp_init(htx_rdp *rdp, const htx_desc *desc, htx_error *error);
 void htx_rdp_free(htx_rdp *rdp);
 void htx_rdp_reset(htx_rdp *rdp);
 
-/* Runs whole commands. The error names the command and the cause; the caller adds where it was. */
-htx_status htx_rdp_run(htx_rdp *rdp, const uint32_t *words, size_t count);
+/* Runs whole commands. The error names the command and the cause; the caller adds where it was.
+ * After the command that takes `clocks` past `last_clock` it stops, with HTX_ERR_LIMIT. */
+htx_status htx_rdp_run(htx_rdp *rdp, const uint32_t *words, size_t count, uint64_t last_clock);
 
 static inline uint32_t command_length(uint32_t first_word)
 {

@@ -145,7 +145,8 @@ static inline const char *run_command(htx_rdp *rdp, const uint32_t *words)
 }
 
 /* Runs the whole commands among the words, and says how many words those were. */
-static htx_status run_whole(htx_rdp *rdp, const uint32_t *words, size_t count, size_t *used)
+static htx_status run_whole(htx_rdp *rdp, const uint32_t *words, size_t count, uint64_t last_clock,
+                            size_t *used)
 {
     htx_status status = HTX_OK;
     size_t at = 0;
@@ -163,22 +164,26 @@ static htx_status run_whole(htx_rdp *rdp, const uint32_t *words, size_t count, s
             status = htx_fail(rdp->error, HTX_ERR_LOCKUP, "%s %08X %08X would lock up the RDP: %s",
                               htx_command_name(opcode_of(command)), command[0], command[1], fault);
         }
+        if (rdp->clocks > last_clock) {
+            rdp->failed_at = at;
+            return htx_fail(rdp->error, HTX_ERR_LIMIT, "the work is past the limit on pixels");
+        }
         at += length;
     }
     *used = at;
     return status;
 }
 
-htx_status htx_rdp_run(htx_rdp *rdp, const uint32_t *words, size_t count)
+htx_status htx_rdp_run(htx_rdp *rdp, const uint32_t *words, size_t count, uint64_t last_clock)
 {
     size_t used = 0;
-    return run_whole(rdp, words, count, &used);
+    return run_whole(rdp, words, count, last_clock, &used);
 }
 
 static htx_status run_submitted(htx_rdp *rdp, const uint32_t *words, size_t count, size_t *used)
 {
     uint64_t first = rdp->words_submitted;
-    htx_status status = run_whole(rdp, words, count, used);
+    htx_status status = run_whole(rdp, words, count, UINT64_MAX, used);
     rdp->words_submitted += *used;
     if (status != HTX_OK)
         htx_fail(rdp->error, status, "at byte 0x%llX of the RDP commands: %s",

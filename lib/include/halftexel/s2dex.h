@@ -12,7 +12,7 @@ extern "C" {
 
 /* For one call of any function here. Past them it stops with HTX_ERR_LIMIT. */
 enum {
-    HTX_NESTING_MAX = 32,             /* calls of one list from another */
+    HTX_NESTING_MAX = 34,             /* calls of one list from another */
     HTX_TASK_COMMANDS_MAX = 1 << 20,  /* display-list commands */
     HTX_TASK_RDP_WORDS_MAX = 1 << 22, /* 32-bit words emitted */
     HTX_TASK_CLOCKS_MAX = 1 << 24     /* about one a pixel; a quarter in fill and copy mode */
@@ -72,7 +72,8 @@ typedef struct htx_emitted {
     size_t image_size;
 } htx_emitted;
 
-/* Either callback may be NULL. They may read from the context, but not draw on it. */
+/* Either callback may be NULL. They may read from the context, but not draw on it. Of the direct
+ * calls, those that return a status make an entry. */
 typedef struct htx_sink {
     /* Before each command is carried out, and after all that came before it was handed over. */
     void (*on_entry)(void *user, const htx_list_entry *entry);
@@ -113,8 +114,10 @@ HTX_API void htx_obj_matrix(htx_context *context, const htx_matrix *matrix);
 HTX_API void htx_obj_sub_matrix(htx_context *context, const htx_sub_matrix *sub);
 HTX_API void htx_obj_render_mode(htx_context *context, uint32_t flags);
 
-/* SelectDL's test: true if the status did not match, and now does, so the caller should draw. */
-HTX_API bool htx_select(htx_context *context, uint32_t sid, uint32_t flag, uint32_t mask);
+/* SelectDL's test. *selected is set if the status did not match, and now does: the caller should
+ * then draw what the other list would have. */
+HTX_API htx_status htx_select_dl(htx_context *context, uint32_t sid, uint32_t flag, uint32_t mask,
+                                 bool *selected);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,40 @@
+/* The tile settings that the drawing commands share. */
+#ifndef HTX_S2DEX_TILES_H
+#define HTX_S2DEX_TILES_H
+
+#include "lib/s2dex/s2dex.h"
+
+enum {
+    /* Texels of every size are loaded as 16-bit ones. */
+    AS_16_BIT = HTX_16BIT << 19,
+    /* Tile 7, under bits that the RDP ignores. */
+    ON_LOAD_TILE = 0x27000000,
+    CLAMP_S_AND_T = 0x80200,
+    /* The widest masks, mirrored, so that a flipped background can count S up from below zero. */
+    MIRROR_S_AND_T = 0x7C1F0
+};
+
+static inline bool is_load(uint32_t opcode)
+{
+    opcode &= 0x3F;
+    return opcode == HTX_OP_LOAD_BLOCK || opcode == HTX_OP_LOAD_TILE || opcode == HTX_OP_LOAD_TLUT;
+}
+
+/* Describes the sprite's texels on the next tile, which becomes s2dex->sprite_tile. */
+static inline uint32_t *put_sprite_tile(htx_s2dex *s2dex, uint32_t *at, const htx_sprite *sprite)
+{
+    uint32_t tile = s2dex->sprite_tile ^ HTX_TILE_ODD;
+    if (s2dex->last_tile == tile)
+        at = put_sync(at, HTX_OP_SYNC_TILE);
+    s2dex->sprite_tile = s2dex->last_tile = tile;
+
+    uint32_t layout =
+        texel_type(sprite->format, sprite->size) | (uint32_t)sprite->stride << 9 | sprite->tmem;
+    uint32_t size_10_2 = (sprite->image_w_10_5 & 0x7FF8U) << 9 | sprite->image_h_10_5 >> 3U;
+    at = put(at, with_top_byte(HTX_OP_SET_TILE, layout),
+             with_top_byte(tile, (uint32_t)sprite->palette << 20 | CLAMP_S_AND_T));
+    return put(at, opcode_word(HTX_OP_SET_TILE_SIZE),
+               with_top_byte(tile, size_10_2 - (4 << 12 | 4)));
+}
+
+#endif
