@@ -1,0 +1,129 @@
+/* AVX2. See vector.h. */
+#ifndef HTX_SIMD_ISA_AVX2_H
+#define HTX_SIMD_ISA_AVX2_H
+
+#include <immintrin.h>
+
+#define KERNEL(name) htx_avx2_##name
+#define X(name) _mm256_##name
+#define OWN_PICK
+typedef __m256i native;
+enum { LOOK_UP_LIKES_SMALL = true };
+
+INLINE wide repeat(quad words)
+{
+    return (wide)_mm256_broadcastsi128_si256((__m128i)words);
+}
+
+#include "simd/isa_lane_masks.h"
+#include "simd/isa_x86.h"
+
+INLINE vec pick(mask where, vec a, vec b)
+{
+    return (vec)_mm256_blendv_epi8((native)b, (native)a, (native)where);
+}
+
+INLINE bool any(mask where)
+{
+    return _mm256_movemask_epi8((native)where);
+}
+
+INLINE __m128i low_granule(vec value)
+{
+    return _mm256_castsi256_si128((native)value);
+}
+
+INLINE __m128i high_granule(vec value)
+{
+    return _mm256_extracti128_si256((native)value, 1);
+}
+
+INLINE int least(vec value)
+{
+    return _mm_extract_epi16(
+        _mm_minpos_epu16(_mm_min_epi16(low_granule(value), high_granule(value))), 0);
+}
+
+INLINE vec power_of_two(vec n)
+{
+    /* Bytes 0 to 7 of the table are the powers, and the high byte looks eight further on. */
+    native powers = (native)repeat((quad){0x08040201, 0x80402010, 0, 0});
+    return (vec)_mm256_shuffle_epi8(powers, (native)((n << 8 | n) ^ 0x0800));
+}
+
+INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t count)
+{
+    if (size > 64) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++) {
+            const int *words = (const int *)(const void *)table;
+            wide even = (wide)_mm256_i32gather_epi32(words, (native)((wide)values[i] & 0xFFFF), 2);
+            wide odd = (wide)_mm256_i32gather_epi32(words, (native)((wide)values[i] >> 16), 2);
+            values[i] = (vec)_mm256_blend_epi16((native)even, (native)(odd << 16), 0xAA);
+        }
+        return;
+    }
+    /* Eight entries a shuffle. Each round replaces the lanes whose entry is that far on or more,
+     * as a byte index that has gone negative gives zero. */
+    native at[4];
+    native before = (native)repeat(load_quad(table));
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        at[i] = (native)(values[i] * 0x0202 + 0x0100);
+        values[i] = (vec)_mm256_shuffle_epi8(before, at[i]);
+    }
+    for (size_t first = 8; first < size; first += 8) {
+        native entries = (native)repeat(load_quad(table + first));
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++) {
+            at[i] = _mm256_sub_epi8(at[i], _mm256_set1_epi8(16));
+            values[i] ^= (vec)_mm256_shuffle_epi8(entries ^ before, at[i]);
+        }
+        before = entries;
+    }
+}
+
+INLINE __m128i narrow(vec value)
+{
+    return _mm_packus_epi16(low_granule(value), high_granule(value));
+}
+
+INLINE vec load_bytes(const uint8_t *from)
+{
+    return (vec)_mm256_cvtepu8_epi16(load_128(from, 0, 0));
+}
+
+INLINE void store_bytes(uint8_t *to, vec value)
+{
+    store_128(to, 0, 0, narrow(value));
+}
+
+INLINE vec gather(const uint8_t *base, const uint32_t *at, size_t scale)
+{
+    return (vec)_mm256_set_m128i(load_128(base, at[1], scale), load_128(base, at[0], scale));
+}
+
+INLINE void scatter(uint8_t *base, const uint32_t *at, size_t scale, vec value)
+{
+    uint32_t first = at[0];
+    store_128(base, at[1], scale, high_granule(value));
+    store_128(base, first, scale, low_granule(value));
+}
+
+INLINE vec gather_bytes(const uint8_t *base, const uint32_t *at, size_t scale)
+{
+    return (vec)_mm256_cvtepu8_epi16(
+        _mm_set_epi64x(load_64(base, at[1], scale), load_64(base, at[0], scale)));
+}
+
+INLINE void scatter_bytes(uint8_t *base, const uint32_t *at, size_t scale, vec value)
+{
+    uint32_t first = at[0];
+    __m128i bytes = narrow(value);
+    store_64(base, at[1], scale, bytes[1]);
+    store_64(base, first, scale, bytes[0]);
+}
+
+#include "simd/isa_rewriting_stores.h"
+
+#endif

@@ -1,0 +1,130 @@
+/* AVX-512 F, BW and VL. See vector.h. */
+#ifndef HTX_SIMD_ISA_AVX512_H
+#define HTX_SIMD_ISA_AVX512_H
+
+#include <immintrin.h>
+
+#define KERNEL(name) htx_avx512_##name
+#define X(name) _mm512_##name
+typedef __m512i native;
+typedef __mmask32 mask;
+enum { LOOK_UP_LIKES_SMALL = true };
+
+INLINE wide repeat(quad words)
+{
+    return (wide)_mm512_broadcast_i32x4((__m128i)words);
+}
+
+#include "simd/isa_x86.h"
+
+INLINE mask greater(vec a, vec b)
+{
+    return _mm512_cmpgt_epi16_mask((native)a, (native)b);
+}
+
+INLINE mask equal(vec a, vec b)
+{
+    return _mm512_cmpeq_epi16_mask((native)a, (native)b);
+}
+
+INLINE vec pick(mask where, vec a, vec b)
+{
+    return (vec)_mm512_mask_blend_epi16(where, (native)b, (native)a);
+}
+
+INLINE bool any(mask where)
+{
+    return where;
+}
+
+INLINE int least(vec value)
+{
+    __m256i half = _mm256_min_epi16(_mm512_castsi512_si256((native)value),
+                                    _mm512_extracti64x4_epi64((native)value, 1));
+    __m128i quarter =
+        _mm_min_epi16(_mm256_castsi256_si128(half), _mm256_extracti128_si256(half, 1));
+    return _mm_extract_epi16(_mm_minpos_epu16(quarter), 0);
+}
+
+INLINE vec power_of_two(vec n)
+{
+    return (vec)_mm512_sllv_epi16((native)splat(1), (native)n);
+}
+
+/* 64 entries a permute: for all of TMEM this still beats a gather. */
+INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t count)
+{
+    vec at[4];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        at[i] = values[i];
+        values[i] = (vec)_mm512_permutex2var_epi16((native)load(table), (native)at[i],
+                                                   (native)load(table + 32));
+    }
+    vec before = splat(63);
+    for (size_t first = 64; first < size; first += 64, before += 64) {
+        native low = (native)load(table + first);
+        native high = (native)load(table + first + 32);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++)
+            values[i] = pick(greater(at[i], before),
+                             (vec)_mm512_permutex2var_epi16(low, (native)at[i], high), values[i]);
+    }
+}
+
+INLINE vec load_bytes(const uint8_t *from)
+{
+    return (vec)_mm512_cvtepu8_epi16(_mm256_loadu_si256((const void *)from));
+}
+
+INLINE void store_bytes(uint8_t *to, vec value)
+{
+    _mm256_storeu_si256((void *)to, _mm512_cvtepi16_epi8((native)value));
+}
+
+INLINE void store_where(void *to, mask where, vec value)
+{
+    _mm512_mask_storeu_epi16(to, where, (native)value);
+}
+
+INLINE void store_bytes_where(uint8_t *to, mask where, vec value)
+{
+    _mm256_mask_storeu_epi8(to, where, _mm512_cvtepi16_epi8((native)value));
+}
+
+INLINE vec gather(const uint8_t *base, const uint32_t *at, size_t scale)
+{
+    __m256i low = _mm256_set_m128i(load_128(base, at[1], scale), load_128(base, at[0], scale));
+    __m256i high = _mm256_set_m128i(load_128(base, at[3], scale), load_128(base, at[2], scale));
+    return (vec)_mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1);
+}
+
+INLINE void scatter(uint8_t *base, const uint32_t *at, size_t scale, vec value)
+{
+    uint32_t to[4] = {at[0], at[1], at[2], at[3]};
+    store_128(base, to[3], scale, _mm512_extracti32x4_epi32((native)value, 3));
+    store_128(base, to[2], scale, _mm512_extracti32x4_epi32((native)value, 2));
+    store_128(base, to[1], scale, _mm512_extracti32x4_epi32((native)value, 1));
+    store_128(base, to[0], scale, _mm512_castsi512_si128((native)value));
+}
+
+INLINE vec gather_bytes(const uint8_t *base, const uint32_t *at, size_t scale)
+{
+    return (vec)_mm512_cvtepu8_epi16(
+        _mm256_set_epi64x(load_64(base, at[3], scale), load_64(base, at[2], scale),
+                          load_64(base, at[1], scale), load_64(base, at[0], scale)));
+}
+
+INLINE void scatter_bytes(uint8_t *base, const uint32_t *at, size_t scale, vec value)
+{
+    uint32_t to[4] = {at[0], at[1], at[2], at[3]};
+    __m256i bytes = _mm512_cvtepi16_epi8((native)value);
+    __m128i high = _mm256_extracti128_si256(bytes, 1);
+    __m128i low = _mm256_castsi256_si128(bytes);
+    store_64(base, to[3], scale, high[1]);
+    store_64(base, to[2], scale, high[0]);
+    store_64(base, to[1], scale, low[1]);
+    store_64(base, to[0], scale, low[0]);
+}
+
+#endif

@@ -1,0 +1,132 @@
+/* NEON, on little-endian AArch64. See vector.h. */
+#ifndef HTX_SIMD_ISA_NEON_H
+#define HTX_SIMD_ISA_NEON_H
+
+#include <arm_neon.h>
+
+#define KERNEL(name) htx_neon_##name
+#define OWN_PICK
+enum { LOOK_UP_LIKES_SMALL = true };
+
+#include "simd/isa_lane_masks.h"
+
+INLINE vec pick(mask where, vec a, vec b)
+{
+    return (vec)vbslq_u16((uint16x8_t)where, (uint16x8_t)a, (uint16x8_t)b);
+}
+
+INLINE bool any(mask where)
+{
+    return vmaxvq_u32((uint32x4_t)where);
+}
+
+INLINE vec minimum(vec a, vec b)
+{
+    return (vec)vminq_s16((int16x8_t)a, (int16x8_t)b);
+}
+
+INLINE vec maximum(vec a, vec b)
+{
+    return (vec)vmaxq_s16((int16x8_t)a, (int16x8_t)b);
+}
+
+INLINE int least(vec value)
+{
+    return vminvq_u16((uint16x8_t)value);
+}
+
+INLINE vec sub_or_zero(vec a, vec b)
+{
+    return (vec)vqsubq_u16((uint16x8_t)a, (uint16x8_t)b);
+}
+
+INLINE vec mul_high(vec a, vec b)
+{
+    int32x4_t low = vmull_s16(vget_low_s16((int16x8_t)a), vget_low_s16((int16x8_t)b));
+    int32x4_t high = vmull_high_s16((int16x8_t)a, (int16x8_t)b);
+    return (vec)vuzp2q_u16((uint16x8_t)low, (uint16x8_t)high);
+}
+
+INLINE vec mul_high_unsigned(vec a, vec b)
+{
+    uint32x4_t low = vmull_u16(vget_low_u16((uint16x8_t)a), vget_low_u16((uint16x8_t)b));
+    uint32x4_t high = vmull_high_u16((uint16x8_t)a, (uint16x8_t)b);
+    return (vec)vuzp2q_u16((uint16x8_t)low, (uint16x8_t)high);
+}
+
+INLINE vec power_of_two(vec n)
+{
+    return (vec)vshlq_u16(vdupq_n_u16(1), (int16x8_t)n);
+}
+
+INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t count)
+{
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        vec at = values[i];
+        if (size > 64) {
+            values[i] = (vec){table[at[0]], table[at[1]], table[at[2]], table[at[3]],
+                              table[at[4]], table[at[5]], table[at[6]], table[at[7]]};
+            continue;
+        }
+        uint8x16_t bytes = (uint8x16_t)(at * 0x0202 + 0x0100);
+        uint8x16_t found = vqtbl4q_u8(vld1q_u8_x4((const uint8_t *)table), bytes);
+        if (size > 32)
+            found = vqtbx4q_u8(found, vld1q_u8_x4((const uint8_t *)(table + 32)), bytes - 64);
+        values[i] = (vec)found;
+    }
+}
+
+INLINE vec swap_halves(vec value)
+{
+    return (vec)vrev32q_u16((uint16x8_t)value);
+}
+
+INLINE vec swap_bytes(vec value)
+{
+    return (vec)vrev16q_u8((uint8x16_t)value);
+}
+
+INLINE vec swap_words(vec value)
+{
+    return (vec)vrev64q_u32((uint32x4_t)value);
+}
+
+INLINE vec swap_doublewords(vec value)
+{
+    return (vec)vextq_u16((uint16x8_t)value, (uint16x8_t)value, 4);
+}
+
+#define SPREAD(value, lane) ((vec)vdupq_laneq_u16((uint16x8_t)(value), lane))
+
+INLINE wide repeat(quad words)
+{
+    return words;
+}
+
+INLINE void unzip(vec a, vec b, vec *even, vec *odd)
+{
+    *even = (vec)vuzp1q_u16((uint16x8_t)a, (uint16x8_t)b);
+    *odd = (vec)vuzp2q_u16((uint16x8_t)a, (uint16x8_t)b);
+}
+
+INLINE void zip(vec even, vec odd, vec *a, vec *b)
+{
+    *a = (vec)vzip1q_u16((uint16x8_t)even, (uint16x8_t)odd);
+    *b = (vec)vzip2q_u16((uint16x8_t)even, (uint16x8_t)odd);
+}
+
+INLINE vec load_bytes(const uint8_t *from)
+{
+    return (vec)vmovl_u8(vld1_u8(from));
+}
+
+INLINE void store_bytes(uint8_t *to, vec value)
+{
+    vst1_u8(to, vmovn_u16((uint16x8_t)value));
+}
+
+#include "simd/isa_one_granule.h"
+#include "simd/isa_rewriting_stores.h"
+
+#endif

@@ -1,0 +1,25 @@
+/* For sets whose vector is one granule. See vector.h. */
+#ifndef HTX_SIMD_ISA_ONE_GRANULE_H
+#define HTX_SIMD_ISA_ONE_GRANULE_H
+
+INLINE vec gather(const uint8_t *base, const uint32_t *at, size_t scale)
+{
+    return load(base + *at * scale);
+}
+
+INLINE void scatter(uint8_t *base, const uint32_t *at, size_t scale, vec value)
+{
+    store(base + *at * scale, value);
+}
+
+INLINE vec gather_bytes(const uint8_t *base, const uint32_t *at, size_t scale)
+{
+    return load_bytes(base + *at * scale);
+}
+
+INLINE void scatter_bytes(uint8_t *base, const uint32_t *at, size_t scale, vec value)
+{
+    store_bytes(base + *at * scale, value);
+}
+
+#endif

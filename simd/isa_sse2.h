@@ -1,0 +1,85 @@
+/* SSE2. See vector.h. */
+#ifndef HTX_SIMD_ISA_SSE2_H
+#define HTX_SIMD_ISA_SSE2_H
+
+#include <emmintrin.h>
+
+#define KERNEL(name) htx_sse2_##name
+#define X(name) _mm_##name
+typedef __m128i native;
+enum { LOOK_UP_LIKES_SMALL = false };
+
+INLINE wide repeat(quad words)
+{
+    return words;
+}
+
+#include "simd/isa_lane_masks.h"
+#include "simd/isa_x86.h"
+
+INLINE bool any(mask where)
+{
+    return _mm_movemask_epi8((native)where);
+}
+
+#define SPREAD(value, lane)                                                                        \
+    ((lane) < 4                                                                                    \
+         ? (vec)_mm_shuffle_epi32(_mm_shufflelo_epi16((native)(value), (lane) % 4 * 0x55), 0)      \
+         : (vec)_mm_shuffle_epi32(_mm_shufflehi_epi16((native)(value), (lane) % 4 * 0x55), 0xFF))
+
+INLINE vec swap_halves(vec value)
+{
+    return (vec)_mm_shufflehi_epi16(_mm_shufflelo_epi16((native)value, 0xB1), 0xB1);
+}
+
+INLINE vec swap_bytes(vec value)
+{
+    return value << 8 | value >> 8;
+}
+
+INLINE int least(vec value)
+{
+    value = minimum(value, swap_doublewords(value));
+    value = minimum(value, swap_words(value));
+    return minimum(value, swap_halves(value))[0];
+}
+
+/* By way of a float's exponent. */
+INLINE vec power_of_two(vec n)
+{
+    wide exponents = (wide)((n + 127) << 7);
+    wide even = (wide)_mm_cvttps_epi32((__m128)(exponents << 16));
+    wide odd = (wide)_mm_cvttps_epi32((__m128)(exponents & 0xFFFF0000));
+    return (vec)(even | odd << 16);
+}
+
+INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t count)
+{
+    (void)size;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        /* From memory, an index is one load; from a register it is two slower steps. */
+        volatile union {
+            vec all;
+            uint16_t lane[LANES];
+        } at = {values[i]};
+        values[i] =
+            (vec){table[at.lane[0]], table[at.lane[1]], table[at.lane[2]], table[at.lane[3]],
+                  table[at.lane[4]], table[at.lane[5]], table[at.lane[6]], table[at.lane[7]]};
+    }
+}
+
+INLINE vec load_bytes(const uint8_t *from)
+{
+    return (vec)_mm_unpacklo_epi8(_mm_cvtsi64_si128(load_64(from, 0, 0)), _mm_setzero_si128());
+}
+
+INLINE void store_bytes(uint8_t *to, vec value)
+{
+    store_64(to, 0, 0, _mm_packus_epi16((native)value, (native)value)[0]);
+}
+
+#include "simd/isa_one_granule.h"
+#include "simd/isa_rewriting_stores.h"
+
+#endif

@@ -1,0 +1,98 @@
+/* What the three x86 sets spell alike, but for the prefix that X() adds. See vector.h. */
+#ifndef HTX_SIMD_ISA_X86_H
+#define HTX_SIMD_ISA_X86_H
+
+INLINE vec minimum(vec a, vec b)
+{
+    return (vec)X(min_epi16)((native)a, (native)b);
+}
+
+INLINE vec maximum(vec a, vec b)
+{
+    return (vec)X(max_epi16)((native)a, (native)b);
+}
+
+INLINE vec sub_or_zero(vec a, vec b)
+{
+    return (vec)X(subs_epu16)((native)a, (native)b);
+}
+
+INLINE vec mul_high(vec a, vec b)
+{
+    return (vec)X(mulhi_epi16)((native)a, (native)b);
+}
+
+INLINE vec mul_high_unsigned(vec a, vec b)
+{
+    return (vec)X(mulhi_epu16)((native)a, (native)b);
+}
+
+INLINE vec swap_words(vec value)
+{
+    return (vec)X(shuffle_epi32)((native)value, 0xB1);
+}
+
+INLINE vec swap_doublewords(vec value)
+{
+    return (vec)X(shuffle_epi32)((native)value, 0x4E);
+}
+
+INLINE void zip(vec even, vec odd, vec *a, vec *b)
+{
+    *a = (vec)X(unpacklo_epi16)((native)even, (native)odd);
+    *b = (vec)X(unpackhi_epi16)((native)even, (native)odd);
+}
+
+INLINE vec odd_lanes(wide a, wide b)
+{
+    return (vec)X(packs_epi32)(X(srai_epi32)((native)a, 16), X(srai_epi32)((native)b, 16));
+}
+
+INLINE void unzip(vec a, vec b, vec *even, vec *odd)
+{
+    *even = odd_lanes((wide)a << 16, (wide)b << 16);
+    *odd = odd_lanes((wide)a, (wide)b);
+}
+
+INLINE __m128i load_128(const uint8_t *base, uint32_t at, size_t scale)
+{
+    return (__m128i)load_quad(base + at * scale);
+}
+
+INLINE void store_128(uint8_t *base, uint32_t at, size_t scale, __m128i value)
+{
+    memcpy(base + at * scale, &value, sizeof value);
+}
+
+INLINE long long load_64(const uint8_t *base, uint32_t at, size_t scale)
+{
+    long long value;
+    memcpy(&value, base + at * scale, sizeof value);
+    return value;
+}
+
+INLINE void store_64(uint8_t *base, uint32_t at, size_t scale, long long value)
+{
+    memcpy(base + at * scale, &value, sizeof value);
+}
+
+#if VECTOR_BYTES > 16
+INLINE vec shuffle_bytes(vec value, quad order)
+{
+    return (vec)X(shuffle_epi8)((native)value, (native)repeat(order));
+}
+
+#define SPREAD(value, lane) shuffle_bytes(value, (quad){0} + (0x01000100U + (lane)*0x02020202U))
+
+INLINE vec swap_halves(vec value)
+{
+    return shuffle_bytes(value, (quad){0x01000302, 0x05040706, 0x09080B0A, 0x0D0C0F0E});
+}
+
+INLINE vec swap_bytes(vec value)
+{
+    return shuffle_bytes(value, (quad){0x02030001, 0x06070405, 0x0A0B0809, 0x0E0F0C0D});
+}
+#endif
+
+#endif

@@ -1,0 +1,2 @@
+#include "ref/backend.h"
+#include "simd/vector.h"

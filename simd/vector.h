@@ -1,0 +1,147 @@
+/* The vectors that the kernels are written on. The build names one instruction set's header, which
+ * gives VECTOR_BYTES, the `mask` type and the operations that C's operators lack:
+ *
+ *   greater(a, b), equal(a, b)   signed comparisons. Masks combine with &, | and ~.
+ *   pick(m, a, b), any(m)        a where m holds, else b; whether it holds anywhere
+ *   minimum, maximum             signed
+ *   least(v)                     the smallest lane, as a scalar; all lanes must be positive
+ *   sub_or_zero(a, b)            unsigned, stopping at zero
+ *   mul_high, mul_high_unsigned  the top half of the product
+ *   power_of_two(n)              for n from 0 to 15
+ *   look_up(table, size, v, n)   replaces each lane of v[0] to v[n - 1], which must be below
+ * `size`, with that entry. It may read LOOK_UP_SLACK entries past the end. If LOOK_UP_LIKES_SMALL,
+ * a small table is quicker. swap_halves(v)               exchanges the lanes of each 32-bit word
+ *   swap_bytes(v)                and the bytes of each lane
+ *   swap_words(v)                and the words of each 64 bits
+ *   load_bytes, store_bytes      one byte in memory to each lane
+ *   store_where, store_bytes_where   may rewrite the other lanes' memory with what it held
+ *
+ * A granule is 128 bits: eight lanes, or four words. These work within each granule:
+ *
+ *   swap_doublewords(v)          exchanges its two halves
+ *   SPREAD(v, lane)              copies one of its lanes to all
+ *   repeat(quad)                 the same four words in each
+ *   unzip(a, b, &even, &odd), zip(even, odd, &a, &b)   between two granules' lanes and their
+ *                                even and odd ones
+ *   gather, gather_bytes         granule g from base + at[g] * scale
+ *   scatter, scatter_bytes       the reverse, last granule first
+ */
+#ifndef HTX_SIMD_VECTOR_H
+#define HTX_SIMD_VECTOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
+
+#if defined(HTX_ISA_AVX512)
+#define VECTOR_BYTES 64
+#elif defined(HTX_ISA_AVX2)
+#define VECTOR_BYTES 32
+#else
+#define VECTOR_BYTES 16
+#endif
+
+enum { LANES = VECTOR_BYTES / 2, GRANULES = VECTOR_BYTES / 16, LOOK_UP_SLACK = 64 };
+
+typedef uint16_t vec __attribute__((vector_size(VECTOR_BYTES)));
+typedef int16_t signed_vec __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint32_t wide __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint32_t quad __attribute__((vector_size(16)));
+
+INLINE vec splat(int64_t value)
+{
+    return (vec){0} + (uint16_t)value;
+}
+
+INLINE wide splat_wide(uint32_t value)
+{
+    return (wide){0} + value;
+}
+
+INLINE vec load(const void *from)
+{
+    vec value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+INLINE void store(void *to, vec value)
+{
+    memcpy(to, &value, sizeof value);
+}
+
+INLINE quad load_quad(const void *from)
+{
+    quad value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+#if defined(HTX_ISA_AVX512)
+#include "simd/isa_avx512.h"
+#elif defined(HTX_ISA_AVX2)
+#include "simd/isa_avx2.h"
+#elif defined(__aarch64__)
+#include "simd/isa_neon.h"
+#else
+#include "simd/isa_sse2.h"
+#endif
+
+/* 0, 1, 2 ... */
+INLINE vec lane_numbers(void)
+{
+    static const uint16_t numbers[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
+                                         11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
+                                         22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+    return load(numbers);
+}
+
+/* Shifts right, keeping the sign. */
+INLINE vec shift_signed(vec value, int bits)
+{
+    return (vec)((signed_vec)value >> (int16_t)bits);
+}
+
+INLINE vec clamp(vec value, int low, int high)
+{
+    return minimum(maximum(value, splat(low)), splat(high));
+}
+
+INLINE mask everywhere(void)
+{
+    return equal(splat(0), splat(0));
+}
+
+INLINE mask is_zero(vec value)
+{
+    return equal(value, splat(0));
+}
+
+/* `one_bit` has one bit set. */
+INLINE mask has_bit(vec value, int one_bit)
+{
+    return equal(value & splat(one_bit), splat(one_bit));
+}
+
+INLINE vec keep(mask where, vec value)
+{
+    return pick(where, value, splat(0));
+}
+
+/* The largest lane; all lanes must be positive. */
+INLINE int greatest(vec value)
+{
+    return INT16_MAX - least(INT16_MAX - value);
+}
+
+/* Between halfwords in order and RDRAM's bytes. The address must be a multiple of four if the
+ * layout is `swizzled`. */
+INLINE vec in_layout(vec value, bool swizzled)
+{
+    return swizzled ? swap_halves(value) : swap_bytes(value);
+}
+
+#endif
