@@ -11,6 +11,10 @@ LT_INIT
 PKG_PROG_PKG_CONFIG
 
 AS_CASE([$host_cpu], [x86_64], [simd=x86], [aarch64], [simd=neon], [simd=none])
+AS_CASE([$simd],
+  [x86], [AC_DEFINE([HTX_SIMD_X86], [1], [Build the SSE2, AVX2 and AVX-512 kernels.])],
+  [neon], [AC_DEFINE([HTX_SIMD_NEON], [1], [Build the NEON kernels.])])
+AC_DEFINE([HTX_THREADS], [1], [Draw on POSIX threads when asked to.])
 AM_CONDITIONAL([SIMD_X86], [test "$simd" = x86])
 AM_CONDITIONAL([SIMD_NEON], [test "$simd" = neon])
 
