@@ -2,24 +2,61 @@ AC_INIT([halftexel], [0.1.0])
 AC_CONFIG_SRCDIR([lib/context.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
-AM_INIT_AUTOMAKE([1.16 foreign subdir-objects -Wall])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 AC_CANONICAL_HOST
 AC_PROG_CC
+AC_PROG_CXX
 AM_PROG_AR
 LT_INIT
 PKG_PROG_PKG_CONFIG
+PKG_INSTALLDIR
 
-AS_CASE([$host_cpu], [x86_64], [simd=x86], [aarch64], [simd=neon], [simd=none])
-AS_CASE([$simd],
-  [x86], [AC_DEFINE([HTX_SIMD_X86], [1], [Build the SSE2, AVX2 and AVX-512 kernels.])],
-  [neon], [AC_DEFINE([HTX_SIMD_NEON], [1], [Build the NEON kernels.])])
-AC_DEFINE([HTX_THREADS], [1], [Draw on POSIX threads when asked to.])
+dnl HTX_PART(name, what it is, what it needs, probe that sets found=no on failure)
+dnl A part is built if its needs are met. --enable-NAME insists, --disable-NAME leaves it out.
+AC_DEFUN([HTX_PART], [
+  AC_ARG_ENABLE([$1], [AS_HELP_STRING([--disable-$1], [leave out $2 (needs $3)])])
+  found=no
+  why="switched off"
+  AS_IF([test "$enable_$1" != no], [found=yes; why="needs $3"; $4])
+  AS_IF([test "$enable_$1,$found" = yes,no], [AC_MSG_ERROR([--enable-$1 $why])])
+  enable_$1=$found
+  AS_IF([test $found = yes], [summary="$summary$as_nl  $1: yes"],
+    [summary="$summary$as_nl  $1: no ($why)"])
+  AM_CONDITIONAL(m4_toupper([$1]), [test $found = yes])])
+
+HTX_PART([simd], [the vector kernels], [x86-64 or little-endian AArch64],
+  [AS_CASE([$host_cpu],
+    [x86_64], [simd=x86; AC_DEFINE([HTX_SIMD_X86], [1], [Build SSE2, AVX2 and AVX-512 kernels.])],
+    [aarch64], [simd=neon; AC_DEFINE([HTX_SIMD_NEON], [1], [Build NEON kernels.])],
+    [found=no])])
 AM_CONDITIONAL([SIMD_X86], [test "$simd" = x86])
 AM_CONDITIONAL([SIMD_NEON], [test "$simd" = neon])
 
-PKG_CHECK_MODULES([TOOLS], [spng zlib])
-PKG_CHECK_MODULES([CRITERION], [criterion])
+HTX_PART([threads], [drawing on several threads], [POSIX threads],
+  [AC_CHECK_HEADER([pthread.h],
+    [AC_DEFINE([HTX_THREADS], [1], [Draw on POSIX threads when asked to.])
+     AC_SUBST([THREAD_FLAGS], [-pthread])],
+    [found=no])])
 
-AC_CONFIG_FILES([Makefile])
+HTX_PART([tools], [the command and the examples], [libspng and zlib],
+  [PKG_CHECK_MODULES([TOOLS], [spng zlib], [], [found=no])])
+
+HTX_PART([plugin], [the mupen64plus video plugin], [the tools and the mupen64plus headers],
+  [found=$enable_tools
+   AC_CHECK_HEADER([mupen64plus/m64p_types.h], [], [found=no])])
+
+HTX_PART([tests], [the unit tests], [the tools and Criterion],
+  [found=$enable_tools
+   PKG_CHECK_MODULES([CRITERION], [criterion], [], [found=no])])
+
+HTX_PART([benchmarks], [the benchmarks], [the tools and Google Benchmark],
+  [found=$enable_tools
+   PKG_CHECK_MODULES([BENCHMARK], [benchmark], [], [found=no])])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make every warning an error])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+AC_CONFIG_FILES([Makefile halftexel.pc:lib/halftexel.pc.in])
 AC_OUTPUT
+AC_MSG_NOTICE([libhalftexel will be built, with$summary])
