@@ -88,6 +88,21 @@ INLINE __m128i narrow(vec value)
     return _mm_packus_epi16(low_granule(value), high_granule(value));
 }
 
+INLINE vec deal(vec value)
+{
+    return (vec)_mm256_permute4x64_epi64((native)value, 0xD8);
+}
+
+INLINE vec deal_words(vec value)
+{
+    return (vec)_mm256_permutevar8x32_epi32((native)value, (native)(wide){0, 2, 4, 6, 1, 3, 5, 7});
+}
+
+INLINE vec narrow_pair(vec a, vec b)
+{
+    return deal((vec)_mm256_packus_epi16((native)a, (native)b));
+}
+
 INLINE vec load_bytes(const uint8_t *from)
 {
     return (vec)_mm256_cvtepu8_epi16(load_128(from, 0, 0));

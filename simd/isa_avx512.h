@@ -72,6 +72,23 @@ INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t coun
     }
 }
 
+INLINE vec deal(vec value)
+{
+    return (vec)_mm512_permutexvar_epi64((native){0, 4, 1, 5, 2, 6, 3, 7}, (native)value);
+}
+
+INLINE vec deal_words(vec value)
+{
+    wide order = {0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15};
+    return (vec)_mm512_permutexvar_epi32((native)order, (native)value);
+}
+
+INLINE vec narrow_pair(vec a, vec b)
+{
+    return (vec)_mm512_permutexvar_epi64((native){0, 2, 4, 6, 1, 3, 5, 7},
+                                         _mm512_packus_epi16((native)a, (native)b));
+}
+
 INLINE vec load_bytes(const uint8_t *from)
 {
     return (vec)_mm512_cvtepu8_epi16(_mm256_loadu_si256((const void *)from));

@@ -116,6 +116,43 @@ INLINE void zip(vec even, vec odd, vec *a, vec *b)
     *b = (vec)vzip2q_u16((uint16x8_t)even, (uint16x8_t)odd);
 }
 
+INLINE void zip_bytes(vec even, vec odd, vec *a, vec *b)
+{
+    *a = (vec)vzip1q_u8((uint8x16_t)even, (uint8x16_t)odd);
+    *b = (vec)vzip2q_u8((uint8x16_t)even, (uint8x16_t)odd);
+}
+
+INLINE void zip_words(vec even, vec odd, vec *a, vec *b)
+{
+    *a = (vec)vzip1q_u32((uint32x4_t)even, (uint32x4_t)odd);
+    *b = (vec)vzip2q_u32((uint32x4_t)even, (uint32x4_t)odd);
+}
+
+INLINE vec min_bytes(vec a, vec b)
+{
+    return (vec)vminq_u8((uint8x16_t)a, (uint8x16_t)b);
+}
+
+INLINE vec max_bytes(vec a, vec b)
+{
+    return (vec)vmaxq_u8((uint8x16_t)a, (uint8x16_t)b);
+}
+
+INLINE vec average_bytes(vec a, vec b)
+{
+    return (vec)vrhaddq_u8((uint8x16_t)a, (uint8x16_t)b);
+}
+
+INLINE wide square_root(wide value)
+{
+    return (wide)vcvtq_u32_f32(vsqrtq_f32(vcvtq_f32_u32((uint32x4_t)value)));
+}
+
+INLINE vec narrow_pair(vec a, vec b)
+{
+    return (vec)vuzp1q_u8((uint8x16_t)a, (uint8x16_t)b);
+}
+
 INLINE vec load_bytes(const uint8_t *from)
 {
     return (vec)vmovl_u8(vld1_u8(from));

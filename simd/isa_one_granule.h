@@ -2,6 +2,16 @@
 #ifndef HTX_SIMD_ISA_ONE_GRANULE_H
 #define HTX_SIMD_ISA_ONE_GRANULE_H
 
+INLINE vec deal(vec value)
+{
+    return value;
+}
+
+INLINE vec deal_words(vec value)
+{
+    return value;
+}
+
 INLINE vec gather(const uint8_t *base, const uint32_t *at, size_t scale)
 {
     return load(base + *at * scale);

@@ -69,6 +69,11 @@ INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t coun
     }
 }
 
+INLINE vec narrow_pair(vec a, vec b)
+{
+    return (vec)_mm_packus_epi16((native)a, (native)b);
+}
+
 INLINE vec load_bytes(const uint8_t *from)
 {
     return (vec)_mm_unpacklo_epi8(_mm_cvtsi64_si128(load_64(from, 0, 0)), _mm_setzero_si128());

@@ -43,6 +43,38 @@ INLINE void zip(vec even, vec odd, vec *a, vec *b)
     *b = (vec)X(unpackhi_epi16)((native)even, (native)odd);
 }
 
+INLINE void zip_bytes(vec even, vec odd, vec *a, vec *b)
+{
+    *a = (vec)X(unpacklo_epi8)((native)even, (native)odd);
+    *b = (vec)X(unpackhi_epi8)((native)even, (native)odd);
+}
+
+INLINE void zip_words(vec even, vec odd, vec *a, vec *b)
+{
+    *a = (vec)X(unpacklo_epi32)((native)even, (native)odd);
+    *b = (vec)X(unpackhi_epi32)((native)even, (native)odd);
+}
+
+INLINE vec min_bytes(vec a, vec b)
+{
+    return (vec)X(min_epu8)((native)a, (native)b);
+}
+
+INLINE vec max_bytes(vec a, vec b)
+{
+    return (vec)X(max_epu8)((native)a, (native)b);
+}
+
+INLINE vec average_bytes(vec a, vec b)
+{
+    return (vec)X(avg_epu8)((native)a, (native)b);
+}
+
+INLINE wide square_root(wide value)
+{
+    return (wide)X(cvttps_epi32)(X(sqrt_ps)(X(cvtepi32_ps)((native)value)));
+}
+
 INLINE vec odd_lanes(wide a, wide b)
 {
     return (vec)X(packs_epi32)(X(srai_epi32)((native)a, 16), X(srai_epi32)((native)b, 16));

@@ -13,6 +13,11 @@
  * a small table is quicker. swap_halves(v)               exchanges the lanes of each 32-bit word
  *   swap_bytes(v)                and the bytes of each lane
  *   swap_words(v)                and the words of each 64 bits
+ *   min_bytes, max_bytes, average_bytes   of unsigned bytes; the average rounds up
+ *   narrow_pair(a, b)            all of a's lanes and then b's, each below 256, as bytes
+ *   deal(v)                      so that zip_words() of two such gives their words in order
+ *   deal_words(v)                the same for zip_bytes() followed by zip()
+ *   square_root(v)               of each word, which must be below 65536, rounded down
  *   load_bytes, store_bytes      one byte in memory to each lane
  *   store_where, store_bytes_where   may rewrite the other lanes' memory with what it held
  *
@@ -23,6 +28,7 @@
  *   repeat(quad)                 the same four words in each
  *   unzip(a, b, &even, &odd), zip(even, odd, &a, &b)   between two granules' lanes and their
  *                                even and odd ones
+ *   zip_bytes, zip_words         as zip(), on bytes and on words
  *   gather, gather_bytes         granule g from base + at[g] * scale
  *   scatter, scatter_bytes       the reverse, last granule first
  */
