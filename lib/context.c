@@ -131,6 +131,11 @@ const htx_desc *htx_get_desc(const htx_context *context)
     return &context->desc;
 }
 
+htx_error *htx_error_of(htx_context *context)
+{
+    return &context->error;
+}
+
 const char *htx_message(const htx_context *context)
 {
     return context->error.text;

@@ -1,0 +1,129 @@
+/* What the front ends share: writing RDP commands, and submitting them in batches. */
+#ifndef HTX_SCENE_COMMANDS_H
+#define HTX_SCENE_COMMANDS_H
+
+#include "lib/rdp/error.h"
+
+#include <halftexel/rdp.h>
+
+enum {
+    COMMANDS_BATCH = 2048, /* words */
+    TMEM_BYTES = 4096,
+    TMEM_BYTES_BESIDE_TLUT = 2048,
+    DRAW_TILE = 0,
+    LOAD_TILE = 7,
+    EDGE_WORDS = 8,
+    ATTRIBUTE_WORDS = 16
+};
+
+typedef struct htx_commands {
+    htx_context *context;
+    htx_status status; /* the first failure. Nothing is submitted after it */
+    size_t count;
+    uint32_t words[COMMANDS_BATCH];
+} htx_commands;
+
+static inline void commands_begin(htx_commands *commands, htx_context *context)
+{
+    commands->context = context;
+    commands->status = HTX_OK;
+    commands->count = 0;
+}
+
+htx_status htx_commands_submit(htx_commands *commands);
+
+static inline uint32_t *commands_reserve(htx_commands *commands, size_t count)
+{
+    if (commands->count + count > COMMANDS_BATCH)
+        (void)htx_commands_submit(commands);
+    commands->count += count;
+    return commands->words + commands->count - count;
+}
+
+static inline void emit(htx_commands *commands, htx_opcode opcode, uint32_t first, uint32_t second)
+{
+    uint32_t *words = commands_reserve(commands, 2);
+    words[0] = (uint32_t)opcode << 24 | first;
+    words[1] = second;
+}
+
+static inline uint32_t halves(int32_t high, int32_t low)
+{
+    return (uint32_t)high << 16 | ((uint32_t)low & 0xFFFF);
+}
+
+/* A point in the 10.2 format of rectangles, scissors and tile sizes. */
+static inline uint32_t corner(uint32_t x, uint32_t y)
+{
+    return x << 14 | y << 2;
+}
+
+/* Where a texture lies in TMEM, and how it is read. It starts at TMEM's first byte. */
+typedef struct htx_tile_setup {
+    htx_format format;
+    htx_size size;
+    uint32_t row_bytes; /* a multiple of 8 */
+    uint32_t palette;
+    uint32_t mirror_log2; /* 0: S clamps. Otherwise it turns round after this power of two */
+} htx_tile_setup;
+
+void htx_emit_tile(htx_commands *commands, uint32_t tile, const htx_tile_setup *setup);
+void htx_emit_tlut(htx_commands *commands, uint32_t address, uint32_t count);
+
+/* Sets the colour image, and a scissor round all of it. */
+void htx_emit_target(htx_commands *commands, const htx_image *image);
+
+/* `pixels` is one 32-bit pixel or two 16-bit ones. */
+void htx_emit_clear(htx_commands *commands, const htx_image *image, uint32_t pixels);
+
+/* `cycle_and_texture` is of HTX_MODE_ bits. Colour is not dithered, and coverage comes out full. */
+void htx_emit_modes(htx_commands *commands, uint32_t cycle_and_texture, uint32_t render);
+
+/* Mixes the pixel with memory by the fog colour's alpha. */
+#define RENDER_MIX_BY_FOG_ALPHA                                                                    \
+    (HTX_RENDER_IMAGE_READ | HTX_RENDER_FORCE_BLEND |                                              \
+     HTX_BLENDER(0, HTX_BLEND_PIXEL, HTX_BLEND_A_FOG, HTX_BLEND_MEMORY, HTX_BLEND_B_INVERSE) |     \
+     HTX_BLENDER(1, HTX_BLEND_PIXEL, HTX_BLEND_A_FOG, HTX_BLEND_MEMORY, HTX_BLEND_B_INVERSE))
+
+/* The combiner's inputs that have one number in every slot, and its zero. */
+typedef enum htx_input {
+    INPUT_TEXEL = 1,
+    INPUT_PRIM = 3,
+    INPUT_SHADE = 4,
+    INPUT_NONE = 31
+} htx_input;
+
+/* Colour and alpha are each the product of two inputs, or the first alone if the second is
+ * INPUT_NONE. */
+void htx_emit_product(htx_commands *commands, htx_input color, htx_input color_factor,
+                      htx_input alpha, htx_input alpha_factor);
+
+/* One attribute of a triangle in s15.16: its value at the top of the major edge, and its change for
+ * a pixel to the right, a row down that edge, and a row straight down. */
+typedef struct htx_gradient {
+    int32_t start, dx, de, dy;
+} htx_gradient;
+
+/* Writes a triangle's shade (R, G, B, A) or texture (S, T, W, nothing) coefficients. */
+static inline void pack_gradients(uint32_t words[ATTRIBUTE_WORDS], const htx_gradient gradients[4])
+{
+    for (size_t pair = 0; pair < 2; pair++) {
+        const htx_gradient *a = &gradients[2 * pair], *b = a + 1;
+        words[pair] = halves(a->start >> 16, b->start >> 16);
+        words[pair + 2] = halves(a->dx >> 16, b->dx >> 16);
+        words[pair + 4] = halves(a->start, b->start);
+        words[pair + 6] = halves(a->dx, b->dx);
+        words[pair + 8] = halves(a->de >> 16, b->de >> 16);
+        words[pair + 10] = halves(a->dy >> 16, b->dy >> 16);
+        words[pair + 12] = halves(a->de, b->de);
+        words[pair + 14] = halves(a->dy, b->dy);
+    }
+}
+
+/* Fails unless the range is all in RDRAM and starts at a multiple of 8. */
+htx_status htx_check_range(htx_context *context, const char *what, uint32_t address, size_t size);
+
+/* The same for an RGBA16 or RGBA32 image, from 1 to `side_max` pixels each way. */
+htx_status htx_check_target(htx_context *context, const htx_image *image, uint32_t side_max);
+
+#endif
