@@ -28,5 +28,8 @@ include lib/scene/scene.am
 include ref/video.am
 include simd/simd.am
 include tools/tools.am
+if TOOLS
+include tools/cli/cli.am
+endif
 include tests/tests.am
 include bench/bench.am

@@ -54,6 +54,8 @@ HTX_PART([benchmarks], [the benchmarks], [the tools and Google Benchmark],
   [found=$enable_tools
    PKG_CHECK_MODULES([BENCHMARK], [benchmark], [], [found=no])])
 
+LT_LIB_DLLOAD
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make every warning an error])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 

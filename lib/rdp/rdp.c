@@ -52,7 +52,9 @@ void htx_rdp_free(htx_rdp *rdp)
 void htx_rdp_reset(htx_rdp *rdp)
 {
     htx_rdp_finish(rdp);
+    htx_rdp_note_pages(rdp);
     htx_power_on(rdp->unit);
+    rdp->primitives_noted = 0;
     rdp->clocks = 0;
     rdp->drawn = (htx_image){0};
     rdp->words_submitted = 0;
@@ -121,6 +123,10 @@ void htx_rdp_archive(htx_rdp *rdp, htx_archive *archive, bool commit)
 {
     htx_rdp stream = *rdp;
     htx_unit unit = *rdp->unit;
+    if (commit)
+        htx_rdp_note_pages(rdp);
     archive_unit(archive, commit ? rdp->unit : &unit);
     archive_stream(archive, commit ? rdp : &stream);
+    if (commit)
+        rdp->primitives_noted = rdp->unit->state.primitives;
 }

@@ -4,6 +4,7 @@
 
 #include "lib/rdp/archive.h"
 #include "lib/rdp/error.h"
+#include "lib/rdp/pages.h"
 #include "ref/bits.h"
 #include "ref/memory.h"
 
@@ -31,6 +32,8 @@ typedef struct htx_rdp {
 
     htx_memory host_image; /* if `rdram` is set, loads read this and not RDRAM */
     htx_image drawn;
+    htx_pages drawn_pages; /* see htx_rdp_note_pages() */
+    uint32_t primitives_noted;
     htx_observer observer;
     bool observed;
     void (*on_full_sync)(void *user);
@@ -83,6 +86,13 @@ static inline void htx_rdp_load_from(htx_rdp *rdp, const void *bytes, uint32_t s
 {
     rdp->host_image = (htx_memory){.rdram = (uint8_t *)bytes, .size = size};
 }
+
+/* Adds the images drawn to since the last call to `drawn_pages`, which its user empties. Called
+ * before they change, so that primitives pay nothing for it. */
+void htx_rdp_note_pages(htx_rdp *rdp);
+
+/* Holds all that drawing on these rows of an image can touch. The ends may wrap. */
+htx_range htx_rows_reach(uint32_t address, uint32_t width, uint32_t size, htx_range rows);
 
 /* A load changes nothing unless `commit` is set, so a first pass can check the archive. */
 void htx_rdp_archive(htx_rdp *rdp, htx_archive *archive, bool commit);

@@ -137,6 +137,8 @@ static inline const char *run_command(htx_rdp *rdp, const uint32_t *words)
         return NULL;
     case HTX_OP_SET_TILE: decode_tile(state, words); break;
     case HTX_OP_SET_TILE_SIZE: decode_tile_size(state, words); break;
+    case HTX_OP_SET_DEPTH_IMAGE:
+    case HTX_OP_SET_COLOR_IMAGE: htx_rdp_note_pages(rdp); /* fall through */
     default: htx_set_register(rdp->unit, words); break;
     }
     if (rdp->sharing)

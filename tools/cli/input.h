@@ -1,0 +1,59 @@
+/* A file as a stream of records: a capture, gzipped or not, or a raw dump of RDRAM. */
+#ifndef CLI_INPUT_H
+#define CLI_INPUT_H
+
+#include "tools/cli/cli.h"
+
+#include <halftexel/capture.h>
+
+/* As given on the command line. */
+typedef struct input_options {
+    const char *list, *generation, *byte_order; /* for a raw dump */
+    bool keep_going;
+} input_options;
+
+/* clang-format off */
+#define INPUT_OPTIONS(to) \
+    {"keep-going", NULL, "warn and go on after a bad command or a cut-off capture", \
+     .flag = &(to)->keep_going}, \
+    {"list", "ADDRESS", "the file is a raw dump of RDRAM, with a display list here", \
+     .text = &(to)->list}, \
+    {"generation", "1|2", "that list is for S2DEX 1.07 or 2.08", .text = &(to)->generation}, \
+    {"byte-order", "ORDER", "that dump's: big (the console's) or little (32-bit words)", \
+     .text = &(to)->byte_order}
+/* clang-format on */
+
+typedef struct input {
+    const char *path;
+    htx_capture_header header;
+    bool big_endian, keep_going;
+    uint64_t frame;  /* of the last record, from 0 */
+    uint64_t frames; /* that have ended */
+    bool failed;
+
+    struct gzFile_s *stream;
+    htx_reader *reader;
+    htx_record raw[3]; /* what a raw dump stands for */
+    size_t raw_used;
+    bool frame_begun, ended;
+} input;
+
+/* "-" is stdin. Complains and returns false on failure, and then needs no closing. */
+bool open_input(input *in, const char *path, const input_options *options);
+void close_input(input *in);
+
+/* False at the end, or with `failed` set and a complaint. Every capture ends with the end of a
+ * frame, and has at least one. */
+bool next_record(input *in, htx_record *record);
+
+/* For a step on the last record: a failure is a warning with --keep-going, or else sets `failed`.
+ * Either way the complaint gets the file's name and the frame. Returns !failed. */
+bool survive(input *in, bool succeeded);
+
+/* Dies unless the file can be read more than once. */
+void require_file(const char *path);
+
+/* Reverses the bytes of each 32-bit word. */
+void swap_bytes(uint8_t *bytes, size_t size);
+
+#endif

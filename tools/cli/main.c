@@ -1,0 +1,80 @@
+/* The halftexel command. */
+#include "tools/cli/cli.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} commands[] = {
+    {"render", render_main, "draw a capture, and write its frames or its memory"},
+    {"lower", lower_main, "replace a capture's display lists with the RDP commands they emit"},
+    {"backends", backends_main, "name the back ends that run here"},
+};
+
+int backends_main(int argc, char **argv)
+{
+    const usage form = {"", "Names the back ends that run here, one a line, slowest first.\n", 0,
+                        0};
+    parse_options(argc, argv, &form, NULL, 0);
+    for (htx_backend backend = HTX_BACKEND_REF; backend < HTX_BACKEND_COUNT; backend++)
+        if (htx_backend_available(backend))
+            print("%s\n", htx_backend_name(backend));
+    return EXIT_SUCCESS;
+}
+
+static int run(int argc, char **argv)
+{
+    if (argc < 2)
+        die("no command given; try 'halftexel --help'");
+    for (size_t i = 0; i < COUNT(commands); i++)
+        if (strcmp(argv[1], commands[i].name) == 0)
+            return commands[i].run(argc - 1, argv + 1);
+
+    if (strcmp(argv[1], "--version") == 0) {
+        print("halftexel %s\n", htx_version());
+        return EXIT_SUCCESS;
+    }
+    if (strcmp(argv[1], "--help") != 0 && strcmp(argv[1], "-h") != 0 &&
+        strcmp(argv[1], "help") != 0)
+        die("unknown command '%s'; try 'halftexel --help'", argv[1]);
+    print("usage: halftexel COMMAND [ARGUMENT]...\n\n"
+          "Draws the Nintendo 64's S2DEX display lists and RDP commands, bit for bit.\n\n");
+    for (size_t i = 0; i < COUNT(commands); i++)
+        print("  %-9s %s\n", commands[i].name, commands[i].summary);
+    print("\n'halftexel COMMAND --help' gives a command's options, and halftexel(1) the rest.\n");
+    return EXIT_SUCCESS;
+}
+
+static void leave_on_signal(int number)
+{
+    discard_output();
+    (void)raise(number);
+}
+
+static void handle_signals(void)
+{
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
+    struct sigaction leave = {.sa_handler = leave_on_signal, .sa_flags = (int)SA_RESETHAND};
+    for (size_t i = 0; i < COUNT(endings); i++)
+        if (signal(endings[i], SIG_IGN) != SIG_IGN)
+            sigaction(endings[i], &leave, NULL);
+    /* A closed pipe and a file past its size limit are then errors like any other. */
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+int main(int argc, char **argv)
+{
+    handle_signals();
+    int status = run(argc, argv);
+    end_progress();
+    if (fflush(stdout) != 0 || ferror(stdout))
+        die("standard output: %s", strerror(errno));
+    return status;
+}

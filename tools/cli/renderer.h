@@ -1,0 +1,74 @@
+/* Something that plays captures: one of our back ends, or an outside renderer. */
+#ifndef CLI_RENDERER_H
+#define CLI_RENDERER_H
+
+#include "tools/cli/input.h"
+
+#include <halftexel/peer.h>
+
+typedef struct renderer_choice {
+    const char *peer; /* a library's path, or NULL for a back end */
+    htx_backend backend;
+    htx_layout layout;
+    uint32_t threads;
+} renderer_choice;
+
+/* clang-format off */
+#define BACKEND_OPTION(name) \
+    {"backend", "NAME", "auto (the default), or one that 'halftexel backends' names", \
+     .text = (name)}
+#define THREADS_OPTION(count) \
+    {"threads", "N", "draw on this many threads (default 1)", .number = (count), .least = 1, \
+     .most = HTX_THREADS_MAX}
+/* clang-format on */
+
+/* Dies unless the back end runs here. NULL is auto. */
+htx_backend parse_backend(const char *name);
+
+typedef struct word_list {
+    uint32_t *words;
+    size_t count, capacity;
+} word_list;
+
+typedef struct renderer {
+    const char *name;
+    uint32_t rdram_size;
+
+    /* Ours. For a peer it still plays everything, on memory of its own: that gives the commands of
+     * display lists, the staged memory, the registers and the errors. */
+    htx_context *context;
+    htx_player *player;
+    word_list waiting; /* commands are run in batches, as an emulator would */
+
+    /* On the memory that was drawn: `context`, unless this is a peer. */
+    htx_context *view;
+    uint8_t *rdram, *hidden;
+
+    struct peer *peer;
+    double seconds; /* spent drawing since the start, by the peer if there is one */
+} renderer;
+
+/* These die if the renderer cannot be made. Restarting returns it to power-on. */
+void open_renderer(renderer *self, const renderer_choice *choice, uint32_t rdram_size);
+void restart_renderer(renderer *self);
+void close_renderer(renderer *self);
+
+/* Commands wait until a record of another kind, or run_waiting(). These complain on failure. */
+bool play_record(renderer *self, const htx_record *record);
+bool run_waiting(renderer *self);
+bool play_input(renderer *self, input *in); /* to its end */
+
+/* Brings `hidden` up to date for this part of RDRAM. */
+void fetch_hidden(renderer *self, uint32_t address, uint32_t size);
+
+/* False if a peer does not tell. */
+bool fetch_tmem(renderer *self, uint8_t *bytes);
+
+/* Scans out into `screen`, which starts empty and is kept from field to field. False if a peer has
+ * no scanout; it leaves `screen` alone in any case. */
+bool scan_out(renderer *self, picture *screen);
+
+/* The pixels of an image in the renderer's memory. */
+picture read_image(renderer *self, const htx_image *image);
+
+#endif
