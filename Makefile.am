@@ -27,6 +27,7 @@ include lib/capture/capture.am
 include lib/scene/scene.am
 include ref/video.am
 include simd/simd.am
+include tools/generator/generator.am
 include tools/tools.am
 if TOOLS
 include tools/cli/cli.am

@@ -1,0 +1,183 @@
+/* A case: its memory, and a short run of primitives with changes of state between them. */
+#include "builder.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { POOL = 1 << 20, PATCH = 4 << 10 };
+
+struct gen_source {
+    gen_case made;
+    uint32_t pool[POOL / 4]; /* copying from here is far quicker than drawing random numbers */
+    uint8_t hidden_pool[POOL / 2];
+    uint64_t seed;
+    uint32_t rdram_size;
+    bool portable;
+    htx_context *author;
+};
+
+/* Noise alone would seldom be opaque, saturated, fully covered or far away. */
+static void fill_patch(uint64_t *random, uint32_t *words, uint8_t *hidden)
+{
+    uint32_t kind = next_random(random) % 12;
+    for (size_t i = 0; i < PATCH / 4; i++) {
+        uint32_t word = next_random(random);
+        uint32_t more = next_random(random);
+        switch (kind) {
+        case 0: word |= 0x00010001; break;
+        case 1: word |= 0xFF; break;
+        case 2: word = (word & 0x01010101) * 255; break;
+        case 3: word = more >> 29 && i ? words[i - 1] : word; break;
+        case 4: word = 0xFFFCFFFC; break;
+        case 5: word |= 0xE000E000; break;
+        default: break;
+        }
+        words[i] = word;
+        hidden[2 * i] = kind == 0 ? 3 : more & 3;
+        hidden[2 * i + 1] = kind == 0 ? 3 : more >> 2 & 3;
+    }
+}
+
+gen_source *gen_open(uint64_t seed, size_t rdram_size, bool portable)
+{
+    gen_source *source = calloc(1, sizeof *source);
+    if (!source)
+        return NULL;
+    htx_desc desc = {.rdram = source->made.memory,
+                     .rdram_size = GEN_WINDOW,
+                     .hidden = source->made.hidden,
+                     .backend = HTX_BACKEND_REF};
+    if (htx_create(&desc, &source->author) != HTX_OK) {
+        free(source);
+        return NULL;
+    }
+    for (size_t at = 0; at < POOL; at += PATCH)
+        fill_patch(&seed, source->pool + at / 4, source->hidden_pool + at / 2);
+    source->seed = (uint64_t)next_random(&seed) << 32;
+    source->rdram_size = (uint32_t)rdram_size;
+    source->portable = portable;
+    return source;
+}
+
+void gen_close(gen_source *source)
+{
+    if (source)
+        htx_destroy(source->author);
+    free(source);
+}
+
+static void lay_out_memory(builder *b, const gen_source *source)
+{
+    gen_case *made = b->made;
+    uint32_t from = below(b, (POOL - GEN_WINDOW) / 4);
+    memcpy(made->memory, source->pool + from, sizeof made->memory);
+    memcpy(made->hidden, source->hidden_pool + 2 * from, sizeof made->hidden);
+
+    b->at_end = chance(b, 50);
+    if (b->at_end) {
+        made->base = source->rdram_size - GEN_WINDOW;
+        b->outer_slot = source->rdram_size - IMAGE_SLOT;
+        b->inner_slot = b->outer_slot - IMAGE_SLOT;
+        b->textures = b->inner_slot - SLACK - TEXTURE_AREA;
+        made->list = made->base;
+    } else {
+        made->base = b->outer_slot = 0;
+        b->inner_slot = IMAGE_SLOT;
+        b->textures = 2 * IMAGE_SLOT + SLACK;
+        made->list = b->textures + TEXTURE_AREA;
+    }
+    b->structures = made->list + COMMAND_AREA;
+}
+
+/* Each part of the state often stays, so that whatever a back end keeps of it is used again. */
+static void change_state(builder *b)
+{
+    bool new_image = chance(b, b->made->large ? 3 : 10);
+    if (new_image)
+        gen_choose_images(b);
+    else if (chance(b, 10))
+        gen_choose_scissor(b);
+    if (new_image || chance(b, 40))
+        gen_choose_modes(b, gen_any_cycle(b));
+    if (chance(b, 35))
+        gen_choose_combiner(b);
+    gen_choose_colors(b, 12);
+    if (chance(b, 45))
+        gen_choose_texture(b);
+    else if (chance(b, 15))
+        gen_load_palette(b);
+    if (chance(b, 3))
+        put(b, (htx_opcode)ONE_OF(b, HTX_OP_SYNC_PIPE, HTX_OP_SYNC_FULL, HTX_OP_NOOP), 0, 0);
+}
+
+const gen_case *gen_make_case(gen_source *source, uint64_t number)
+{
+    gen_case *made = &source->made;
+    builder state = {.made = made, .random = source->seed + number, .portable = source->portable};
+    builder *b = &state;
+    made->count = 0;
+    made->large = below(b, 128) == 0;
+    made->generation = chance(b, 25) ? (htx_generation)between(b, 1, 2) : HTX_NOT_S2DEX;
+    b->wildness = (uint32_t)ONE_OF(b, 0, 0, 0, 4, 4, 12, 12, 35);
+    b->flat = made->generation || chance(b, 45);
+    b->shadeless = b->portable && (made->generation || chance(b, 30));
+    b->always_reads = chance(b, 30) && b->portable;
+    lay_out_memory(b, source);
+
+    gen_choose_images(b);
+    if (chance(b, 70))
+        gen_fill_tmem(b);
+    gen_choose_modes(b, gen_any_cycle(b));
+    if (!wild(b))
+        gen_choose_combiner(b);
+    gen_choose_colors(b, wild(b) ? 50 : 100);
+
+    uint32_t steps = (uint32_t)(made->large ? between(b, 8, 24) : between(b, 1, 6));
+    if (made->generation) {
+        gen_write_list(b, source->author, steps);
+    } else {
+        gen_choose_texture(b);
+        for (uint32_t i = 0; i < steps; i++) {
+            if (i)
+                change_state(b);
+            gen_draw_primitive(b);
+        }
+    }
+    made->scans_out = below(b, 256) == 0 && !b->portable;
+    if (made->scans_out)
+        gen_choose_scanout(b);
+    return made;
+}
+
+void gen_stage(const gen_case *made, htx_context *context)
+{
+    const htx_desc *desc = htx_get_desc(context);
+    uint8_t *window = (uint8_t *)desc->rdram + made->base;
+    htx_reset(context);
+    memcpy(desc->hidden + made->base / 2, made->hidden, sizeof made->hidden);
+    if (desc->layout == HTX_LAYOUT_WORDS)
+        memcpy(window, made->memory, sizeof made->memory);
+    else
+        gen_to_console_order(made->memory, window);
+    for (unsigned i = 0; made->scans_out && i < HTX_VI_REGISTER_COUNT; i++)
+        htx_set_vi_register(context, i, made->vi[i]);
+}
+
+htx_status gen_draw(const gen_case *made, htx_context *context)
+{
+    htx_status status = made->generation
+                            ? htx_run_display_list(context, made->generation, made->list)
+                            : htx_submit(context, made->words, made->count);
+    htx_finish(context);
+    return status;
+}
+
+void gen_to_console_order(const void *restrict words, void *restrict bytes)
+{
+    for (size_t at = 0; at < GEN_WINDOW; at += 4) {
+        uint32_t word;
+        memcpy(&word, (const char *)words + at, sizeof word);
+        word = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? __builtin_bswap32(word) : word;
+        memcpy((char *)bytes + at, &word, sizeof word);
+    }
+}

@@ -1,0 +1,95 @@
+/* Seeded random cases, and a run that compares renderers with the reference on them. */
+#ifndef GENERATOR_GENERATOR_H
+#define GENERATOR_GENERATOR_H
+
+#include <halftexel/s2dex.h>
+#include <halftexel/video.h>
+
+#include <stdio.h>
+
+/* --- Cases --- */
+
+/* A case writes only inside a window, which is either the start or the end of RDRAM. It draws the
+ * same pictures whatever the size of RDRAM, from one window up. */
+enum { GEN_WINDOW = 128 << 10, GEN_WORDS_MAX = 8192 };
+
+typedef struct gen_case {
+    uint32_t memory[GEN_WINDOW / 4]; /* HTX_LAYOUT_WORDS */
+    uint8_t hidden[GEN_WINDOW / 2];
+    uint32_t base; /* where the window is */
+
+    htx_generation generation; /* HTX_NOT_S2DEX: the case is `words` */
+    uint32_t list;
+    uint32_t words[GEN_WORDS_MAX];
+    size_t count;
+
+    bool large;     /* enough work for threads to share */
+    bool scans_out; /* with these registers, after drawing */
+    uint32_t vi[HTX_VI_REGISTER_COUNT];
+} gen_case;
+
+typedef struct gen_source gen_source;
+
+/* `portable` leaves out what exact renderers disagree on: noise, byte writes, the memory colour
+ * with image read off, shade that a triangle does not give, and lock-ups. NULL: out of memory. */
+gen_source *gen_open(uint64_t seed, size_t rdram_size, bool portable);
+void gen_close(gen_source *source);
+
+/* A function of gen_open()'s arguments and the number alone. It lasts until the next call. */
+const gen_case *gen_make_case(gen_source *source, uint64_t number);
+
+/* Resets the context and lays the case's window in its memory. */
+void gen_stage(const gen_case *made, htx_context *context);
+
+/* Draws a staged case, and waits for it. */
+htx_status gen_draw(const gen_case *made, htx_context *context);
+
+/* --- Comparing --- */
+
+/* An outside renderer. */
+typedef struct gen_peer {
+    /* From power-on, runs the RDP words on HTX_RDRAM_MAX bytes in HTX_LAYOUT_WORDS and on their
+     * hidden bits. Both are the same two buffers in every call, and are zero outside the window
+     * that starts at `base`. Returns false if it could not. */
+    bool (*run)(void *user, void *rdram, uint8_t *hidden, uint32_t base, const uint32_t *words,
+                size_t count);
+    void *user;
+} gen_peer;
+
+/* Zero is the default for every field but `cases`. */
+typedef struct gen_options {
+    uint64_t seed, first, cases;
+    htx_backend backend;  /* HTX_BACKEND_AUTO: each that runs here */
+    const gen_peer *peer; /* compared in place of the back ends; implies `portable` */
+    bool portable;        /* see gen_open() */
+    size_t rdram_size;    /* 0: GEN_WINDOW, the quickest. Memory has guard pages on both sides */
+} gen_options;
+
+enum { GEN_KERNELS_MAX = 128 };
+
+typedef struct gen_kernel {
+    char name[40];
+    uint64_t cases; /* that reached it */
+    uint64_t last_case;
+} gen_kernel;
+
+typedef struct gen_report {
+    uint64_t number; /* of the case in hand; after a difference, of the one that showed it */
+    uint64_t cases, lists, large, scanouts;
+    uint64_t drew; /* cases that changed memory */
+    uint64_t pixels;
+    uint64_t kernel_pixels, fallen_back; /* on the vector back ends: all, and the reference's */
+    gen_kernel kernels[GEN_KERNELS_MAX];
+    size_t kernel_count;
+    char message[1024]; /* what differed and where, or the trouble */
+} gen_report;
+
+/* The values are cmp's exit statuses. */
+typedef enum gen_verdict { GEN_SAME, GEN_DIFFERENT, GEN_TROUBLE } gen_verdict;
+
+/* Stops at the first difference in status, RDRAM, hidden bits, TMEM, saved state or scanout. */
+gen_verdict gen_compare(const gen_options *options, gen_report *report);
+
+void gen_print_report(const gen_report *report, FILE *to);
+
+#endif
