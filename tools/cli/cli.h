@@ -3,6 +3,7 @@
 #define CLI_CLI_H
 
 #include <halftexel/halftexel.h>
+#include <inttypes.h>
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, position + 1)))
@@ -11,6 +12,7 @@ enum { EXIT_DIFFERENT = 1, EXIT_TROUBLE = 2 };
 
 /* The subcommands. argv[0] is the subcommand's name. */
 int backends_main(int argc, char **argv);
+int bench_main(int argc, char **argv);
 int lower_main(int argc, char **argv);
 int render_main(int argc, char **argv);
 
@@ -36,7 +38,19 @@ void *reserve(void *items, size_t *capacity, size_t count, size_t item_size);
 /* Prints on stdout, and dies if that fails. */
 PRINTF_LIKE(1) void print(const char *format, ...);
 void print_json_string(const char *text);
-void print_name(const char *text); /* without its control characters */
+void print_json_member(const char *before, const char *name, const char *text);
+void print_name(const char *text); /* tamed */
+char *tame(char *text);            /* replaces its control characters */
+
+static inline const char *json_bool(bool value)
+{
+    return value ? "true" : "false";
+}
+
+static inline const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
 
 /* What turns a style on: nothing, unless stdout is a terminal. */
 typedef enum text_style { PLAIN, BOLD, FAINT, RED, GREEN, YELLOW } text_style;

@@ -88,7 +88,7 @@ static bool open_raw(input *in, const input_options *options)
 
 bool open_input(input *in, const char *path, const input_options *options)
 {
-    *in = (input){.path = path, .keep_going = options->keep_going};
+    *in = (input){.path = path, .keep_going = options->keep_going, .quiet = options->quiet};
     in->stream = strcmp(path, "-") == 0 ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path, "rb");
     if (!in->stream)
         return complain("%s: %s", path, strerror(errno));
@@ -112,10 +112,10 @@ void close_input(input *in)
 
 static void fail_or_warn(input *in)
 {
-    if (in->keep_going)
-        warn("warning: %s", complaint());
-    else
+    if (!in->keep_going)
         in->failed = true;
+    else if (!in->quiet)
+        warn("warning: %s", complaint());
 }
 
 bool survive(input *in, bool succeeded)
@@ -157,7 +157,8 @@ bool next_record(input *in, htx_record *record)
     if (record->kind == HTX_RECORD_END_FRAME) {
         in->frames++;
         in->frame_begun = false;
-        progress("%s: frame %llu", in->path, (unsigned long long)in->frame);
+        if (!in->quiet)
+            progress("%s: frame %llu", in->path, (unsigned long long)in->frame);
     }
     return true;
 }

@@ -10,6 +10,7 @@
 typedef struct input_options {
     const char *list, *generation, *byte_order; /* for a raw dump */
     bool keep_going;
+    bool quiet; /* the file was read before, so give no warnings or progress */
 } input_options;
 
 /* clang-format off */
@@ -26,7 +27,7 @@ typedef struct input_options {
 typedef struct input {
     const char *path;
     htx_capture_header header;
-    bool big_endian, keep_going;
+    bool big_endian, keep_going, quiet;
     uint64_t frame;  /* of the last record, from 0 */
     uint64_t frames; /* that have ended */
     bool failed;

@@ -35,8 +35,8 @@ int lower_main(int argc, char **argv)
     htx_write_header(&writer, &in.header);
 
     /* It draws as well, as a list may read what it drew. */
-    renderer drawer;
-    open_renderer(&drawer, &(renderer_choice){0}, in.header.rdram_size);
+    renderer drawer = {0};
+    prepare_renderer(&drawer, &(renderer_choice){0}, in.header.rdram_size);
     htx_set_sink(drawer.context, &(htx_sink){.on_words = write_emitted, .user = &writer});
     for (htx_record record; next_record(&in, &record);) {
         bool added_at_end = in.ended;

@@ -14,6 +14,7 @@ static const struct {
 } commands[] = {
     {"render", render_main, "draw a capture, and write its frames or its memory"},
     {"lower", lower_main, "replace a capture's display lists with the RDP commands they emit"},
+    {"bench", bench_main, "time back ends and outside renderers on captures"},
     {"backends", backends_main, "name the back ends that run here"},
 };
 

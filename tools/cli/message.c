@@ -23,7 +23,7 @@ static bool progress_on_screen;
     } while (0)
 
 /* A file's name must not break the line or drive the terminal. */
-static char *tame(char *text)
+char *tame(char *text)
 {
     for (char *at = text; *at; at++)
         if ((unsigned char)*at < ' ' || *at == 0x7F)
@@ -150,6 +150,12 @@ void print_json_string(const char *text)
         at += length ? length : 1;
     }
     print("\"");
+}
+
+void print_json_member(const char *before, const char *name, const char *text)
+{
+    print("%s\"%s\":", before, name);
+    print_json_string(text);
 }
 
 const char *style(text_style wanted)

@@ -117,7 +117,7 @@ int render_main(int argc, char **argv)
 
     input in;
     must(open_input(&in, path, &reading));
-    open_renderer(&job.drawer, &choice, in.header.rdram_size);
+    prepare_renderer(&job.drawer, &choice, in.header.rdram_size);
     render(&job, &in);
     close_renderer(&job.drawer);
     close_input(&in);

@@ -91,8 +91,13 @@ static void start_peer(renderer *self)
         die("%s: the peer failed to start", self->name);
 }
 
-void open_renderer(renderer *self, const renderer_choice *choice, uint32_t rdram_size)
+void prepare_renderer(renderer *self, const renderer_choice *choice, uint32_t rdram_size)
 {
+    if (self->rdram_size == rdram_size) {
+        restart_renderer(self);
+        return;
+    }
+    close_renderer(self);
     *self = (renderer){.rdram_size = rdram_size, .context = make_context(choice, rdram_size)};
     self->player = htx_create_player(self->context);
     if (!self->player)
@@ -196,11 +201,15 @@ bool play_record(renderer *self, const htx_record *record)
     return check(self, status) && ran;
 }
 
-bool play_input(renderer *self, input *in)
+bool play_file(renderer *self, const char *path, const input_options *reading)
 {
-    for (htx_record record; next_record(in, &record);)
-        survive(in, play_record(self, &record));
-    return !in->failed;
+    input in;
+    if (!open_input(&in, path, reading))
+        return false;
+    for (htx_record record; next_record(&in, &record);)
+        survive(&in, play_record(self, &record));
+    close_input(&in);
+    return !in.failed;
 }
 
 void fetch_hidden(renderer *self, uint32_t address, uint32_t size)

@@ -48,15 +48,16 @@ typedef struct renderer {
     double seconds; /* spent drawing since the start, by the peer if there is one */
 } renderer;
 
-/* These die if the renderer cannot be made. Restarting returns it to power-on. */
-void open_renderer(renderer *self, const renderer_choice *choice, uint32_t rdram_size);
+/* Makes a renderer that is zero or has another size, and otherwise restarts it: either way it is
+ * then at power-on. Dies on failure. */
+void prepare_renderer(renderer *self, const renderer_choice *choice, uint32_t rdram_size);
 void restart_renderer(renderer *self);
 void close_renderer(renderer *self);
 
 /* Commands wait until a record of another kind, or run_waiting(). These complain on failure. */
 bool play_record(renderer *self, const htx_record *record);
 bool run_waiting(renderer *self);
-bool play_input(renderer *self, input *in); /* to its end */
+bool play_file(renderer *self, const char *path, const input_options *reading);
 
 /* Brings `hidden` up to date for this part of RDRAM. */
 void fetch_hidden(renderer *self, uint32_t address, uint32_t size);
