@@ -14,6 +14,7 @@ pkgconfig_DATA = halftexel.pc
 noinst_LTLIBRARIES =
 bin_PROGRAMS =
 noinst_PROGRAMS =
+EXTRA_PROGRAMS =
 check_PROGRAMS =
 TESTS =
 unit_tests_SOURCES =

@@ -151,6 +151,14 @@ typedef struct box {
     int32_t x_10_2, y_10_2, width_10_2, height_10_2;
 } box;
 
+/* An attribute's value at the top vertex, and its change across a pixel, all in s15.16. */
+typedef struct plane {
+    int64_t start, per_x, per_y;
+} plane;
+
+/* Four attributes of a triangle whose major edge has this slope. */
+void gen_put_planes(builder *b, const plane p[4], int32_t slope);
+
 box gen_any_box(builder *b);
 void gen_draw_primitive(builder *b);
 

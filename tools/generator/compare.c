@@ -197,8 +197,9 @@ static gen_verdict try_backend(run *r, htx_backend backend)
     return verdict;
 }
 
-static gen_verdict try_case(run *r)
+gen_verdict gen_check(run *r, const gen_case *made)
 {
+    r->made = made;
     draw_reference(r);
     if (r->options.peer) {
         if (r->want.status != HTX_OK) /* a peer need not survive a lock-up */
@@ -225,13 +226,12 @@ static bool is_clear(const uint8_t *bytes, size_t size)
     return bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0;
 }
 
-static gen_verdict try_cases(run *r)
+static gen_verdict try_cases(run *r, gen_source *source)
 {
     size_t size = r->options.rdram_size;
     for (uint64_t i = 0; i < r->options.cases; i++) {
         r->report->number = r->options.first + i;
-        r->made = gen_make_case(r->source, r->report->number);
-        gen_verdict verdict = try_case(r);
+        gen_verdict verdict = gen_check(r, gen_make_case(source, r->report->number));
         if (verdict != GEN_SAME)
             return verdict;
         if (size > GEN_WINDOW) {
@@ -259,17 +259,16 @@ static htx_status open_run(run *r)
     if (size % GEN_WINDOW || size > HTX_RDRAM_MAX || !htx_backend_name(options->backend))
         return HTX_ERR_ARGUMENT;
 
-    r->source = gen_open(options->seed, size, options->portable || options->peer);
     r->want.rdram = gen_map_guarded(size);
     r->want.hidden = gen_map_guarded(size / 2);
     r->got.rdram = gen_map_guarded(size);
     r->got.hidden = gen_map_guarded(size / 2);
-    if (!r->source || !r->want.rdram || !r->want.hidden || !r->got.rdram || !r->got.hidden)
+    if (!r->want.rdram || !r->want.hidden || !r->got.rdram || !r->got.hidden)
         return HTX_ERR_NO_MEMORY;
     return create(r, &r->want, (htx_desc){.backend = HTX_BACKEND_REF}, &r->want.context);
 }
 
-static void close_run(run *r)
+void gen_close_checker(run *r)
 {
     for (size_t backend = 0; backend < HTX_BACKEND_COUNT; backend++)
         for (size_t i = 0; i < 2 * THREAD_COUNTS; i++)
@@ -280,21 +279,35 @@ static void close_run(run *r)
     gen_unmap_guarded(r->want.hidden, size / 2);
     gen_unmap_guarded(r->got.rdram, size);
     gen_unmap_guarded(r->got.hidden, size / 2);
-    gen_close(r->source);
     free(r);
 }
 
-gen_verdict gen_compare(const gen_options *options, gen_report *report)
+gen_checker *gen_open_checker(const gen_options *options, gen_report *report)
 {
     *report = (gen_report){.message = "out of memory"};
     run *r = calloc(1, sizeof *r);
     if (!r)
-        return GEN_TROUBLE;
+        return NULL;
     report->message[0] = '\0';
     r->options = *options;
     r->report = report;
     htx_status status = open_run(r);
-    gen_verdict verdict = status == HTX_OK ? try_cases(r) : trouble(r, status);
-    close_run(r);
+    if (status == HTX_OK)
+        return r;
+    trouble(r, status);
+    gen_close_checker(r);
+    return NULL;
+}
+
+gen_verdict gen_compare(const gen_options *options, gen_report *report)
+{
+    run *r = gen_open_checker(options, report);
+    if (!r)
+        return GEN_TROUBLE;
+    gen_source *source =
+        gen_open(options->seed, r->options.rdram_size, options->portable || options->peer);
+    gen_verdict verdict = source ? try_cases(r, source) : trouble(r, HTX_ERR_NO_MEMORY);
+    gen_close(source);
+    gen_close_checker(r);
     return verdict;
 }

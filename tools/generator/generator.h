@@ -90,6 +90,14 @@ typedef enum gen_verdict { GEN_SAME, GEN_DIFFERENT, GEN_TROUBLE } gen_verdict;
 /* Stops at the first difference in status, RDRAM, hidden bits, TMEM, saved state or scanout. */
 gen_verdict gen_compare(const gen_options *options, gen_report *report);
 
+/* The same comparison, on cases of the caller's. `first` and `cases` play no part. */
+typedef struct gen_checker gen_checker;
+
+/* NULL on trouble, which the report then names. The report must outlive the checker. */
+gen_checker *gen_open_checker(const gen_options *options, gen_report *report);
+gen_verdict gen_check(gen_checker *r, const gen_case *made);
+void gen_close_checker(gen_checker *r);
+
 void gen_print_report(const gen_report *report, FILE *to);
 
 #endif

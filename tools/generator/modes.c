@@ -1,25 +1,5 @@
 /* Other modes, the combiner and the constant colours: what games set, with wild changes. */
-#include "builder.h"
-
-enum {
-    AA = HTX_RENDER_ANTIALIAS,
-    READ = HTX_RENDER_IMAGE_READ,
-    TEST = HTX_RENDER_DEPTH_COMPARE,
-    UPDATE = HTX_RENDER_DEPTH_UPDATE,
-    FORCE = HTX_RENDER_FORCE_BLEND,
-    CUT_OUT = HTX_RENDER_COVERAGE_TIMES_ALPHA,
-    EDGES = HTX_RENDER_ALPHA_FROM_COVERAGE,
-    ON_WRAP = HTX_RENDER_COVERAGE_WRAP | HTX_RENDER_COLOR_ON_COVERAGE,
-    DEPTH_MODE = HTX_RENDER_DEPTH_DECAL
-};
-
-#define BLEND(p, a, m, b)                                                                          \
-    HTX_BLENDER(0, HTX_BLEND_##p, HTX_BLEND_A_##a, HTX_BLEND_##m, HTX_BLEND_B_##b)
-#define PASS BLEND(PIXEL, ZERO, PIXEL, ONE)
-#define SMOOTH BLEND(PIXEL, PIXEL, MEMORY, MEMORY)
-#define OVER BLEND(PIXEL, PIXEL, MEMORY, INVERSE)
-#define FOG BLEND(FOG_COLOR, SHADE, PIXEL, INVERSE)
-#define FIRST_CYCLE HTX_BLENDER(0, 3, 3, 3, 3)
+#include "modes.h"
 
 static const uint32_t surfaces[] = {
     0,
@@ -161,21 +141,6 @@ void gen_follow_format(builder *b, texel_type type)
     }
 }
 
-/* Selectors. From 6 up they mean something else in each slot; NONE is zero in all of them. */
-enum { COMBINED, TEXEL0, TEXEL1, PRIM, SHADE, ENV, ONE, NOISE, NONE = 31 };
-enum { KEY = 6, K4 = 7, ALPHA_OF = 7, LOD = 13, PRIM_LOD = 14, K5 = 15 };
-enum { ALPHA_LOD = 0, ALPHA_PRIM_LOD = 6 };
-
-typedef struct formula {
-    uint32_t a, b, c, d;
-} formula;
-
-/* clang-format off */
-#define JUST(input) {NONE, NONE, NONE, input}
-#define TIMES(a, c) {a, NONE, c, NONE}
-#define LERP(from, to, by) {to, from, by, from}
-/* clang-format on */
-
 /* A colour formula and an alpha formula. */
 static const formula first_cycles[][2] = {
     {JUST(TEXEL0), JUST(TEXEL0)},
@@ -248,9 +213,7 @@ void gen_choose_combiner(builder *b)
     formula a0 = vary(b, first[1], true, percent);
     formula c1 = vary(b, second[0], false, percent);
     formula a1 = vary(b, second[1], true, percent);
-    put(b, HTX_OP_SET_COMBINE, c0.a << 20 | c0.c << 15 | a0.a << 12 | a0.c << 9 | c1.a << 5 | c1.c,
-        c0.b << 28 | c1.b << 24 | a1.a << 21 | a1.c << 18 | c0.d << 15 | a0.b << 12 | a0.d << 9 |
-            c1.d << 6 | a1.b << 3 | a1.d);
+    put_combiner(b, c0, a0, c1, a1);
 }
 
 /* Back ends fold constants, so the values that fold must come up. */

@@ -94,11 +94,6 @@ static void put_edge(builder *b, vertex from, vertex to, int32_t quarters)
     put_word(b, (uint32_t)slope);
 }
 
-/* An attribute's value at the top vertex, and its change across a pixel, all in s15.16. */
-typedef struct plane {
-    int64_t start, per_x, per_y;
-} plane;
-
 /* Starts from `low` to `high`, and changes by up to `step_16` a pixel. */
 static plane any_plane(builder *b, int32_t low, int32_t high, int32_t step_16)
 {
@@ -123,7 +118,7 @@ static uint32_t along_edge(plane p, int32_t slope)
 
 /* Sixteen words: the whole parts of the starts and of the steps in x, then their fractions; and
  * likewise the steps along the edge and in y. */
-static void put_planes(builder *b, const plane p[4], int32_t slope)
+void gen_put_planes(builder *b, const plane p[4], int32_t slope)
 {
     for (unsigned word = 0; word < 16; word++) {
         uint32_t both = 0;
@@ -144,7 +139,7 @@ static void put_shade(builder *b, int32_t slope, int32_t span)
         p[i] = any_plane(b, 0, 255, (128 << 16) / span);
     if (chance(b, 30))
         p[3] = (plane){.start = 255 << 16};
-    put_planes(b, p, slope);
+    gen_put_planes(b, p, slope);
 }
 
 static void put_texture(builder *b, int32_t slope, int32_t span)
@@ -159,7 +154,7 @@ static void put_texture(builder *b, int32_t slope, int32_t span)
     p[2] = any_plane(b, w, w, (w << 13) / span * 2);
     for (unsigned i = 0; i < 2 && b->modes & HTX_MODE_PERSPECTIVE; i++)
         p[i] = (plane){p[i].start * w >> 15, p[i].per_x * w >> 15, p[i].per_y * w >> 15};
-    put_planes(b, p, slope);
+    gen_put_planes(b, p, slope);
 }
 
 static void put_depth(builder *b, int32_t slope)

@@ -22,10 +22,9 @@ typedef struct side {
     uint8_t picture[PICTURE_SIZE];
 } side;
 
-typedef struct run {
+typedef struct gen_checker {
     gen_options options;
     gen_report *report;
-    gen_source *source;
     const gen_case *made;
 
     /* The contexts under test take turns on one memory, which then stays in the cache. */

@@ -1,0 +1,12 @@
+/* Each of these adds its benchmarks with bench_add(). */
+#ifndef BENCH_SUITES_H
+#define BENCH_SUITES_H
+
+#include "bench/shim.h"
+
+void add_kernel_benchmarks(void);
+
+/* False if the capture cannot be read. */
+bool add_capture_benchmarks(const char *path);
+
+#endif
