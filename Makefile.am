@@ -32,6 +32,7 @@ include tools/generator/generator.am
 include tools/tools.am
 if TOOLS
 include tools/cli/cli.am
+include tools/examples/front-ends.am
 endif
 include tests/tests.am
 include bench/bench.am

@@ -39,8 +39,9 @@ HTX_PART([threads], [drawing on several threads], [POSIX threads],
      AC_SUBST([THREAD_FLAGS], [-pthread])],
     [found=no])])
 
-HTX_PART([tools], [the command and the examples], [libspng and zlib],
-  [PKG_CHECK_MODULES([TOOLS], [spng zlib], [], [found=no])])
+HTX_PART([tools], [the command and the examples], [libspng, zlib and giflib],
+  [PKG_CHECK_MODULES([TOOLS], [spng zlib], [], [found=no])
+   AC_CHECK_LIB([gif], [GifQuantizeBuffer], [:], [found=no])])
 
 HTX_PART([plugin], [the mupen64plus video plugin], [the tools and the mupen64plus headers],
   [found=$enable_tools

@@ -15,7 +15,7 @@ void htx_emit_tile(htx_commands *commands, uint32_t tile, const htx_tile_setup *
     emit(commands, HTX_OP_SYNC_TILE, 0, 0);
     emit(commands, HTX_OP_SET_TILE,
          (uint32_t)setup->format << 21 | (uint32_t)setup->size << 19 | setup->row_bytes / 8 << 9,
-         tile << 24 | setup->palette << 20 | s_axis);
+         tile << 24 | setup->palette << 20 | setup->shift_t << 10 | s_axis | setup->shift_s);
 }
 
 void htx_emit_tlut(htx_commands *commands, uint32_t address, uint32_t count)

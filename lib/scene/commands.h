@@ -64,7 +64,8 @@ typedef struct htx_tile_setup {
     htx_size size;
     uint32_t row_bytes; /* a multiple of 8 */
     uint32_t palette;
-    uint32_t mirror_log2; /* 0: S clamps. Otherwise it turns round after this power of two */
+    uint32_t mirror_log2;      /* 0: S clamps. Otherwise it turns round after this power of two */
+    uint32_t shift_s, shift_t; /* to the right */
 } htx_tile_setup;
 
 void htx_emit_tile(htx_commands *commands, uint32_t tile, const htx_tile_setup *setup);

@@ -5,6 +5,7 @@
 
 #include "lib/scene/commands.h"
 #include "lib/scene/vector.h"
+#include "ref/bits.h"
 
 #include <halftexel/stage.h>
 
@@ -29,6 +30,13 @@ static inline bool face_has_shade(const stage_face *face)
 {
     return !face->strip.texture || face->is_lit || face->mode == HTX_DRAW_SHADOW ||
            face->mode == HTX_DRAW_HALF_LUMINANCE;
+}
+
+/* The RDP drops the fractions of S / Z and T / Z before it divides, which makes the texels of a
+ * small texture ragged. So they are this many bits larger, and the tile shifts them back. */
+static inline uint32_t face_spare_bits(const stage_face *face, uint32_t texels)
+{
+    return face->is_sprite ? 0 : (uint32_t)max32(8 - log2_floor(texels), 0);
 }
 
 /* A cluster of the model that is being added, and where it is in the world. */

@@ -51,8 +51,9 @@ static void emit_state(htx_commands *commands, unsigned traits)
     emit(commands, HTX_OP_SET_BLEND_COLOR, 0, traits & MESHED ? MESH_THRESHOLD : HALF_ALPHA);
 }
 
-static void emit_load(htx_commands *commands, const stage_strip *strip)
+static void emit_load(htx_commands *commands, const stage_face *face)
 {
+    const stage_strip *strip = &face->strip;
     const htx_image *image = &strip->texture->image;
     if (image->format == HTX_CI)
         htx_emit_tlut(commands, strip->texture->tlut_address, image->size == HTX_4BIT ? 16 : 256);
@@ -70,9 +71,17 @@ static void emit_load(htx_commands *commands, const stage_strip *strip)
          LOAD_TILE << 24 | corner(width - 1, strip->first_row + strip->rows - 1U));
 
     setup.size = image->size;
+    setup.shift_s = face_spare_bits(face, image->width);
+    setup.shift_t = face_spare_bits(face, strip->rows);
     htx_emit_tile(commands, DRAW_TILE, &setup);
     emit(commands, HTX_OP_SET_TILE_SIZE, 0,
          DRAW_TILE << 24 | corner(image->width - 1, strip->rows - 1U));
+}
+
+static bool share_tile(const stage_face *a, const stage_face *b)
+{
+    return a->strip.texture == b->strip.texture && a->strip.first_row == b->strip.first_row &&
+           a->is_sprite == b->is_sprite;
 }
 
 /* Links the faces of each bucket in the order that they came. */
@@ -99,7 +108,7 @@ htx_status htx_stage_flush(htx_stage *stage)
 
     fill_buckets(stage);
     unsigned traits = NOT_SET;
-    stage_strip loaded = {0};
+    const stage_face *loaded = NULL;
     for (uint32_t bucket = stage->desc.buckets; bucket--;)
         for (uint32_t i = stage->bucket_heads[bucket]; i != NO_FACE; i = stage->next_in_bucket[i]) {
             const stage_face *face = &stage->faces[i];
@@ -107,10 +116,9 @@ htx_status htx_stage_flush(htx_stage *stage)
                 traits = traits_of(face);
                 emit_state(&commands, traits);
             }
-            if (face->strip.texture && (face->strip.texture != loaded.texture ||
-                                        face->strip.first_row != loaded.first_row)) {
-                loaded = face->strip;
-                emit_load(&commands, &loaded);
+            if (face->strip.texture && !(loaded && share_tile(face, loaded))) {
+                loaded = face;
+                emit_load(&commands, face);
             }
             htx_stage_emit_face(stage, &commands, face);
         }

@@ -249,8 +249,10 @@ void htx_stage_emit_face(const htx_stage *stage, htx_commands *commands, const s
         with.color[i] =
             ((float)(texture ? 255 : face->color >> (16 - 8 * i) & 255) + 0.5F) * luminance;
 
-    float s = texture ? (float)(texture->image.width * TEXEL) : 0;
-    float t = (float)(face->strip.rows * TEXEL);
+    float s = texture ? (float)(texture->image.width * TEXEL
+                                << face_spare_bits(face, texture->image.width))
+                      : 0;
+    float t = (float)(face->strip.rows * TEXEL << face_spare_bits(face, face->strip.rows));
     const vertex corners[] = {{face->points[0], face->brightness[0], 0, 0},
                               {face->points[1], face->brightness[1], 0, t},
                               {face->points[2], face->brightness[2], s, t},

@@ -15,6 +15,7 @@ int backends_main(int argc, char **argv);
 int bench_main(int argc, char **argv);
 int lower_main(int argc, char **argv);
 int render_main(int argc, char **argv);
+int texture_main(int argc, char **argv);
 
 /* --- message.c --- */
 

@@ -15,6 +15,7 @@ static const struct {
     {"render", render_main, "draw a capture, and write its frames or its memory"},
     {"lower", lower_main, "replace a capture's display lists with the RDP commands they emit"},
     {"bench", bench_main, "time back ends and outside renderers on captures"},
+    {"texture", texture_main, "turn a PNG into raw texels or a C array, or back"},
     {"backends", backends_main, "name the back ends that run here"},
 };
 
