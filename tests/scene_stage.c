@@ -355,7 +355,7 @@ static htx_stage_texture store_texture(htx_format format, htx_size size, uint32_
     static const uint8_t tlut[512] = {0, 0, 0xF8, 0x01, 0x07, 0xC1, 0x00, 0x3F};
     assert_ok(context, htx_write_rdram(context, TLUT, tlut, sizeof tlut));
     assert_ok(context, htx_write_rdram(context, TEXELS, bytes, ((width << size) + 1) / 2 * height));
-    return (htx_stage_texture){{TEXELS, width, height, format, size}, TLUT};
+    return (htx_stage_texture){{TEXELS, width, height, (uint8_t)format, (uint8_t)size}, TLUT};
 }
 
 Test(stage, maps_each_texture_format)

@@ -105,7 +105,8 @@ static void paint_source(size_t colors, bool is_grey, bool has_alpha)
 static void assert_chip_agrees(htx_format format, htx_size size)
 {
     htx_context *context = scene_context((htx_desc){0});
-    const htx_stage_texture texture = {{1 << 20, WIDTH, HEIGHT, format, size}, 2 << 20};
+    const htx_stage_texture texture = {{1 << 20, WIDTH, HEIGHT, (uint8_t)format, (uint8_t)size},
+                                       2 << 20};
     assert_ok(context, htx_write_rdram(context, texture.image.address, file, load("raw")));
     if (format == HTX_CI)
         assert_ok(context, htx_write_rdram(context, texture.tlut_address, file, load("raw.tlut")));
@@ -208,8 +209,7 @@ Test(texture, reads_every_kind_of_png_alike)
 {
     /* White, black and white, in two rows. Odd 4-bit rows are padded. */
     static const struct {
-        uint8_t depth, type, interlace;
-        size_t size;
+        uint8_t depth, type, interlace, size;
         uint8_t bytes[12];
     } kinds[] = {{1, SPNG_COLOR_TYPE_GRAYSCALE, 0, 2, {0xA0, 0xA0}},
                  {2, SPNG_COLOR_TYPE_INDEXED, 0, 2, {0x44, 0x44}},

@@ -123,7 +123,8 @@ static inline uint32_t texture_tmem_row_bytes(const htx_image *image)
 static inline uint32_t texture_rows_in_tmem(const htx_image *image)
 {
     bool has_half = image->format == HTX_CI || image->size == HTX_32BIT;
-    return (has_half ? TMEM_BYTES / 2 : TMEM_BYTES) / texture_tmem_row_bytes(image);
+    return (has_half ? TMEM_BYTES / 2 : TMEM_BYTES) /
+           (uint32_t)max32((int32_t)texture_tmem_row_bytes(image), 8);
 }
 
 htx_status htx_stage_check_begun(const htx_stage *stage);

@@ -131,7 +131,7 @@ static void emit_triangle(const brush *with, const pixel *a, const pixel *b, con
     if (area == 0 || (area > 0 && !with->face->two_sided && !with->face->wireframe))
         return;
     /* From the top down, by counting the vertices above each. */
-    const pixel *corners[3];
+    const pixel *corners[] = {a, b, c};
     corners[(b->y_30_2 < a->y_30_2) + (c->y_30_2 < a->y_30_2)] = a;
     corners[(a->y_30_2 <= b->y_30_2) + (c->y_30_2 < b->y_30_2)] = b;
     corners[(a->y_30_2 <= c->y_30_2) + (b->y_30_2 <= c->y_30_2)] = c;
@@ -243,7 +243,9 @@ void htx_stage_emit_face(const htx_stage *stage, htx_commands *commands, const s
 {
     const htx_stage_texture *texture = face->strip.texture;
     brush with = {.stage = stage, .commands = commands, .face = face};
-    float luminance = face->mode == HTX_DRAW_HALF_LUMINANCE ? 0.5F : face->mode != HTX_DRAW_SHADOW;
+    float luminance = face->mode == HTX_DRAW_HALF_LUMINANCE ? 0.5F
+                      : face->mode == HTX_DRAW_SHADOW       ? 0.0F
+                                                            : 1.0F;
     /* The RDP drops the shade's fraction, so it gets a half more. */
     for (size_t i = 0; i < 3; i++)
         with.color[i] =

@@ -54,7 +54,7 @@ static int hills(int x, int y)
 }
 
 /* A letter stands for 16x16 pixels. These are the lowest rows, and they repeat. */
-static char block_at(int x, int y)
+static int block_at(int x, int y)
 {
     static const char *const rows[] = {"...............===..", "....................",
                                        "........===.........", "....................",
@@ -65,7 +65,7 @@ static char block_at(int x, int y)
 
 static int world(int x, int y)
 {
-    char block = block_at(x, y);
+    int block = block_at(x, y);
     int u = x % 16, v = y % 16;
     if (block == '=')
         return v % 8 == 7 || (u + v / 8 * 8) % 16 == 15 ? 6 : v % 8 == 0 ? 8 : 7;
