@@ -113,6 +113,7 @@ void htx_destroy(htx_context *context)
 {
     if (!context)
         return;
+    htx_stop_recording(context);
     htx_rdp_free(&context->rdp);
     free(context->own_rdram);
     free(context->own_hidden);
@@ -124,6 +125,8 @@ void htx_reset(htx_context *context)
     htx_rdp_reset(&context->rdp);
     htx_s2dex_reset(&context->s2dex, &context->rdp);
     context->vi = (htx_vi){0};
+    if (context->recorder)
+        htx_record_state(context);
 }
 
 const htx_desc *htx_get_desc(const htx_context *context)

@@ -2,6 +2,7 @@
 #ifndef HTX_CONTEXT_H
 #define HTX_CONTEXT_H
 
+#include "lib/capture/recorder.h"
 #include "lib/rdp/rdp.h"
 #include "lib/s2dex/s2dex.h"
 #include "ref/vi.h"
@@ -13,6 +14,7 @@ struct htx_context {
     htx_rdp rdp;
     htx_s2dex s2dex;
     htx_vi vi;
+    htx_recorder *recorder; /* or NULL */
 };
 
 void htx_video_archive(htx_context *context, htx_archive *archive, bool commit);

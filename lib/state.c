@@ -71,5 +71,7 @@ htx_status htx_load_state(htx_context *context, const void *buffer, size_t size)
     htx_rdp_finish(&context->rdp);
     htx_archive archive = {.from = buffer, .at = HEADER_SIZE};
     archive_layers(context, &archive, true);
+    if (context->recorder)
+        htx_record_state(context);
     return HTX_OK;
 }

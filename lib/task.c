@@ -29,9 +29,14 @@ htx_status htx_run_display_list(htx_context *context, htx_generation generation,
     htx_status status = check_generation(context, generation);
     if (status != HTX_OK)
         return status;
+    if (context->recorder)
+        htx_record_task(context, generation, address);
     htx_s2dex_begin_task(&context->s2dex, generation);
     context->s2dex.task.next = address;
-    return run_list(context);
+    status = run_list(context);
+    if (context->recorder)
+        htx_record_task_end(context);
+    return status;
 }
 
 htx_generation htx_identify_ucode(htx_context *context, uint32_t data, uint32_t data_size)

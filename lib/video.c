@@ -30,6 +30,7 @@ htx_status htx_scanout(htx_context *context, uint8_t *pixels, size_t stride, siz
                         HTX_PICTURE_WIDTH, (unsigned)height, pixels ? size : 0, stride);
 
     htx_rdp_finish(&context->rdp);
+    htx_record_frame(context);
     htx_vi_field video;
     if (htx_vi_begin_field(&context->vi, &context->rdp.memory, pixels, stride, &video))
         context->rdp.backend->scanout(&video);

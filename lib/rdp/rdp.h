@@ -39,6 +39,10 @@ typedef struct htx_rdp {
     void (*on_full_sync)(void *user);
     void *user;
 
+    /* The recorder's: called before each command, and with NULL after the last of a run. */
+    void (*tap)(void *user, const uint32_t *words);
+    void *tap_user;
+
     htx_error *error;
     size_t failed_at; /* the index, in the last run's words, of the first command that failed */
 

@@ -160,6 +160,8 @@ static htx_status run_whole(htx_rdp *rdp, const uint32_t *words, size_t count, u
         if (rdp->observed && rdp->observer.before_command)
             rdp->observer.before_command(rdp->observer.user, command, length);
 
+        if (rdp->tap)
+            rdp->tap(rdp->tap_user, command);
         const char *fault = run_command(rdp, command);
         if (fault && status == HTX_OK) {
             rdp->failed_at = at;
@@ -168,10 +170,13 @@ static htx_status run_whole(htx_rdp *rdp, const uint32_t *words, size_t count, u
         }
         if (rdp->clocks > last_clock) {
             rdp->failed_at = at;
-            return htx_fail(rdp->error, HTX_ERR_LIMIT, "the work is past the limit on pixels");
+            status = htx_fail(rdp->error, HTX_ERR_LIMIT, "the work is past the limit on pixels");
+            break;
         }
         at += length;
     }
+    if (rdp->tap)
+        rdp->tap(rdp->tap_user, NULL);
     *used = at;
     return status;
 }

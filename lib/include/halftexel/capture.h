@@ -92,6 +92,36 @@ typedef struct htx_writer {
 HTX_API htx_status htx_write_header(const htx_writer *writer, const htx_capture_header *header);
 HTX_API htx_status htx_write_record(const htx_writer *writer, const htx_record *record);
 
+/* --- Recording --- */
+
+/* From now on, writes all that the context does as a capture that replays to the same memory: RDP
+ * words, tasks, direct calls, resets, loaded states, VI registers and whatever else changes memory.
+ * It may start at any point. Recording takes three times RDRAM's size, and draws no faster than
+ * one thread.
+ *
+ * The writer is copied, and is used until htx_stop_recording() or htx_destroy(). If it fails,
+ * drawing goes on, and the next two functions give the error. */
+HTX_API htx_status htx_start_recording(htx_context *context, const htx_writer *writer);
+
+/* Ends a frame of the capture. htx_scanout() does this itself. */
+HTX_API htx_status htx_record_frame(htx_context *context);
+
+/* Ends the capture. This and the last do nothing if there is no recording. */
+HTX_API htx_status htx_stop_recording(htx_context *context);
+
+typedef struct htx_extent {
+    uint32_t address, size; /* multiples of 8, within HTX_RDRAM_MAX */
+} htx_extent;
+
+typedef struct htx_reach {
+    bool loads, draws; /* whether the command is a load, or a primitive */
+    size_t count;
+    htx_extent extents[2]; /* hold all that it can read or write, and a little more */
+} htx_reach;
+
+/* The memory that this RDP command would touch if it were run next. */
+HTX_API htx_reach htx_command_reach(const htx_context *context, const uint32_t *words);
+
 #ifdef __cplusplus
 }
 #endif
