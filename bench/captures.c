@@ -15,7 +15,7 @@ typedef struct capture_choice {
     bool lowers_only;
 } capture_choice;
 
-static double seconds_now(void)
+double seconds_now(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

@@ -7,6 +7,8 @@ int main(int argc, char **argv)
 {
     bench_parse_flags(&argc, argv);
     add_kernel_benchmarks();
+    add_tile_map_benchmarks();
+    add_model_benchmarks();
     for (int i = 1; i < argc; i++) {
         if (!add_capture_benchmarks(argv[i])) {
             (void)fprintf(stderr, "%s: neither a flag nor a readable capture\n", argv[i]);

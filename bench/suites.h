@@ -5,6 +5,10 @@
 #include "bench/shim.h"
 
 void add_kernel_benchmarks(void);
+void add_tile_map_benchmarks(void);
+void add_model_benchmarks(void);
+
+double seconds_now(void);
 
 /* False if the capture cannot be read. */
 bool add_capture_benchmarks(const char *path);
