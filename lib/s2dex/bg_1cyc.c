@@ -24,6 +24,7 @@ typedef struct loader {
 
 typedef struct strip {
     int32_t row, rows; /* of the image */
+    uint32_t address;
     int32_t first_t_10_5;
     uint32_t height_22_10; /* on the screen, with the fraction left over from the strips above */
 } strip;
@@ -108,9 +109,14 @@ static strip first_strip(const htx_bg *bg, int32_t strip_rows, int32_t strip_hei
     };
 }
 
+static uint32_t bytes_in(const loader *load, int32_t rows)
+{
+    return (uint16_t)rows * (uint32_t)load->row_bytes;
+}
+
 static uint32_t row_address(const loader *load, int32_t row)
 {
-    return load->image + (uint32_t)row * (uint32_t)load->row_bytes;
+    return load->image + bytes_in(load, row) + (uint32_t)load->skipped_bytes;
 }
 
 static uint32_t *put_load_tile(const loader *load, uint32_t *at, int32_t tmem)
@@ -152,20 +158,20 @@ static uint32_t *put_part(const loader *load, uint32_t *at, int32_t strip_row, i
  * top, the two ends of the seam, then the rows before it. */
 static uint32_t *put_wrapped_loads(const loader *load, uint32_t *at, const strip *next)
 {
-    uint32_t skipped = (uint32_t)load->skipped_bytes;
     int32_t rest = load->rows - next->row;
     int32_t whole = rest - load->seam_rows;
     int32_t from_top = next->rows + load->filter_rows - rest;
     if (from_top > 0)
-        at = put_part(load, at, rest, 0, load->image + skipped, load->line_words, from_top);
+        at = put_part(load, at, rest, 0, row_address(load, 0), load->line_words, from_top);
     if (load->seam_rows) {
-        int32_t words = saturate16(load->row_bytes - wrap16(skipped)) >> 3;
+        int32_t words = saturate16(load->row_bytes - wrap16(load->skipped_bytes)) >> 3;
         at = put_part(load, at, whole, words, load->image, load->line_words - words, 1);
-        at = put_part(load, at, whole, 0, row_address(load, load->rows - 1) + skipped, words, 1);
+        at = put_part(load, at, whole, 0, next->address + bytes_in(load, whole),
+                      words, 1);
     }
     if (whole <= 0)
         return put_load_tile(load, at, 0);
-    return put_part(load, at, 0, 0, row_address(load, next->row) + skipped, load->line_words,
+    return put_part(load, at, 0, 0, next->address, load->line_words,
                     whole);
 }
 
@@ -192,6 +198,7 @@ static void draw_strips(const htx_bg *bg, const loader *load, const window *x, c
     set_up_tiles(load, bg);
 
     strip next = first_strip(bg, strip_rows, strip_height_22_10, y->image_10_5, origin_20_5);
+    next.address = row_address(load, next.row);
     uint32_t left_edge = (uint32_t)(uint16_t)x->start_10_2 << 12;
     uint32_t right_edge = (uint32_t)saturate16(x->start_10_2 + x->length_10_2) << 12;
     uint32_t top = (uint16_t)(y->start_10_2 >> 2);
@@ -211,7 +218,7 @@ static void draw_strips(const htx_bg *bg, const loader *load, const window *x, c
 
             uint32_t *at = output_begin(load->output);
             if (in_one_piece)
-                at = put_load(load, at, row_address(load, next.row) + (uint32_t)load->skipped_bytes,
+                at = put_load(load, at, next.address,
                               load->line_words, loaded_rows);
             else
                 at = put_wrapped_loads(load, at, &next);
@@ -227,8 +234,11 @@ static void draw_strips(const htx_bg *bg, const loader *load, const window *x, c
             top = bottom;
         }
         int32_t row = next.row + next.rows;
+        bool wraps = row >= load->rows && !in_one_piece;
         next = (strip){
-            .row = row >= load->rows && !in_one_piece ? wrap16(row - load->rows) : row,
+            .row = wraps ? row - load->rows : row,
+            .address = wraps ? row_address(load, row - load->rows)
+                             : next.address + (uint32_t)(next.rows * load->row_bytes),
             .rows = strip_rows,
             .height_22_10 = (next.height_22_10 & 1023) + (uint32_t)strip_height_22_10,
         };

@@ -152,7 +152,7 @@ void htx_s2dex_bg_copy(htx_s2dex *s2dex, const htx_bg *bg, uint32_t image)
         .left_edge = (uint32_t)x.start_10_2 << 12,
         .right_edge = (uint32_t)(x.start_10_2 + x.length_10_2 - 1) << 12,
         .first_texel = pair(8 * (flipped ? 1 - loaded_10_2 : into_word_10_2), 0),
-        .address = image + ((uint32_t)(row * bg->copy.size_w) + skipped_half_words) / 2 * 8,
+        .address = image + ((uint32_t)row * bg->copy.size_w + skipped_half_words) / 2 * 8,
         .y_10_2 = y.start_10_2,
     };
 

@@ -73,7 +73,7 @@ static inline void load_and_draw(htx_s2dex *s2dex, htx_gfx command, sprite_drawe
     uint32_t words[LONGEST_STRUCTURE / 4];
     uint32_t size = draw ? LONGEST_STRUCTURE : HTX_TEXTURE_SIZE;
     uint32_t stated_size = (field(command.w0, 0, 8) | 7) + 1;
-    if (stated_size < size || stated_size > LONGEST_STRUCTURE) {
+    if (bit(command.w0, 23) || stated_size < size || stated_size > LONGEST_STRUCTURE) {
         refuse(s2dex, command, "gives the wrong size for its structure");
         return;
     }

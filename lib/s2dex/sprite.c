@@ -180,12 +180,13 @@ void htx_s2dex_sprite(htx_s2dex *s2dex, const htx_sprite *sprite)
         outside(scissor_y(s2dex), corner[0].y_10_2, corner[1].y_10_2, corner[2].y_10_2,
                 corner[3].y_10_2))
         return;
+    int first = corner[0].y_10_2 < corner[3].y_10_2 ? 0 : 3;
     int second = corner[1].y_10_2 < corner[2].y_10_2 ? 1 : 2;
     int third = 3 - second;
 
     uint32_t *at = put_sprite_tile(s2dex, output_begin(&s2dex->output), sprite);
     at = put_sync(at, HTX_OP_SYNC_PIPE);
-    at = put_triangle(at, s2dex->sprite_tile, &corner[0], &corner[second], &corner[third]);
-    at = put_triangle(at, s2dex->sprite_tile, &corner[second], &corner[third], &corner[3]);
+    at = put_triangle(at, s2dex->sprite_tile, &corner[first], &corner[second], &corner[third]);
+    at = put_triangle(at, s2dex->sprite_tile, &corner[second], &corner[third], &corner[3 - first]);
     output_end(&s2dex->output, at);
 }
