@@ -11,6 +11,12 @@
 
 #define COUNT_OF(array) ((uint32_t)(sizeof(array) / sizeof *(array)))
 
+#ifdef HTX_THREADS
+enum { GEN_HAS_THREADS = true };
+#else
+enum { GEN_HAS_THREADS = false };
+#endif
+
 /* The window holds two slots for images, and areas for textures and for a display list. */
 enum {
     IMAGE_SLOT = 44 << 10,

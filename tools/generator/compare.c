@@ -6,12 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef HTX_THREADS
-enum { BUILT_WITH_THREADS = true };
-#else
-enum { BUILT_WITH_THREADS = false };
-#endif
-
 static const unsigned thread_counts[THREAD_COUNTS] = {1, 2, 3, 7};
 
 static void note_kernels(void *user, const htx_report *work)
@@ -164,7 +158,7 @@ static gen_verdict try_context(run *r, htx_backend backend, uint64_t layout, uin
     htx_desc desc = {
         .backend = backend, .layout = (htx_layout)layout, .threads = thread_counts[threads]};
     htx_status status = create(r, &r->got, desc, context);
-    if (status == HTX_ERR_THREAD && !BUILT_WITH_THREADS)
+    if (status == HTX_ERR_THREAD && !GEN_HAS_THREADS)
         return GEN_SAME;
     if (status != HTX_OK)
         return trouble(r, status);

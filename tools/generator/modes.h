@@ -42,9 +42,12 @@ typedef struct formula {
 /* The colour and alpha formulas of each cycle. */
 static inline void put_combiner(builder *b, formula c0, formula a0, formula c1, formula a1)
 {
-    put(b, HTX_OP_SET_COMBINE, c0.a << 20 | c0.c << 15 | a0.a << 12 | a0.c << 9 | c1.a << 5 | c1.c,
-        c0.b << 28 | c1.b << 24 | a1.a << 21 | a1.c << 18 | c0.d << 15 | a0.b << 12 | a0.d << 9 |
-            c1.d << 6 | a1.b << 3 | a1.d);
+    uint32_t high = (c0.a & 15) << 20 | (c0.c & 31) << 15 | (a0.a & 7) << 12 | (a0.c & 7) << 9 |
+                    (c1.a & 15) << 5 | (c1.c & 31);
+    uint32_t low = (c0.b & 15) << 28 | (c1.b & 15) << 24 | (a1.a & 7) << 21 | (a1.c & 7) << 18 |
+                   (c0.d & 7) << 15 | (a0.b & 7) << 12 | (a0.d & 7) << 9 | (c1.d & 7) << 6 |
+                   (a1.b & 7) << 3 | (a1.d & 7);
+    put(b, HTX_OP_SET_COMBINE, high, low);
 }
 
 #endif
