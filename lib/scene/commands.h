@@ -6,6 +6,8 @@
 
 #include <halftexel/rdp.h>
 
+#include <string.h>
+
 enum {
     COMMANDS_BATCH = 2048, /* words */
     TMEM_BYTES = 4096,
@@ -99,26 +101,23 @@ typedef enum htx_input {
 void htx_emit_product(htx_commands *commands, htx_input color, htx_input color_factor,
                       htx_input alpha, htx_input alpha_factor);
 
-/* One attribute of a triangle in s15.16: its value at the top of the major edge, and its change for
- * a pixel to the right, a row down that edge, and a row straight down. */
-typedef struct htx_gradient {
-    int32_t start, dx, de, dy;
-} htx_gradient;
+/* Where each of a triangle's coefficients starts among its attribute words: the value at the top of
+ * the major edge, and the change for a pixel to the right, a row down that edge, and a row straight
+ * down. */
+enum { AT_START = 0, AT_DX = 2, AT_DE = 8, AT_DY = 10 };
 
-/* Writes a triangle's shade (R, G, B, A) or texture (S, T, W, nothing) coefficients. */
-static inline void pack_gradients(uint32_t words[ATTRIBUTE_WORDS], const htx_gradient gradients[4])
+/* R, G, B and A; or S, T, W and nothing. */
+typedef int32_t four_s15_16 __attribute__((vector_size(16)));
+
+/* The whole parts fill two words, and the fractions two more, four words on. */
+static inline void put_coefficients(uint32_t *words, four_s15_16 values)
 {
-    for (size_t pair = 0; pair < 2; pair++) {
-        const htx_gradient *a = &gradients[2 * pair], *b = a + 1;
-        words[pair] = halves(a->start >> 16, b->start >> 16);
-        words[pair + 2] = halves(a->dx >> 16, b->dx >> 16);
-        words[pair + 4] = halves(a->start, b->start);
-        words[pair + 6] = halves(a->dx, b->dx);
-        words[pair + 8] = halves(a->de >> 16, b->de >> 16);
-        words[pair + 10] = halves(a->dy >> 16, b->dy >> 16);
-        words[pair + 12] = halves(a->de, b->de);
-        words[pair + 14] = halves(a->dy, b->dy);
-    }
+    typedef uint32_t two __attribute__((vector_size(8)));
+    two even = (two)__builtin_shufflevector(values, values, 0, 2);
+    two odd = (two)__builtin_shufflevector(values, values, 1, 3);
+    two whole = (even & 0xFFFF0000) | odd >> 16, fractions = even << 16 | (odd & 0xFFFF);
+    memcpy(words, &whole, sizeof whole);
+    memcpy(words + 4, &fractions, sizeof fractions);
 }
 
 /* Fails unless the range is all in RDRAM and starts at a multiple of 8. */

@@ -7,8 +7,6 @@
 
 #include <halftexel/ds.h>
 
-#include <string.h>
-
 /* The work area holds blocks: TMEM's lower half as it is to be, so that one plain load brings it
  * in. Every block has a place of its own, and so none is overwritten within a frame. */
 enum {

@@ -161,18 +161,15 @@ static void narrow(const axis *along, ds_box *band)
     }
 }
 
-static htx_gradient gradient_of(const axis *along, const ds_box *band)
+static int32_t start_of(const axis *along, const ds_box *band)
 {
-    enum { FROM_8_8 = 1 << 13 }; /* to the RDP's s10.21 */
-    int32_t start = along->origin + along->dx * band->left + along->dy * band->top;
-    return (htx_gradient){(start + along->margin * 256) * FROM_8_8, along->dx * FROM_8_8,
-                          along->dy * FROM_8_8, along->dy * FROM_8_8};
+    return along->origin + along->dx * band->left + along->dy * band->top + along->margin * 256;
 }
 
 /* A triangle command with upright edges is a rectangle with a full matrix. */
 static void emit_band(ds_painter *painter, const ds_box *band, const axis *s, const axis *t)
 {
-    enum { MAJOR_ON_LEFT = 1 << 23 };
+    enum { MAJOR_ON_LEFT = 1 << 23, FROM_8_8 = 1 << 13 /* to s10.21 */ };
     uint32_t *words = commands_reserve(&painter->commands, EDGE_WORDS + ATTRIBUTE_WORDS);
     words[0] = (uint32_t)(HTX_OP_TRIANGLE | HTX_TRIANGLE_TEXTURE) << 24 | MAJOR_ON_LEFT |
                DRAW_TILE << 16 | (uint32_t)band->bottom * 4;
@@ -180,8 +177,12 @@ static void emit_band(ds_painter *painter, const ds_box *band, const axis *s, co
     words[2] = words[6] = halves(band->right, 0);
     words[4] = halves(band->left, 0);
     words[3] = words[5] = words[7] = 0;
-    pack_gradients(words + EDGE_WORDS,
-                   (htx_gradient[4]){gradient_of(s, band), gradient_of(t, band)});
+    words += EDGE_WORDS;
+    put_coefficients(words + AT_START,
+                     (four_s15_16){start_of(s, band), start_of(t, band)} * FROM_8_8);
+    put_coefficients(words + AT_DX, (four_s15_16){s->dx, t->dx} * FROM_8_8);
+    put_coefficients(words + AT_DE, (four_s15_16){s->dy, t->dy} * FROM_8_8);
+    put_coefficients(words + AT_DY, (four_s15_16){s->dy, t->dy} * FROM_8_8);
 }
 
 static void paint_affine(ds_painter *painter, const sprite *shown, const strip *part, ds_box box)

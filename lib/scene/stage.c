@@ -18,10 +18,10 @@ htx_status htx_stage_create(htx_context *context, const htx_stage_desc *desc, ht
     htx_stage *made = calloc(1, sizeof *made);
     if (made) {
         made->faces = calloc(sizes.faces_max, sizeof *made->faces);
-        made->next_in_bucket = calloc(sizes.faces_max, sizeof *made->next_in_bucket);
-        made->bucket_heads = calloc(sizes.buckets, sizeof *made->bucket_heads);
+        made->order = calloc(sizes.faces_max, sizeof *made->order);
+        made->bucket_places = calloc(sizes.buckets, sizeof *made->bucket_places);
     }
-    if (!made || !made->faces || !made->next_in_bucket || !made->bucket_heads) {
+    if (!made || !made->faces || !made->order || !made->bucket_places) {
         htx_stage_destroy(made);
         return htx_fail(htx_error_of(context), HTX_ERR_NO_MEMORY, "stage: out of memory");
     }
@@ -38,8 +38,8 @@ void htx_stage_destroy(htx_stage *stage)
     if (!stage)
         return;
     free(stage->faces);
-    free(stage->next_in_bucket);
-    free(stage->bucket_heads);
+    free(stage->order);
+    free(stage->bucket_places);
     free(stage);
 }
 

@@ -44,6 +44,7 @@ typedef struct stage_joint {
     const htx_cluster *cluster;
     const struct stage_joint *parent;
     htx_transform to_world;
+    htx_vec3 light; /* in its own space */
 } stage_joint;
 
 enum { STAGE_JOINT_SLOTS = 2 * HTX_MODEL_CLUSTERS_MAX, STAGE_PLANES = 5 };
@@ -61,7 +62,7 @@ struct htx_stage {
 
     stage_face *faces;
     uint32_t face_count;
-    uint32_t *bucket_heads, *next_in_bucket; /* during a flush */
+    uint32_t *bucket_places, *order; /* during a flush */
 
     stage_joint joints[HTX_MODEL_CLUSTERS_MAX];
     uint32_t joint_count;

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#define NO_FACE UINT32_MAX
-
 /* The Bayer matrix holds 4 to 7 on a chessboard's black squares, and 0 to 3 on its white ones. A
  * meshed face has alpha MESH_ALPHA, has the matrix added, and must then reach MESH_THRESHOLD. */
 enum { MESH_ALPHA = 4, MESH_THRESHOLD = 8, HALF_ALPHA = 128 };
@@ -84,15 +82,17 @@ static bool share_tile(const stage_face *a, const stage_face *b)
            a->is_sprite == b->is_sprite;
 }
 
-/* Links the faces of each bucket in the order that they came. */
-static void fill_buckets(htx_stage *stage)
+/* A counting sort, from the last bucket to the first, that keeps the order within each. */
+static void sort_faces(htx_stage *stage)
 {
-    memset(stage->bucket_heads, 0xFF, stage->desc.buckets * sizeof *stage->bucket_heads);
-    for (uint32_t i = stage->face_count; i--;) {
-        uint32_t *head = &stage->bucket_heads[stage->faces[i].bucket];
-        stage->next_in_bucket[i] = *head;
-        *head = i;
-    }
+    uint32_t *places = stage->bucket_places, *order = stage->order;
+    memset(places, 0, stage->desc.buckets * sizeof *places);
+    for (uint32_t i = 0; i < stage->face_count; i++)
+        places[stage->faces[i].bucket]++;
+    for (uint32_t bucket = stage->desc.buckets, total = 0; bucket--;)
+        places[bucket] = total += places[bucket];
+    for (uint32_t i = stage->face_count; i--;)
+        order[--places[stage->faces[i].bucket]] = i;
 }
 
 htx_status htx_stage_flush(htx_stage *stage)
@@ -106,22 +106,21 @@ htx_status htx_stage_flush(htx_stage *stage)
     emit(&commands, HTX_OP_SET_PRIM_COLOR, 0, MESH_ALPHA);
     emit(&commands, HTX_OP_SET_FOG_COLOR, 0, HALF_ALPHA);
 
-    fill_buckets(stage);
+    sort_faces(stage);
     unsigned traits = NOT_SET;
     const stage_face *loaded = NULL;
-    for (uint32_t bucket = stage->desc.buckets; bucket--;)
-        for (uint32_t i = stage->bucket_heads[bucket]; i != NO_FACE; i = stage->next_in_bucket[i]) {
-            const stage_face *face = &stage->faces[i];
-            if (traits_of(face) != traits) {
-                traits = traits_of(face);
-                emit_state(&commands, traits);
-            }
-            if (face->strip.texture && !(loaded && share_tile(face, loaded))) {
-                loaded = face;
-                emit_load(&commands, face);
-            }
-            htx_stage_emit_face(stage, &commands, face);
+    for (uint32_t i = 0; i < stage->face_count; i++) {
+        const stage_face *face = &stage->faces[stage->order[i]];
+        if (traits_of(face) != traits) {
+            traits = traits_of(face);
+            emit_state(&commands, traits);
         }
+        if (face->strip.texture && !(loaded && share_tile(face, loaded))) {
+            loaded = face;
+            emit_load(&commands, face);
+        }
+        htx_stage_emit_face(stage, &commands, face);
+    }
     stage->face_count = 0;
     return htx_commands_submit(&commands);
 }

@@ -36,9 +36,7 @@ static htx_transform compose(const htx_transform *outer, const htx_transform *in
 {
     htx_transform both = {.offset = transform_point(outer, inner->offset)};
     for (size_t i = 0; i < 3; i++)
-        both.rows[i] = vec_add(vec_add(vec_scale(inner->rows[0], outer->rows[i].x),
-                                       vec_scale(inner->rows[1], outer->rows[i].y)),
-                               vec_scale(inner->rows[2], outer->rows[i].z));
+        both.rows[i] = transform_back(inner, outer->rows[i]);
     return both;
 }
 
@@ -67,8 +65,9 @@ static htx_status place_clusters(htx_stage *stage, const htx_cluster *cluster)
         stage_joint *joint = &stage->joints[stage->joint_count++];
         *slot = (uint16_t)stage->joint_count;
         htx_transform local = local_transform(cluster);
-        *joint =
-            (stage_joint){cluster, parent, parent ? compose(&parent->to_world, &local) : local};
+        *joint = (stage_joint){cluster, parent,
+                               .to_world = parent ? compose(&parent->to_world, &local) : local};
+        joint->light = transform_back(&joint->to_world, stage->light);
 
         if (cluster->child) {
             parent = joint;
@@ -114,8 +113,7 @@ static htx_status place_vertices(htx_stage *stage, const stage_joint *joint,
         if (!mesh->normals)
             return htx_fail(error, HTX_ERR_ARGUMENT, "vertex %u: Gouraud shading needs its normal",
                             i);
-        stage->facing_light[i] =
-            vec_dot(transform_direction(&joint->to_world, mesh->normals[vertex]), stage->light);
+        stage->facing_light[i] = vec_dot(mesh->normals[vertex], joint->light);
     }
     return HTX_OK;
 }
@@ -131,12 +129,6 @@ static htx_status check_face_paint(const htx_stage *stage, const htx_paint *pain
                         "texture at 0x%06x: it has %u rows, and TMEM holds %u", image->address,
                         image->height, texture_rows_in_tmem(image));
     return HTX_OK;
-}
-
-/* Above zero if the eye sees the triangle's front. This holds behind the near plane too. */
-static float facing_eye(htx_vec3 a, htx_vec3 b, htx_vec3 c)
-{
-    return vec_dot(vec_cross(vec_subtract(c, a), vec_subtract(b, a)), a);
 }
 
 static float sort_depth(const htx_vec3 points[4], htx_sort_key key)
@@ -173,10 +165,12 @@ static htx_status add_face(htx_stage *stage, const htx_object *object, const htx
     const uint8_t *outside = stage->outside;
     if (outside[at[0]] & outside[at[1]] & outside[at[2]] & outside[at[3]])
         return HTX_OK;
-    /* A twisted quad may show the front of one half alone. */
-    const htx_vec3 *points = stage->points;
-    float first_half = facing_eye(points[at[0]], points[at[1]], points[at[2]]);
-    float second_half = facing_eye(points[at[0]], points[at[2]], points[at[3]]);
+    /* Each is above zero if the eye sees that half's front, even behind the near plane. A twisted
+     * quad may show the front of one half alone. */
+    const htx_vec3 *points = stage->points, first = points[at[0]];
+    htx_vec3 across = vec_cross(first, vec_subtract(points[at[2]], first));
+    float first_half = vec_dot(across, vec_subtract(points[at[1]], first));
+    float second_half = vec_dot(across, vec_subtract(first, points[at[3]]));
     if (!object->two_sided && first_half <= 0 && second_half <= 0)
         return HTX_OK;
 

@@ -10,6 +10,8 @@
  * half as many again at each. */
 enum { CORNERS_MAX = 20, X_BITS = 8, Y_BITS = 2, TEXEL = 32 };
 
+typedef float four __attribute__((vector_size(16)));
+
 typedef struct vertex {
     htx_vec3 point;
     float brightness, s, t; /* S and T in 32nds of a texel */
@@ -25,7 +27,7 @@ typedef struct brush {
     const htx_stage *stage;
     htx_commands *commands;
     const stage_face *face;
-    float color[3];
+    four color;
 } brush;
 
 /* Rounds to the nearest, and saturates. */
@@ -67,35 +69,24 @@ typedef struct plane_basis {
     float major_slope, lead; /* in pixels a row, and rows */
 } plane_basis;
 
-typedef struct slopes {
-    float start, dx, de, dy;
-} slopes;
-
-static inline slopes slopes_of(const plane_basis *basis, float top, float middle, float bottom)
+/* A sliver's slopes can be past the range. They become 0, as it is far less than a pixel thick. */
+static inline void put_four(uint32_t *words, four values)
 {
-    float dx = (middle - top) * basis->dx_by_middle + (bottom - top) * basis->dx_by_bottom;
-    float dy = (middle - top) * basis->dy_by_middle + (bottom - top) * basis->dy_by_bottom;
-    float de = dy + dx * basis->major_slope;
-    return (slopes){top - de * basis->lead, dx, de, dy};
+    const float limit = 32767;
+    four_s15_16 kept = (four_s15_16)(values * 65536) & (values * values < limit * limit);
+    put_coefficients(words, __builtin_convertvector((four)kept, four_s15_16));
 }
 
-static inline htx_gradient to_gradient(slopes from, float factor)
+static inline void put_plane(uint32_t *words, const plane_basis *basis, four top, four middle,
+                             four bottom)
 {
-    const float limit = 32767.0F * 65536;
-    factor *= 65536;
-    return (htx_gradient){to_int(from.start * factor, limit), to_int(from.dx * factor, limit),
-                          to_int(from.de * factor, limit), to_int(from.dy * factor, limit)};
-}
-
-static inline void put_shade(uint32_t *words, const brush *with, const plane_basis *basis,
-                             const pixel *const corners[3])
-{
-    slopes brightness =
-        slopes_of(basis, corners[0]->brightness, corners[1]->brightness, corners[2]->brightness);
-    htx_gradient gradients[4] = {0};
-    for (size_t i = 0; i < 3; i++)
-        gradients[i] = to_gradient(brightness, with->color[i]);
-    pack_gradients(words, gradients);
+    four dx = (middle - top) * basis->dx_by_middle + (bottom - top) * basis->dx_by_bottom;
+    four dy = (middle - top) * basis->dy_by_middle + (bottom - top) * basis->dy_by_bottom;
+    four de = dy + dx * basis->major_slope;
+    put_four(words + AT_START, top - de * basis->lead);
+    put_four(words + AT_DX, dx);
+    put_four(words + AT_DE, de);
+    put_four(words + AT_DY, dy);
 }
 
 static inline void put_texture(uint32_t *words, const brush *with, const plane_basis *basis,
@@ -106,16 +97,11 @@ static inline void put_texture(uint32_t *words, const brush *with, const plane_b
     float nearest = corners[0]->inverse_z;
     for (size_t i = 1; i < 3; i++)
         nearest = corners[i]->inverse_z > nearest ? corners[i]->inverse_z : nearest;
-    float scale = (with->face->is_sprite ? 1 : 0.5F) / nearest, w[3], s[3], t[3];
-    for (size_t i = 0; i < 3; i++) {
-        w[i] = corners[i]->inverse_z * scale;
-        s[i] = corners[i]->s * w[i];
-        t[i] = corners[i]->t * w[i];
-    }
-    pack_gradients(words,
-                   (htx_gradient[4]){to_gradient(slopes_of(basis, s[0], s[1], s[2]), 1),
-                                     to_gradient(slopes_of(basis, t[0], t[1], t[2]), 1),
-                                     to_gradient(slopes_of(basis, w[0], w[1], w[2]), 32768)});
+    float scale = (with->face->is_sprite ? 1 : 0.5F) / nearest;
+    four stw[3];
+    for (size_t i = 0; i < 3; i++)
+        stw[i] = (four){corners[i]->s, corners[i]->t, 32768} * (corners[i]->inverse_z * scale);
+    put_plane(words, basis, stw[0], stw[1], stw[2]);
 }
 
 static inline int64_t doubled_area(const pixel *a, const pixel *b, const pixel *c)
@@ -159,7 +145,8 @@ static void emit_triangle(const brush *with, const pixel *a, const pixel *b, con
                          (float)major_slope / 65536,
                          (float)lead / 4};
     if (is_shaded)
-        put_shade(words + EDGE_WORDS, with, &basis, corners);
+        put_plane(words + EDGE_WORDS, &basis, with->color * top->brightness,
+                  with->color * middle->brightness, with->color * bottom->brightness);
     if (is_textured)
         put_texture(words + EDGE_WORDS + (is_shaded ? ATTRIBUTE_WORDS : 0), with, &basis, corners);
 }
@@ -247,9 +234,9 @@ void htx_stage_emit_face(const htx_stage *stage, htx_commands *commands, const s
                       : face->mode == HTX_DRAW_SHADOW       ? 0.0F
                                                             : 1.0F;
     /* The RDP drops the shade's fraction, so it gets a half more. */
-    for (size_t i = 0; i < 3; i++)
-        with.color[i] =
-            ((float)(texture ? 255 : face->color >> (16 - 8 * i) & 255) + 0.5F) * luminance;
+    uint32_t rgb = texture ? 0xFFFFFF : face->color;
+    four_s15_16 channels = {(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb};
+    with.color = (__builtin_convertvector(channels, four) + 0.5F) * luminance;
 
     float s = texture ? (float)(texture->image.width * TEXEL
                                 << face_spare_bits(face, texture->image.width))

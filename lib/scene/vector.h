@@ -73,6 +73,13 @@ static inline htx_vec3 transform_direction(const htx_transform *by, htx_vec3 a)
     return (htx_vec3){vec_dot(by->rows[0], a), vec_dot(by->rows[1], a), vec_dot(by->rows[2], a)};
 }
 
+/* By the transpose, which undoes a turn. */
+static inline htx_vec3 transform_back(const htx_transform *by, htx_vec3 a)
+{
+    return vec_add(vec_add(vec_scale(by->rows[0], a.x), vec_scale(by->rows[1], a.y)),
+                   vec_scale(by->rows[2], a.z));
+}
+
 static inline htx_vec3 transform_point(const htx_transform *by, htx_vec3 a)
 {
     return vec_add(transform_direction(by, a), by->offset);
