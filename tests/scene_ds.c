@@ -17,7 +17,7 @@ static uint16_t oam[HTX_DS_OAM_LENGTH], map[HTX_DS_WINDOW_LENGTH];
 static void set_up(void)
 {
     static const uint16_t colors[] = {BLUE, RED, GREEN};
-    context = scene_context((htx_desc){0});
+    context = context_of((htx_desc){0});
     screen = (htx_image){.width = 64, .height = 64, .format = HTX_RGBA, .size = HTX_16BIT};
     memset(tiles[0], 1, 64);
     memset(tiles[1], 2, 64);

@@ -1,5 +1,6 @@
 /* The DS front end against a plain model of the DS's rules, which works a pixel at a time and
  * shares no code or constant with it. */
+#include "tests/loaded.h"
 #include "tests/scene_support.h"
 
 #include <halftexel/ds.h>
@@ -183,7 +184,7 @@ static htx_ds_scene random_scene(uint64_t *seed, memory *data)
 static void check_scenes(uint64_t seed, htx_desc desc)
 {
     static memory data;
-    htx_context *context = scene_context(desc);
+    htx_context *context = context_of(desc);
     scramble_tiles(&seed, data.tiles, TILE_BYTES);
     for (int number = 0; number < 250; number++) {
         htx_ds_scene scene = random_scene(&seed, &data);
@@ -222,12 +223,39 @@ Test(ds_model, second_250_scenes)
     check_scenes(2, (htx_desc){0});
 }
 
-Test(ds_model, third_250_scenes)
+Test(ds_model, third_250_scenes_on_two_threads)
 {
-    check_scenes(3, (htx_desc){0});
+    check_scenes(3, (htx_desc){.threads = 2});
 }
 
 Test(ds_model, last_250_scenes_in_console_byte_order)
 {
     check_scenes(4, (htx_desc){.layout = HTX_LAYOUT_CONSOLE});
+}
+
+Test(ds_model, a_recording_replays_to_the_same_memory)
+{
+    static memory data;
+    uint64_t seed = 5;
+    scramble_tiles(&seed, data.tiles, TILE_BYTES);
+    htx_context *context = context_of((htx_desc){0});
+    tape recording = {0};
+    assert_ok(context, htx_start_recording(context, &(htx_writer){tape_write, &recording}));
+    for (int frame = 0; frame < 3; frame++) {
+        htx_ds_scene scene = random_scene(&seed, &data);
+        assert_ok(context, htx_ds_draw(context, &scene,
+                                       &(htx_image){0, 256, 192, HTX_RGBA, HTX_16BIT}, WORK));
+    }
+    assert_ok(context, htx_stop_recording(context));
+
+    loaded_capture capture;
+    rig replay;
+    cr_assert(read_capture(tape_read, &recording, &capture) && open_rig(&replay, (htx_desc){0}));
+    for (size_t i = 0; i < capture.count; i++)
+        assert_ok(replay.context, play_step(&replay, &capture.steps[i]));
+    cr_assert_null(memory_difference(context, replay.context));
+    close_rig(&replay);
+    free_capture(&capture);
+    free(recording.bytes);
+    htx_destroy(context);
 }

@@ -28,7 +28,7 @@ static void begin(void)
 
 static void set_up(void)
 {
-    context = scene_context((htx_desc){0});
+    context = context_of((htx_desc){0});
     assert_ok(context, htx_stage_create(context, NULL, &stage));
     view = (htx_view){.eye = {0, 0, 4}, .up = {0, 1, 0}, .scale = 64, .near_z = 1, .far_z = 9};
     begin();

@@ -2,10 +2,7 @@
 #ifndef HTX_TESTS_SCENE_SUPPORT_H
 #define HTX_TESTS_SCENE_SUPPORT_H
 
-#include <criterion/criterion.h>
-#include <halftexel/halftexel.h>
-
-#include <string.h>
+#include "tests/capture_support.h"
 
 /* From 0 to `bound` - 1. */
 static inline uint32_t scene_random(uint64_t *seed, uint32_t bound)
@@ -17,13 +14,6 @@ static inline uint32_t scene_random(uint64_t *seed, uint32_t bound)
 static inline float scene_random_between(uint64_t *seed, float low, float high)
 {
     return low + (high - low) * (float)scene_random(seed, 1 << 20) / (1 << 20);
-}
-
-static inline htx_context *scene_context(htx_desc desc)
-{
-    htx_context *context = NULL;
-    cr_assert_eq(htx_create(&desc, &context), HTX_OK);
-    return context;
 }
 
 #define assert_ok(context, call) cr_assert_eq(call, HTX_OK, "%s", htx_message(context))

@@ -104,7 +104,7 @@ static void paint_source(size_t colors, bool is_grey, bool has_alpha)
 /* The RDP itself must see in the raw file what the PNG shows. */
 static void assert_chip_agrees(htx_format format, htx_size size)
 {
-    htx_context *context = scene_context((htx_desc){0});
+    htx_context *context = context_of((htx_desc){0});
     const htx_stage_texture texture = {{1 << 20, WIDTH, HEIGHT, (uint8_t)format, (uint8_t)size},
                                        2 << 20};
     assert_ok(context, htx_write_rdram(context, texture.image.address, file, load("raw")));

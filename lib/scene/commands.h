@@ -113,8 +113,8 @@ typedef int32_t four_s15_16 __attribute__((vector_size(16)));
 static inline void put_coefficients(uint32_t *words, four_s15_16 values)
 {
     typedef uint32_t two __attribute__((vector_size(8)));
-    two even = (two)__builtin_shufflevector(values, values, 0, 2);
-    two odd = (two)__builtin_shufflevector(values, values, 1, 3);
+    two even = {(uint32_t)values[0], (uint32_t)values[2]};
+    two odd = {(uint32_t)values[1], (uint32_t)values[3]};
     two whole = (even & 0xFFFF0000) | odd >> 16, fractions = even << 16 | (odd & 0xFFFF);
     memcpy(words, &whole, sizeof whole);
     memcpy(words + 4, &fractions, sizeof fractions);

@@ -29,12 +29,11 @@ static void write_text(output *file, char *text)
     free(text);
 }
 
-static void write_array(output *file, const char *name, const char *suffix, const uint8_t *bytes,
-                        size_t size)
+static void write_array(output *file, const char *declaration, const char *suffix,
+                        const uint8_t *bytes, size_t size)
 {
     enum { PER_LINE = 16 };
-    write_text(
-        file, format_text("\n_Alignas(8) const unsigned char %s%s[%zu] = {\n", name, suffix, size));
+    write_text(file, format_text("\n%s%s[%zu] = {\n", declaration, suffix, size));
     for (size_t start = 0; start < size; start += PER_LINE) {
         char line[3 + 6 * PER_LINE + 1] = "   ", *at = line + 3;
         for (size_t i = start; i < size && i < start + PER_LINE; i++, at += 6) {
@@ -67,13 +66,17 @@ static void write_c(const request *asked, const raw_texture *raw)
 {
     char *name = asked->array ? format_text("%s", asked->array) : name_from_path(asked->target);
     output *file = open_output(asked->target);
-    write_text(file, format_text("/* %s texels, from halftexel texture. */\n"
-                                 "enum { %s_width = %u, %s_height = %u };\n",
-                                 asked->format, name, raw->width, name, raw->height));
-    write_array(file, name, "", raw->texels, raw_row_bytes(raw) * raw->height);
+    write_text(file,
+               format_text("/* %s texels, from halftexel texture. */\n#include <stdalign.h>\n\n"
+                           "enum { %s_width = %u, %s_height = %u };\n",
+                           asked->format, name, raw->width, name, raw->height));
+    char *declaration = format_text("alignas(8) %sconst unsigned char %s",
+                                    has_suffix(asked->target, ".h") ? "static " : "", name);
+    write_array(file, declaration, "", raw->texels, raw_row_bytes(raw) * raw->height);
     if (raw->tlut_size)
-        write_array(file, name, "_tlut", raw->tlut, raw->tlut_size);
+        write_array(file, declaration, "_tlut", raw->tlut, raw->tlut_size);
     close_output(file);
+    free(declaration);
     free(name);
 }
 
