@@ -55,7 +55,8 @@ static int32_t correct_gamma(const htx_vi_field *video, int32_t value, int32_t d
 
 static void scan_line(const htx_vi_field *video, uint32_t line, uint8_t *out)
 {
-    htx_vi_pixel upper[ROW_MAX], lower[ROW_MAX];
+    htx_vi_pixel upper[ROW_MAX] = {0};
+    htx_vi_pixel lower[ROW_MAX] = {0};
     uint32_t row = vi_whole(video->y, line);
     uint32_t down = vi_fraction(video, video->y, line);
     filter_row(video, row, false, upper);

@@ -142,13 +142,28 @@ static void place_columns(const htx_vi_field *video, columns *part)
     }
 }
 
+/* At the length of a line, memcpy() turns to string instructions that are much slower. */
+static void copy_out(uint8_t *to, const uint32_t *from, size_t count)
+{
+    if (count < VECTOR_PIXELS) {
+        memcpy(to, from, 4 * count);
+        return;
+    }
+    size_t last = count - VECTOR_PIXELS;
+#pragma GCC unroll 4
+    for (size_t at = 0; at < last; at += VECTOR_PIXELS)
+        store(to + 4 * at, load(from + at));
+    store(to + 4 * last, load(from + last));
+}
+
 static void scan_columns(const htx_vi_field *video, const columns *part)
 {
     vi_strip strip;
     _Alignas(64) uint32_t between[STRIP_ROOM];
     _Alignas(64) uint32_t scaled[LINE_ROOM];
-    KERNEL(vi_begin_strip)
-    (&strip, video, vi_whole(video->x, part->first), part->source[part->count - 1] + 2U);
+    uint32_t first = vi_whole(video->x, part->first);
+    uint32_t last = vi_whole(video->x, part->first + part->count - 1) + 1;
+    KERNEL(vi_begin_strip)(&strip, video, first, last + 1 - first);
 
     for (uint32_t line = 0; line < video->y.count; line++) {
         uint32_t row = vi_whole(video->y, line);
@@ -161,8 +176,8 @@ static void scan_columns(const htx_vi_field *video, const columns *part)
         }
         pixels = scale_across(video->x.step_2_10, pixels, part, scaled);
         pixels = correct_gamma(video, pixels, part, line, scaled);
-        memcpy(video->pixels + line * video->stride + (size_t)4 * part->first, pixels,
-               (size_t)4 * part->count);
+        copy_out(video->pixels + line * video->stride + (size_t)4 * part->first, pixels,
+                 part->count);
     }
 }
 
@@ -170,7 +185,7 @@ void KERNEL(scanout)(const htx_vi_field *video)
 {
     uint32_t step = video->x.step_2_10;
     uint32_t most = HTX_PICTURE_WIDTH * VI_STEP_ONE / (step > VI_STEP_ONE ? step : VI_STEP_ONE);
-    columns part;
+    columns part = {0};
     for (part.first = 0; part.first < video->x.count; part.first += part.count) {
         part.count = (uint32_t)min32((int32_t)most, (int32_t)(video->x.count - part.first));
         place_columns(video, &part);
