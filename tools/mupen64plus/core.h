@@ -1,0 +1,50 @@
+/* What the plugin asks of the mupen64plus core: messages, settings and the video extension. */
+#ifndef HTX_MUPEN64PLUS_CORE_H
+#define HTX_MUPEN64PLUS_CORE_H
+
+#define M64P_PLUGIN_PROTOTYPES 1
+#include <mupen64plus/m64p_common.h>
+#include <mupen64plus/m64p_config.h>
+#include <mupen64plus/m64p_plugin.h>
+#include <mupen64plus/m64p_types.h>
+#include <mupen64plus/m64p_vidext.h>
+
+#include <stdbool.h>
+
+#define CORE_FUNCTIONS(X)                                                                          \
+    X(ConfigOpenSection)                                                                           \
+    X(ConfigSetDefaultBool)                                                                        \
+    X(ConfigSetDefaultInt)                                                                         \
+    X(ConfigSetDefaultString)                                                                      \
+    X(ConfigGetParamBool)                                                                          \
+    X(ConfigGetParamInt)                                                                           \
+    X(ConfigGetParamString)                                                                        \
+    X(VidExt_Init)                                                                                 \
+    X(VidExt_Quit)                                                                                 \
+    X(VidExt_SetVideoMode)                                                                         \
+    X(VidExt_ResizeWindow)                                                                         \
+    X(VidExt_SetCaption)                                                                           \
+    X(VidExt_ToggleFullScreen)                                                                     \
+    X(VidExt_GL_SetAttribute)                                                                      \
+    X(VidExt_GL_SwapBuffers)
+
+#define DECLARE_FUNCTION(name) ptr_##name name;
+typedef struct core_functions {
+    CORE_FUNCTIONS(DECLARE_FUNCTION)
+} core_functions;
+
+extern core_functions core;
+
+/* The strings are the core's, and last until a setting changes. */
+typedef struct settings {
+    const char *backend, *capture;
+    int threads;
+    bool window, fullscreen, vertical_sync;
+    int width, height;
+} settings;
+
+settings read_settings(void);
+
+__attribute__((format(printf, 2, 3))) void say(m64p_msg_level level, const char *format, ...);
+
+#endif
