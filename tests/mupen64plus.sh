@@ -95,7 +95,7 @@ same high.png shots/*.png "HLE RSP"
 [ "$(advice_count)" = 1 ] || fail "the advice on other microcode must come once"
 
 play z64 --set 'Video-Halftexel[Backend]=ref' --set 'Video-Halftexel[Threads]=3' \
-    --set 'Video-Halftexel[Window]=False'
+    --set 'Video-Halftexel[Window]=False' --set 'Core[DisableExtraMem]=True'
 same low.png shots/*.png "the reference"
 grep -q 'back end ref, threads 3' log || fail "the settings were not taken"
 
