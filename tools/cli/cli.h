@@ -13,9 +13,15 @@ enum { EXIT_DIFFERENT = 1, EXIT_TROUBLE = 2 };
 /* The subcommands. argv[0] is the subcommand's name. */
 int backends_main(int argc, char **argv);
 int bench_main(int argc, char **argv);
+int diff_main(int argc, char **argv);
+int explain_main(int argc, char **argv);
+int fuzz_main(int argc, char **argv);
+int list_main(int argc, char **argv);
 int lower_main(int argc, char **argv);
+int reduce_main(int argc, char **argv);
 int render_main(int argc, char **argv);
 int texture_main(int argc, char **argv);
+int verify_main(int argc, char **argv);
 
 /* --- message.c --- */
 

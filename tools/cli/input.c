@@ -162,3 +162,9 @@ bool next_record(input *in, htx_record *record)
     }
     return true;
 }
+
+bool has_frame(const input *in, uint32_t frame)
+{
+    return frame == ANY || frame <= in->frame ||
+           complain("%s: there is no frame %u; the last is %" PRIu64, in->path, frame, in->frame);
+}

@@ -22,7 +22,12 @@ typedef struct input_options {
     {"generation", "1|2", "that list is for S2DEX 1.07 or 2.08", .text = &(to)->generation}, \
     {"byte-order", "ORDER", "that dump's: big (the console's) or little (32-bit words)", \
      .text = &(to)->byte_order}
+#define FRAME_OPTION(to, help) {"frame", "N", help, .number = (to), .most = ANY - 1}
+#define COMMAND_OPTION(to, help) {"command", "N", help, .number = (to), .most = ANY - 1}
 /* clang-format on */
+
+/* Frames and commands are numbered from 0. This stands for no particular one. */
+#define ANY UINT32_MAX
 
 typedef struct input {
     const char *path;
@@ -51,8 +56,16 @@ bool next_record(input *in, htx_record *record);
  * Either way the complaint gets the file's name and the frame. Returns !failed. */
 bool survive(input *in, bool succeeded);
 
+/* Once reading has stopped: complains and returns false if it ended before this frame. */
+bool has_frame(const input *in, uint32_t frame);
+
 /* Dies unless the file can be read more than once. */
 void require_file(const char *path);
+
+static inline bool is_staging(htx_record_kind kind)
+{
+    return kind == HTX_RECORD_STAGE_RDRAM || kind == HTX_RECORD_STAGE_HIDDEN;
+}
 
 /* Reverses the bytes of each 32-bit word. */
 void swap_bytes(uint8_t *bytes, size_t size);

@@ -14,6 +14,12 @@ static const struct {
 } commands[] = {
     {"render", render_main, "draw a capture, and write its frames or its memory"},
     {"lower", lower_main, "replace a capture's display lists with the RDP commands they emit"},
+    {"list", list_main, "list its commands, with warnings; write a tile, depth or coverage"},
+    {"explain", explain_main, "give the history of one pixel, stage by stage"},
+    {"diff", diff_main, "compare renderers, captures and screenshots; name the first command"},
+    {"reduce", reduce_main, "shrink a capture to what still shows a difference"},
+    {"verify", verify_main, "run a folder of conformance cases"},
+    {"fuzz", fuzz_main, "compare a renderer with the reference on random cases"},
     {"bench", bench_main, "time back ends and outside renderers on captures"},
     {"texture", texture_main, "turn a PNG into raw texels or a C array, or back"},
     {"backends", backends_main, "name the back ends that run here"},

@@ -1,22 +1,11 @@
 #include "tools/cli/renderer.h"
 
-#include <dlfcn.h>
 #include <halftexel/inspect.h>
 #include <halftexel/s2dex.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { BATCH_WORDS = 1 << 18 };
-
-typedef struct peer {
-    void *library;
-    __typeof__(htx_peer_reset) *reset;
-    __typeof__(htx_peer_run) *run;
-    __typeof__(htx_peer_give_hidden) *give_hidden, *take_hidden;
-    __typeof__(htx_peer_give_tmem) *give_tmem;
-    __typeof__(htx_peer_scanout) *scanout;
-    word_list emitted;
-} peer;
 
 htx_backend parse_backend(const char *name)
 {
@@ -30,6 +19,13 @@ htx_backend parse_backend(const char *name)
     return backend;
 }
 
+htx_backend parse_only_backend(const char *name, const char *peer_path)
+{
+    if (name && peer_path)
+        die("give --backend or --peer, not both");
+    return parse_backend(name);
+}
+
 static void append_words(word_list *list, const uint32_t *words, size_t count)
 {
     list->words = reserve(list->words, &list->capacity, list->count + count, sizeof *words);
@@ -40,34 +36,6 @@ static void append_words(word_list *list, const uint32_t *words, size_t count)
 static void keep_emitted(void *list, const htx_emitted *emitted)
 {
     append_words(list, emitted->words, emitted->count);
-}
-
-/* ISO C has no cast from dlsym()'s result to a function. */
-static bool find_function(const peer *outside, const char *name, void *function)
-{
-    void *symbol = dlsym(outside->library, name);
-    memcpy(function, &symbol, sizeof symbol);
-    return symbol != NULL;
-}
-
-static peer *load_peer(const char *path)
-{
-    peer *outside = allocate(sizeof *outside);
-    char *file = format_text("%s%s", strchr(path, '/') ? "" : "./", path); /* no search */
-    if (dlopen(file, RTLD_NOW | RTLD_NOLOAD))
-        die("%s: one library cannot be two renderers; give a copy of it", path);
-    outside->library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
-    free(file);
-    if (!outside->library)
-        die("cannot load the peer: %s", dlerror());
-    if (!find_function(outside, "htx_peer_reset", &outside->reset) ||
-        !find_function(outside, "htx_peer_run", &outside->run))
-        die("%s: a peer must define htx_peer_reset and htx_peer_run; see halftexel-peer(3)", path);
-    find_function(outside, "htx_peer_give_hidden", &outside->give_hidden);
-    find_function(outside, "htx_peer_take_hidden", &outside->take_hidden);
-    find_function(outside, "htx_peer_give_tmem", &outside->give_tmem);
-    find_function(outside, "htx_peer_scanout", &outside->scanout);
-    return outside;
 }
 
 static htx_context *make_context(const renderer_choice *choice, uint32_t rdram_size)
@@ -109,8 +77,7 @@ void prepare_renderer(renderer *self, const renderer_choice *choice, uint32_t rd
     self->hidden = desc->hidden;
     if (choice->peer) {
         self->peer = load_peer(choice->peer);
-        htx_set_sink(self->context,
-                     &(htx_sink){.on_words = keep_emitted, .user = &self->peer->emitted});
+        htx_set_sink(self->context, &(htx_sink){.on_words = keep_emitted, .user = &self->emitted});
         start_peer(self);
     }
 }
@@ -129,12 +96,10 @@ void restart_renderer(renderer *self)
 
 void close_renderer(renderer *self)
 {
-    if (self->peer) {
-        dlclose(self->peer->library);
-        free(self->peer->emitted.words);
-        free(self->peer);
+    unload_peer(self->peer);
+    if (self->view != self->context)
         htx_destroy(self->view);
-    }
+    free(self->emitted.words);
     htx_destroy_player(self->player);
     htx_destroy(self->context);
     free(self->waiting.words);
@@ -192,10 +157,8 @@ bool play_record(renderer *self, const htx_record *record)
     bool ran = run_waiting(self);
     double start = seconds_now();
     htx_status status = htx_play_record(self->player, record);
-    if (record->kind == HTX_RECORD_TASK) {
-        word_list *emitted = self->peer ? &self->peer->emitted : &self->waiting;
-        return finish_drawing(self, start, status, emitted) && ran;
-    }
+    if (record->kind == HTX_RECORD_TASK)
+        return finish_drawing(self, start, status, &self->emitted) && ran;
     if (self->peer)
         flush_to_peer(self, record->kind);
     return check(self, status) && ran;

@@ -3,8 +3,7 @@
 #define CLI_RENDERER_H
 
 #include "tools/cli/input.h"
-
-#include <halftexel/peer.h>
+#include "tools/cli/peer.h"
 
 typedef struct renderer_choice {
     const char *peer; /* a library's path, or NULL for a back end */
@@ -17,6 +16,8 @@ typedef struct renderer_choice {
 #define BACKEND_OPTION(name) \
     {"backend", "NAME", "auto (the default), or one that 'halftexel backends' names", \
      .text = (name)}
+#define PEER_OPTION(path) \
+    {"peer", "LIB.so", "an outside renderer, in place of a back end", .text = (path)}
 #define THREADS_OPTION(count) \
     {"threads", "N", "draw on this many threads (default 1)", .number = (count), .least = 1, \
      .most = HTX_THREADS_MAX}
@@ -24,6 +25,7 @@ typedef struct renderer_choice {
 
 /* Dies unless the back end runs here. NULL is auto. */
 htx_backend parse_backend(const char *name);
+htx_backend parse_only_backend(const char *name, const char *peer_path);
 
 typedef struct word_list {
     uint32_t *words;
@@ -44,8 +46,9 @@ typedef struct renderer {
     htx_context *view;
     uint8_t *rdram, *hidden;
 
-    struct peer *peer;
-    double seconds; /* spent drawing since the start, by the peer if there is one */
+    peer *peer;
+    word_list emitted; /* for it, by the last task */
+    double seconds;    /* spent drawing since the start, by the peer if there is one */
 } renderer;
 
 /* Makes a renderer that is zero or has another size, and otherwise restarts it: either way it is

@@ -225,6 +225,8 @@ static gen_verdict try_cases(run *r, gen_source *source)
     size_t size = r->options.rdram_size;
     for (uint64_t i = 0; i < r->options.cases; i++) {
         r->report->number = r->options.first + i;
+        if (r->options.on_case)
+            r->options.on_case(r->report);
         gen_verdict verdict = gen_check(r, gen_make_case(source, r->report->number));
         if (verdict != GEN_SAME)
             return verdict;

@@ -56,6 +56,8 @@ typedef struct gen_peer {
     void *user;
 } gen_peer;
 
+struct gen_report;
+
 /* Zero is the default for every field but `cases`. */
 typedef struct gen_options {
     uint64_t seed, first, cases;
@@ -63,6 +65,7 @@ typedef struct gen_options {
     const gen_peer *peer; /* compared in place of the back ends; implies `portable` */
     bool portable;        /* see gen_open() */
     size_t rdram_size;    /* 0: GEN_WINDOW, the quickest. Memory has guard pages on both sides */
+    void (*on_case)(const struct gen_report *report); /* before each, to show progress */
 } gen_options;
 
 enum { GEN_KERNELS_MAX = 128 };

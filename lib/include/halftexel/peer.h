@@ -12,8 +12,8 @@ extern "C" {
 #endif
 
 /* Goes to the power-on state, to draw on this memory from now on. RDRAM is host-endian 32-bit
- * words. `hidden` has one byte, 0 to 3, for each halfword, at address >> 1. Both are zero, and both
- * may be changed between calls. Returns false on failure. */
+ * words. `hidden` has one byte, 0 to 3, for each halfword, at address >> 1. The caller sets both,
+ * and may change them between calls. Returns false on failure. */
 HTX_API bool htx_peer_reset(void *rdram, uint8_t *hidden, size_t rdram_size);
 
 /* Runs whole RDP commands, and returns once they are drawn. This is what is timed. */
@@ -21,8 +21,8 @@ HTX_API void htx_peer_run(const uint32_t *words, size_t count);
 
 /* --- The rest are optional --- */
 
-/* For a renderer that keeps hidden bits of its own: copy `count` of them, from index `first`, to
- * `hidden` or from it. */
+/* For a renderer that keeps hidden bits of its own, which a reset makes zero: copy `count` of them,
+ * from index `first`, to `hidden` or from it. */
 HTX_API void htx_peer_give_hidden(size_t first, size_t count);
 HTX_API void htx_peer_take_hidden(size_t first, size_t count);
 

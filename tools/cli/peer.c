@@ -1,0 +1,51 @@
+#include "tools/cli/peer.h"
+#include "tools/cli/cli.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+static peer *loaded;
+
+/* ISO C has no cast from dlsym()'s result to a function. */
+static bool find_function(const peer *outside, const char *name, void *function)
+{
+    void *symbol = dlsym(outside->library, name);
+    memcpy(function, &symbol, sizeof symbol);
+    return symbol != NULL;
+}
+
+peer *load_peer(const char *path)
+{
+    peer *outside = allocate(sizeof *outside);
+    char *file = format_text("%s%s", strchr(path, '/') ? "" : "./", path); /* no search */
+    outside->library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
+    free(file);
+    if (!outside->library)
+        die("cannot load the peer: %s", dlerror());
+    for (const peer *other = loaded; other; other = other->next)
+        if (other->library == outside->library)
+            die("%s: one library cannot be two renderers; give a copy of it", path);
+    outside->next = loaded;
+    loaded = outside;
+    if (!find_function(outside, "htx_peer_reset", &outside->reset) ||
+        !find_function(outside, "htx_peer_run", &outside->run))
+        die("%s: a peer must define htx_peer_reset and htx_peer_run; see halftexel-peer(3)", path);
+    find_function(outside, "htx_peer_give_hidden", &outside->give_hidden);
+    find_function(outside, "htx_peer_take_hidden", &outside->take_hidden);
+    find_function(outside, "htx_peer_give_tmem", &outside->give_tmem);
+    find_function(outside, "htx_peer_scanout", &outside->scanout);
+    return outside;
+}
+
+void unload_peer(peer *outside)
+{
+    if (!outside)
+        return;
+    peer **link = &loaded;
+    while (*link != outside)
+        link = &(*link)->next;
+    *link = outside->next;
+    dlclose(outside->library);
+    free(outside);
+}
