@@ -1,5 +1,6 @@
 /* S2DEX operations called one at a time, on native structures. */
 #include "lib/context.h"
+#include "lib/rdp/decode.h"
 #include "lib/s2dex/opcodes.h"
 
 /* The scissor and the other modes may have been set round S2DEX, with htx_submit(). */
@@ -9,10 +10,12 @@ __attribute__((noinline)) static void catch_up(htx_context *context)
     s2dex->behind_chip = false;
     if (s2dex->output.sink.skip_drawing)
         return;
-    htx_registers chip;
-    htx_get_registers(context, &chip);
-    memcpy(s2dex->task.scissor, chip.scissor, sizeof chip.scissor);
-    memcpy(s2dex->task.other_modes, chip.other_modes, sizeof chip.other_modes);
+    const htx_state *chip = &context->rdp.unit->state;
+    uint32_t scissor[2];
+    htx_encode_scissor(&chip->scissor, scissor);
+    set_scissor(s2dex, scissor[0], scissor[1]);
+    put(s2dex->task.other_modes, spare_opcode_word(HTX_OP_SET_OTHER_MODES) | chip->modes,
+        chip->render);
 }
 
 static inline htx_s2dex *open_call(htx_context *context, htx_list_op op, const htx_gfx *command)
@@ -55,6 +58,7 @@ htx_status htx_run_command(htx_context *context, htx_gfx command)
 {
     htx_list_op op = htx_list_op_of(context->s2dex.generation, command.w0);
     htx_s2dex *s2dex = open_call(context, op, &command);
+    output_aim_anywhere(&s2dex->output);
     htx_s2dex_run_command(s2dex, op, command);
     return output_close(&s2dex->output);
 }

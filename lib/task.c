@@ -17,7 +17,7 @@ static htx_status run_list(htx_context *context)
     htx_s2dex *s2dex = &context->s2dex;
     htx_registers chip;
     htx_get_registers(context, &chip);
-    s2dex->behind_chip = false;
+    s2dex->behind_chip = true;
     output_open(&s2dex->output);
     htx_output_aim(&s2dex->output, &chip);
     htx_s2dex_run_list(s2dex);
@@ -91,7 +91,7 @@ htx_status htx_begin_task(htx_context *context, htx_generation generation)
     htx_task_state *task = &context->s2dex.task;
     htx_task_state before = *task;
     htx_s2dex_begin_task(&context->s2dex, generation);
-    memcpy(task->scissor, before.scissor, sizeof task->scissor);
+    set_scissor(&context->s2dex, before.scissor[0], before.scissor[1]);
     memcpy(task->other_modes, before.other_modes, sizeof task->other_modes);
     return HTX_OK;
 }

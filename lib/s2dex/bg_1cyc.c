@@ -2,7 +2,6 @@
  *
  * Strips are laid out from the image's Y origin and not from the top of the frame, so that their
  * rounding stays with the image as it scrolls. The image is a ring, as in bg_copy.c. */
-#include "lib/s2dex/fixed.h"
 #include "lib/s2dex/tiles.h"
 
 /* The frame on one axis, cut to the scaled image and then to the scissor. */
@@ -166,13 +165,11 @@ static uint32_t *put_wrapped_loads(const loader *load, uint32_t *at, const strip
     if (load->seam_rows) {
         int32_t words = saturate16(load->row_bytes - wrap16(load->skipped_bytes)) >> 3;
         at = put_part(load, at, whole, words, load->image, load->line_words - words, 1);
-        at = put_part(load, at, whole, 0, next->address + bytes_in(load, whole),
-                      words, 1);
+        at = put_part(load, at, whole, 0, next->address + bytes_in(load, whole), words, 1);
     }
     if (whole <= 0)
         return put_load_tile(load, at, 0);
-    return put_part(load, at, 0, 0, next->address, load->line_words,
-                    whole);
+    return put_part(load, at, 0, 0, next->address, load->line_words, whole);
 }
 
 static void set_up_tiles(const loader *load, const htx_bg *bg)
@@ -218,8 +215,7 @@ static void draw_strips(const htx_bg *bg, const loader *load, const window *x, c
 
             uint32_t *at = output_begin(load->output);
             if (in_one_piece)
-                at = put_load(load, at, next.address,
-                              load->line_words, loaded_rows);
+                at = put_load(load, at, next.address, load->line_words, loaded_rows);
             else
                 at = put_wrapped_loads(load, at, &next);
             uint32_t bottom = top + (uint32_t)height;
@@ -262,9 +258,9 @@ static const char *fault_in(const htx_bg *bg, const window *y)
 void htx_s2dex_bg_1cyc(htx_s2dex *s2dex, const htx_bg *bg, uint32_t image)
 {
     bool flipped = bg->flip & HTX_FLIP_S;
-    window x = cut_window(scissor_x(s2dex), bg->frame_x_10_2, bg->frame_w_10_2, bg->image_x_10_5,
+    window x = cut_window(s2dex->scissor_x, bg->frame_x_10_2, bg->frame_w_10_2, bg->image_x_10_5,
                           bg->image_w_10_2, bg->scale.w_5_10, flipped);
-    window y = cut_window(scissor_y(s2dex), bg->frame_y_10_2, bg->frame_h_10_2, bg->image_y_10_5,
+    window y = cut_window(s2dex->scissor_y, bg->frame_y_10_2, bg->frame_h_10_2, bg->image_y_10_5,
                           bg->image_h_10_2, bg->scale.h_5_10, false);
     const char *fault = fault_in(bg, &y);
     if (fault) {

@@ -2,7 +2,6 @@
  *
  * The image is one long ring of texels. A row that runs off the right edge goes on in the next one,
  * and the last row goes on in the first: that row, the seam, takes two loads. */
-#include "lib/s2dex/fixed.h"
 #include "lib/s2dex/tiles.h"
 
 enum { SEAM_TILE = 6 << 24, COPY_STEPS = 0x10000400 };
@@ -115,8 +114,8 @@ static const char *fault_in(const htx_bg *bg, const window *x)
 
 void htx_s2dex_bg_copy(htx_s2dex *s2dex, const htx_bg *bg, uint32_t image)
 {
-    window x = cut_window(scissor_x(s2dex), bg->frame_x_10_2, bg->frame_w_10_2, bg->image_x_10_5);
-    window y = cut_window(scissor_y(s2dex), bg->frame_y_10_2, bg->frame_h_10_2, bg->image_y_10_5);
+    window x = cut_window(s2dex->scissor_x, bg->frame_x_10_2, bg->frame_w_10_2, bg->image_x_10_5);
+    window y = cut_window(s2dex->scissor_y, bg->frame_y_10_2, bg->frame_h_10_2, bg->image_y_10_5);
     if (x.length_10_2 <= 0 || y.length_10_2 <= 0)
         return;
     const char *fault = fault_in(bg, &x);

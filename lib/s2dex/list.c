@@ -6,6 +6,7 @@
 enum {
     LONGEST_STRUCTURE = HTX_TEXTURE_SIZE + HTX_SPRITE_SIZE,
     FIRST_GENERATION_FETCH = 40 * HTX_GFX_SIZE,
+    NESTING_ACROSS_SWAP = 18,
     /* A change of microcode counts as this many commands, for the search for its banner. */
     LOAD_UCODE_COST = 1024
 };
@@ -16,20 +17,24 @@ static inline uint32_t dma_address(uint32_t address)
     return address & HTX_ADDRESS_MASK & ~7U;
 }
 
-static inline bool fetch(htx_s2dex *s2dex, uint32_t address, uint32_t *words, uint32_t size)
+INLINE bool fetch(htx_s2dex *s2dex, uint32_t address, uint32_t *words, uint32_t size)
 {
-    const htx_memory *memory = &s2dex->output.rdp->memory;
-    if (address + size > memory->size)
-        return false;
     output_settle(&s2dex->output, address, size);
+    const htx_memory *memory = &s2dex->output.rdp->memory;
+    if (RARELY(address + size > memory->size))
+        return false;
+    const uint8_t *bytes = memory->rdram + address;
+    if (memory->swizzle) {
+        memcpy(words, bytes, size);
+        return true;
+    }
 #pragma GCC unroll 12
     for (size_t i = 0; i < size / 4; i++)
-        words[i] = memory_word_at(memory, memory->rdram + address + 4 * i);
+        words[i] = memory_word_at(memory, bytes + 4 * i);
     return true;
 }
 
-static inline bool fetch_structure(htx_s2dex *s2dex, htx_gfx command, uint32_t *words,
-                                   uint32_t size)
+INLINE bool fetch_structure(htx_s2dex *s2dex, htx_gfx command, uint32_t *words, uint32_t size)
 {
     uint32_t address = dma_address(resolve_segment(s2dex, command.w1));
     if (fetch(s2dex, address, words, size))
@@ -39,7 +44,7 @@ static inline bool fetch_structure(htx_s2dex *s2dex, htx_gfx command, uint32_t *
     return false;
 }
 
-static void refuse(htx_s2dex *s2dex, htx_gfx command, const char *cause)
+__attribute__((cold)) static void refuse(htx_s2dex *s2dex, htx_gfx command, const char *cause)
 {
     htx_output_fail(&s2dex->output, HTX_ERR_COMMAND, "%08X %08X %s", command.w0, command.w1, cause);
 }
@@ -56,34 +61,28 @@ static void draw_background(htx_s2dex *s2dex, htx_list_op op, htx_gfx command)
         htx_s2dex_bg_1cyc(s2dex, &bg, resolve_segment(s2dex, bg.address));
 }
 
-typedef void sprite_drawer(htx_s2dex *s2dex, const htx_sprite *sprite);
+typedef void sprite_drawer(htx_s2dex *s2dex, const uint32_t words[HTX_SPRITE_SIZE / 4]);
 
-static inline void draw_object(htx_s2dex *s2dex, htx_gfx command, sprite_drawer *draw)
+INLINE void draw_object(htx_s2dex *s2dex, htx_gfx command, sprite_drawer *draw)
 {
     uint32_t words[HTX_SPRITE_SIZE / 4];
-    if (!fetch_structure(s2dex, command, words, sizeof words))
-        return;
-    htx_sprite sprite = unpack_sprite(words);
-    draw(s2dex, &sprite);
+    if (fetch_structure(s2dex, command, words, sizeof words))
+        draw(s2dex, words);
 }
 
 /* ObjLoadTxtr has no `draw`. */
-static inline void load_and_draw(htx_s2dex *s2dex, htx_gfx command, sprite_drawer *draw)
+INLINE void load_and_draw(htx_s2dex *s2dex, htx_gfx command, sprite_drawer *draw)
 {
     uint32_t words[LONGEST_STRUCTURE / 4];
     uint32_t size = draw ? LONGEST_STRUCTURE : HTX_TEXTURE_SIZE;
-    uint32_t stated_size = (field(command.w0, 0, 8) | 7) + 1;
-    if (bit(command.w0, 23) || stated_size < size || stated_size > LONGEST_STRUCTURE) {
+    /* The microcode takes bit 23 for part of the opcode. */
+    uint32_t stated_size = ((command.w0 & 0x8000FF) | 7) + 1;
+    if (stated_size < size || stated_size > LONGEST_STRUCTURE) {
         refuse(s2dex, command, "gives the wrong size for its structure");
-        return;
-    }
-    if (!fetch_structure(s2dex, command, words, size))
-        return;
-    htx_texture texture = unpack_texture(words);
-    htx_s2dex_load(s2dex, &texture, resolve_segment(s2dex, texture.address));
-    if (draw) {
-        htx_sprite sprite = unpack_sprite(words + HTX_TEXTURE_SIZE / 4);
-        draw(s2dex, &sprite);
+    } else if (fetch_structure(s2dex, command, words, size)) {
+        htx_s2dex_load_packed(s2dex, words);
+        if (draw)
+            draw(s2dex, words + HTX_TEXTURE_SIZE / 4);
     }
 }
 
@@ -110,6 +109,8 @@ static void set_render_mode(htx_s2dex *s2dex, htx_gfx command)
         htx_s2dex_set_render_mode(s2dex, command.w1);
 }
 
+/* With an index that S2DEX does not know, such as F3DEX's G_MW_PERSPNORM, the microcode stores the
+ * word wherever stale memory points. That is mostly harmless, so it is dropped here. */
 static void move_word(htx_s2dex *s2dex, htx_gfx command)
 {
     bool first = s2dex->generation == HTX_S2DEX1;
@@ -130,8 +131,7 @@ static uint32_t other_mode_mask(htx_generation generation, uint32_t w0)
     return UINT32_MAX >> (31 - field(w0 - 1, 0, 5)) << field(w0, 8, 5);
 }
 
-/* The first generation sends one command for a run of changes, as far as it has fetched the list.
- */
+/* S2DEX 1 sends one command for a run of changes, as far as it has fetched the list. */
 static bool more_modes_follow(htx_s2dex *s2dex)
 {
     uint32_t next = s2dex->task.next;
@@ -163,7 +163,7 @@ static void pass_on(htx_s2dex *s2dex, htx_gfx command)
     if (opcode >= HTX_OP_SET_TEXTURE_IMAGE)
         command.w1 = resolve_segment(s2dex, command.w1);
     else if (opcode == HTX_OP_SET_SCISSOR)
-        put(s2dex->task.scissor, command.w0, command.w1);
+        set_scissor(s2dex, command.w0, command.w1);
     else if (opcode == HTX_OP_SET_OTHER_MODES)
         put(s2dex->task.other_modes, command.w0, command.w1);
     else if (opcode >= HTX_OP_SYNC_LOAD && opcode <= HTX_OP_SYNC_FULL &&
@@ -235,6 +235,12 @@ static void end_list(htx_s2dex *s2dex)
 static void load_ucode(htx_s2dex *s2dex, htx_gfx command)
 {
     htx_task_state *task = &s2dex->task;
+    if (s2dex->generation == HTX_S2DEX2 && task->depth > NESTING_ACROSS_SWAP) {
+        htx_output_fail(&s2dex->output, HTX_ERR_LIMIT,
+                        "it would overwrite the calls nested more than %d deep",
+                        NESTING_ACROSS_SWAP);
+        return;
+    }
     task->ucode_text = command.w1;
     task->ucode_data = s2dex->half[2];
     task->ucode_data_size = low_half(command.w0) + 1U;
@@ -248,19 +254,20 @@ static void load_ucode(htx_s2dex *s2dex, htx_gfx command)
     jump(s2dex, task->next);
 }
 
-static inline __attribute__((always_inline)) void execute(htx_s2dex *s2dex, htx_list_op op,
-                                                          htx_gfx command, bool in_list)
+INLINE void execute(htx_s2dex *s2dex, htx_list_op op, htx_gfx command, bool in_list)
 {
     switch (op) {
     case HTX_G_BG_RECT_1CYC:
     case HTX_G_BG_RECT_COPY: draw_background(s2dex, op, command); break;
-    case HTX_G_OBJ_RECTANGLE: draw_object(s2dex, command, htx_s2dex_rectangle); break;
-    case HTX_G_OBJ_RECTANGLE_R: draw_object(s2dex, command, htx_s2dex_rectangle_r); break;
-    case HTX_G_OBJ_SPRITE: draw_object(s2dex, command, htx_s2dex_sprite); break;
+    case HTX_G_OBJ_RECTANGLE: draw_object(s2dex, command, htx_s2dex_rectangle_packed); break;
+    case HTX_G_OBJ_RECTANGLE_R: draw_object(s2dex, command, htx_s2dex_rectangle_r_packed); break;
+    case HTX_G_OBJ_SPRITE: draw_object(s2dex, command, htx_s2dex_sprite_packed); break;
     case HTX_G_OBJ_LOAD_TXTR: load_and_draw(s2dex, command, NULL); break;
-    case HTX_G_OBJ_LOAD_TX_SPRITE: load_and_draw(s2dex, command, htx_s2dex_sprite); break;
-    case HTX_G_OBJ_LOAD_TX_RECT: load_and_draw(s2dex, command, htx_s2dex_rectangle); break;
-    case HTX_G_OBJ_LOAD_TX_RECT_R: load_and_draw(s2dex, command, htx_s2dex_rectangle_r); break;
+    case HTX_G_OBJ_LOAD_TX_SPRITE: load_and_draw(s2dex, command, htx_s2dex_sprite_packed); break;
+    case HTX_G_OBJ_LOAD_TX_RECT: load_and_draw(s2dex, command, htx_s2dex_rectangle_packed); break;
+    case HTX_G_OBJ_LOAD_TX_RECT_R:
+        load_and_draw(s2dex, command, htx_s2dex_rectangle_r_packed);
+        break;
     case HTX_G_OBJ_MOVE_MEM: move_matrix(s2dex, command); break;
     case HTX_G_OBJ_RENDER_MODE: set_render_mode(s2dex, command); break;
     case HTX_G_DISPLAY_LIST: call_or_branch(s2dex, command.w0, command.w1); break;
@@ -316,13 +323,13 @@ void htx_s2dex_run_list(htx_s2dex *s2dex)
         htx_list_op op = (htx_list_op)ops[command.w0 >> 24];
         s2dex->task.next = address + HTX_GFX_SIZE;
         output_mark(output, op, address);
-        if (--s2dex->commands_left < 0) {
+        if (RARELY(--s2dex->commands_left < 0)) {
             htx_output_fail(output, HTX_ERR_LIMIT,
                             "the task is over %d commands long; it may loop for ever",
                             HTX_TASK_COMMANDS_MAX);
             return;
         }
-        if (output->sink.on_entry)
+        if (RARELY(output->sink.on_entry))
             htx_s2dex_announce(s2dex, op, command, address);
         execute(s2dex, op, command, true);
     }

@@ -1,7 +1,7 @@
 /* ObjLoadTxtr. */
 #include "lib/s2dex/tiles.h"
 
-void htx_s2dex_load(htx_s2dex *s2dex, const htx_texture *texture, uint32_t image)
+INLINE void load(htx_s2dex *s2dex, const htx_texture *texture, uint32_t image)
 {
     if (!select_status(s2dex, texture->sid, texture->flag, texture->mask))
         return;
@@ -28,4 +28,15 @@ void htx_s2dex_load(htx_s2dex *s2dex, const htx_texture *texture, uint32_t image
     at = put(at, opcode << 24, with_top_byte(ON_LOAD_TILE >> 24, length << 14 | texture->rows));
     s2dex->last_tile = HTX_TILE_LOAD;
     output_end(&s2dex->output, at);
+}
+
+void htx_s2dex_load(htx_s2dex *s2dex, const htx_texture *texture, uint32_t image)
+{
+    load(s2dex, texture, image);
+}
+
+void htx_s2dex_load_packed(htx_s2dex *s2dex, const uint32_t *words)
+{
+    htx_texture texture = unpack_texture(words);
+    load(s2dex, &texture, resolve_segment(s2dex, texture.address));
 }

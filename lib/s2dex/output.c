@@ -4,7 +4,8 @@
 #include <stdio.h>
 
 /* Keeps the first error that stops the work, or else the first lock-up. */
-static void blame(htx_output *output, htx_origin origin, htx_status status, const char *cause)
+__attribute__((cold)) static void blame(htx_output *output, htx_origin origin, htx_status status,
+                                        const char *cause)
 {
     if (output->stopped || (status == HTX_ERR_LOCKUP && output->status != HTX_OK))
         return;
@@ -25,35 +26,42 @@ static htx_origin origin_of(const htx_output *output, size_t word)
     return output->origins[index];
 }
 
-static void deliver(htx_output *output)
+static inline void deliver(htx_output *output, size_t count)
 {
     htx_rdp *rdp = output->rdp;
-    if (output->count > output->words_left) {
-        blame(output, origin_of(output, output->words_left), HTX_ERR_LIMIT,
-              "the task emits too many RDP commands; it may loop for ever");
-        return;
-    }
-    output->words_left -= output->count;
-
-    if (output->sink.on_words) {
-        htx_emitted emitted = {output->words, output->count, rdp->host_image.rdram,
-                               rdp->host_image.size};
+    if (RARELY(output->sink.on_words)) {
+        htx_emitted emitted = {output->words, count, rdp->host_image.rdram, rdp->host_image.size};
         output->sink.on_words(output->sink.user, &emitted);
     }
     if (output->sink.skip_drawing)
         return;
-
-    htx_status status = htx_rdp_run(rdp, output->words, output->count, output->last_clock);
-    if (status != HTX_OK)
+    htx_status status = htx_rdp_run(rdp, output->words, count, output->last_clock);
+    if (RARELY(status != HTX_OK))
         blame(output, origin_of(output, rdp->failed_at), status, rdp->error->text);
+}
+
+__attribute__((cold)) static void deliver_up_to_limit(htx_output *output)
+{
+    size_t count = 0;
+    while (count + command_length(output->words[count]) <= output->words_left)
+        count += command_length(output->words[count]);
+    if (count > 0)
+        deliver(output, count);
+    blame(output, origin_of(output, count), HTX_ERR_LIMIT,
+          "the task emits too many RDP commands; it may loop for ever");
 }
 
 void htx_output_flush(htx_output *output)
 {
     if (output->count == 0)
         return;
-    if (!output->stopped)
-        deliver(output);
+    if (!output->stopped) {
+        if (output->count > output->words_left)
+            deliver_up_to_limit(output);
+        else
+            deliver(output, output->count);
+        output->words_left -= output->count;
+    }
     output->origins[0] = output->origins[output->last_origin];
     output->origins[0].first_word = 0;
     output->last_origin = 0;
@@ -71,15 +79,16 @@ void htx_output_fail(htx_output *output, htx_status status, const char *format, 
     blame(output, output->origins[output->last_origin], status, cause.text);
 }
 
-static void reach_image(htx_output *output, uint32_t address, uint32_t pixel_bytes)
+static void reach_image(htx_output *output, uint32_t address, uint32_t size)
 {
-    /* A span may run on past the image's width, up to the largest scissor. */
-    uint32_t end = address + (output->targets.rows * output->targets.width + 1024) * pixel_bytes;
-    uint32_t start = end > HTX_ADDRESS_MASK ? 0 : address & ~7U;
-    if (start < output->reach.start)
-        output->reach.start = start;
-    if (end > output->reach.end)
-        output->reach.end = end;
+    const htx_targets *targets = &output->targets;
+    htx_range image = htx_rows_reach(address, targets->width, size, (htx_range){0, targets->rows});
+    if (image.start > image.end || image.end > HTX_ADDRESS_MASK)
+        image.start = 0;
+    if (image.start < output->reach.start || output->reach.end == 0)
+        output->reach.start = image.start;
+    if (image.end > output->reach.end)
+        output->reach.end = image.end;
 }
 
 static void follow(htx_output *output, uint32_t w0, uint32_t w1)
@@ -88,10 +97,10 @@ static void follow(htx_output *output, uint32_t w0, uint32_t w1)
     switch (field(w0, 24, 6)) {
     case HTX_OP_SET_COLOR_IMAGE:
         htx_output_flush(output);
-        output->reach = (htx_range){UINT32_MAX, 0};
+        output->reach = output->rdp->in_flight;
         targets->color = w1 & HTX_ADDRESS_MASK;
         targets->width = field(w0, 0, 10) + 1;
-        targets->pixel_bytes = ((1U << field(w0, 19, 2)) + 1) / 2;
+        targets->size = field(w0, 19, 2);
         break;
     case HTX_OP_SET_DEPTH_IMAGE: targets->depth = w1 & HTX_ADDRESS_MASK; break;
     case HTX_OP_SET_SCISSOR: targets->rows = field(w1, 2, 10) + 1; break;
@@ -99,15 +108,15 @@ static void follow(htx_output *output, uint32_t w0, uint32_t w1)
     case HTX_OP_SYNC_FULL: htx_output_flush(output); return;
     default: return;
     }
-    reach_image(output, targets->color, targets->pixel_bytes);
+    reach_image(output, targets->color, targets->size);
     if (targets->depth_written)
-        reach_image(output, targets->depth, 2);
+        reach_image(output, targets->depth, HTX_16BIT);
 }
 
 void htx_output_aim(htx_output *output, const htx_registers *chip)
 {
     const htx_image *color = &chip->color_image;
-    output->targets = (htx_targets){.depth = chip->depth_address};
+    output->targets = (htx_targets){.depth = chip->depth_address, .rows = 1};
     follow(output,
            opcode_word(HTX_OP_SET_COLOR_IMAGE) | (uint32_t)color->size << 19 |
                field(color->width - 1, 0, 10),

@@ -4,6 +4,7 @@
 #define HTX_S2DEX_OUTPUT_H
 
 #include "lib/rdp/rdp.h"
+#include "lib/s2dex/fixed.h"
 #include "lib/s2dex/words.h"
 
 #include <halftexel/s2dex.h>
@@ -22,7 +23,7 @@ typedef struct htx_origin {
 
 /* Where the chip draws, followed through the commands as they are emitted. */
 typedef struct htx_targets {
-    uint32_t color, depth, width, pixel_bytes, rows;
+    uint32_t color, depth, width, size, rows;
     bool depth_written;
 } htx_targets;
 
@@ -38,7 +39,7 @@ typedef struct htx_output {
     htx_error failure;
 
     htx_targets targets;
-    htx_range reach; /* holds all that the waiting words may draw to */
+    htx_range reach; /* holds all that the waiting words, or other threads, may yet draw to */
 
     size_t count, last_origin;
     uint32_t words[HTX_BATCH_WORDS + HTX_STEP_WORDS];
@@ -84,12 +85,24 @@ static inline uint32_t *output_begin(htx_output *output)
 static inline void output_end(htx_output *output, const uint32_t *end)
 {
     output->count = (size_t)(end - output->words);
-    if (output->count > HTX_BATCH_WORDS)
+    if (RARELY(output->count > HTX_BATCH_WORDS))
         htx_output_flush(output);
+}
+
+/* Whether anyone but the RDP can see the words. */
+static inline bool output_is_watched(const htx_output *output)
+{
+    return output->sink.on_words || output->rdp->observed || output->rdp->tap;
 }
 
 /* Starts `reach` from the chip's own registers. */
 void htx_output_aim(htx_output *output, const htx_registers *chip);
+
+/* The same for a call that will read RDRAM once at most, and so need not know. */
+static inline void output_aim_anywhere(htx_output *output)
+{
+    output->reach = (htx_range){0, UINT32_MAX};
+}
 
 /* Emits a command that came from the list as it is. */
 void htx_output_pass(htx_output *output, uint32_t w0, uint32_t w1);
@@ -97,9 +110,10 @@ void htx_output_pass(htx_output *output, uint32_t w0, uint32_t w1);
 /* Call before reading RDRAM: a list sees all that its earlier commands drew. */
 static inline void output_settle(htx_output *output, uint32_t address, uint32_t size)
 {
-    if (address < output->reach.end && address + size > output->reach.start)
+    if (RARELY(address + size > output->reach.start && address < output->reach.end)) {
         htx_output_flush(output);
-    htx_rdp_settle(output->rdp, address, size);
+        htx_rdp_settle(output->rdp, address, size);
+    }
 }
 
 #endif

@@ -1,5 +1,4 @@
 /* ObjRectangle and ObjRectangleR: one texture rectangle, worked out an axis at a time. */
-#include "lib/s2dex/fixed.h"
 #include "lib/s2dex/tiles.h"
 
 /* Where an axis begins on the screen, before clipping. */
@@ -14,25 +13,23 @@ typedef struct extent {
     int32_t texel_10_5, step_5_10; /* S or T at the low edge, and its change a pixel */
 } extent;
 
-static inline int32_t snap(const htx_correction *correction, int32_t position_10_2)
+INLINE int32_t snap(const htx_correction *correction, int32_t position_10_2)
 {
     return saturate16(position_10_2 + correction->rectangle_bias_10_2) & correction->position_mask;
 }
 
-static inline placement place(const htx_correction *correction, int32_t position_10_2,
-                              uint16_t scale_5_10)
+INLINE placement place(const htx_correction *correction, int32_t position_10_2, uint16_t scale_5_10)
 {
     return (placement){snap(correction, position_10_2), 0, wrap16(scale_5_10)};
 }
 
 /* The position is divided by the sub-matrix's scale, and counts from its origin. */
-static inline placement place_relative(const htx_correction *correction, int32_t position_10_2,
-                                       uint16_t scale_5_10, int32_t origin_10_2,
-                                       uint16_t base_scale_5_10)
+INLINE placement place_relative(const htx_correction *correction, int32_t position_10_2,
+                                uint16_t scale_5_10, int32_t origin_10_2, uint16_t base_scale_5_10)
 {
     int32_t base_scale = wrap16(base_scale_5_10);
-    int32_t inverse = reciprocal(base_scale);
-    inverse = saturate_whole((int64_t)inverse + (inverse >> 16));
+    int32_t estimate = reciprocal(base_scale);
+    int32_t inverse = saturate_whole((int64_t)estimate + (estimate >> 16));
     int32_t offset = multiply(position_10_2 * 2048, inverse);
     return (placement){
         .edge_10_2 = sum_after(wide_product(position_10_2 * 2048, inverse),
@@ -42,16 +39,16 @@ static inline placement place_relative(const htx_correction *correction, int32_t
     };
 }
 
-static inline extent measure(const htx_correction *correction, placement from, uint16_t image_10_5,
-                             bool flipped, htx_bounds scissor)
+/* Flips and clips an axis. `inverse` is the reciprocal of the step. */
+INLINE extent measure_by(const htx_correction *correction, placement from, int32_t inverse,
+                         uint16_t image_10_5, bool flipped, htx_bounds scissor)
 {
-    int32_t texels_10_5 = saturate16(wrap16(image_10_5) - correction->trim_10_5);
+    int32_t texels_10_5 = trimmed_texels(correction, image_10_5);
     int32_t dividend = (uint16_t)texels_10_5 << 8;
-    int32_t inverse = rounded_reciprocal(from.step_5_10);
     int64_t length = multiply(dividend, inverse);
     int32_t far_edge_10_2 = from.edge_10_2 + (int32_t)((length + from.edge_fraction) >> 16);
 
-    extent axis = {max32(from.edge_10_2, scissor.low_10_2), min32(far_edge_10_2, scissor.high_10_2),
+    extent axis = {from.edge_10_2, min32(far_edge_10_2, scissor.high_10_2),
                    correction->first_texel_10_5, from.step_5_10};
     if (flipped) {
         int32_t inset_10_5 = correction->inset_10_5;
@@ -59,25 +56,39 @@ static inline extent measure(const htx_correction *correction, placement from, u
         axis.texel_10_5 = saturate16(last + axis.texel_10_5 - inset_10_5);
         axis.step_5_10 = wrap16(-axis.step_5_10);
     }
-    int32_t clipped_10_2 = -saturate16(from.edge_10_2 - axis.low_10_2);
-    axis.texel_10_5 = wrap16(axis.texel_10_5 + (clipped_10_2 * axis.step_5_10 >> 7));
+    if (RARELY(from.edge_10_2 < scissor.low_10_2)) {
+        int32_t clipped_10_2 = -saturate16(from.edge_10_2 - scissor.low_10_2);
+        axis.low_10_2 = scissor.low_10_2;
+        axis.texel_10_5 = wrap16(axis.texel_10_5 + (clipped_10_2 * axis.step_5_10 >> 7));
+    }
     return axis;
 }
 
-static inline void draw(htx_s2dex *s2dex, const htx_sprite *sprite, placement from_x,
-                        placement from_y)
+/* Most rectangles are unscaled, and the compiler can then do much of the arithmetic. */
+INLINE extent measure(const htx_correction *correction, placement from, uint16_t image_10_5,
+                      bool flipped, htx_bounds scissor)
+{
+    enum { ONE = 1024, INVERSE_OF_ONE = 0x20000F };
+    if (from.step_5_10 == ONE)
+        return measure_by(correction, from, INVERSE_OF_ONE, image_10_5, flipped, scissor);
+    return measure_by(correction, from, rounded_reciprocal(from.step_5_10), image_10_5, flipped,
+                      scissor);
+}
+
+INLINE void draw(htx_s2dex *s2dex, const htx_sprite *sprite, placement from_x, placement from_y)
 {
     const htx_correction *correction = &s2dex->correction;
     extent x = measure(correction, from_x, sprite->image_w_10_5, sprite->flags & HTX_FLIP_S,
-                       scissor_x(s2dex));
+                       s2dex->scissor_x);
     extent y = measure(correction, from_y, sprite->image_h_10_5, sprite->flags & HTX_FLIP_T,
-                       scissor_y(s2dex));
+                       s2dex->scissor_y);
     if (x.high_10_2 <= x.low_10_2 || y.high_10_2 <= y.low_10_2)
         return;
 
     /* The RDP allows for a fraction in the left edge, but takes T to be that of a whole row. */
-    int32_t into_row_10_2 = y.low_10_2 & 3 & correction->position_mask;
-    y.texel_10_5 = saturate16(y.texel_10_5 - (into_row_10_2 * y.step_5_10 >> 7));
+    int32_t into_row_10_2 = y.low_10_2 & 3;
+    if (correction->position_mask & 3)
+        y.texel_10_5 = saturate16(y.texel_10_5 - (into_row_10_2 * y.step_5_10 >> 7));
 
     uint32_t far_corner = (uint32_t)(x.high_10_2 << 12 | y.high_10_2);
     if (s2dex->task.other_modes[0] & HTX_MODE_COPY) {
@@ -93,13 +104,13 @@ static inline void draw(htx_s2dex *s2dex, const htx_sprite *sprite, placement fr
     output_end(&s2dex->output, at);
 }
 
-__attribute__((flatten)) void htx_s2dex_rectangle(htx_s2dex *s2dex, const htx_sprite *sprite)
+INLINE void draw_absolute(htx_s2dex *s2dex, const htx_sprite *sprite)
 {
     draw(s2dex, sprite, place(&s2dex->correction, sprite->x_10_2, sprite->scale_w_5_10),
          place(&s2dex->correction, sprite->y_10_2, sprite->scale_h_5_10));
 }
 
-__attribute__((flatten)) void htx_s2dex_rectangle_r(htx_s2dex *s2dex, const htx_sprite *sprite)
+INLINE void draw_relative(htx_s2dex *s2dex, const htx_sprite *sprite)
 {
     const htx_sub_matrix *sub = &s2dex->matrix.sub;
     draw(s2dex, sprite,
@@ -108,3 +119,6 @@ __attribute__((flatten)) void htx_s2dex_rectangle_r(htx_s2dex *s2dex, const htx_
          place_relative(&s2dex->correction, sprite->y_10_2, sprite->scale_h_5_10, sub->y_10_2,
                         sub->base_scale_y_5_10));
 }
+
+SPRITE_COMMAND(rectangle, draw_absolute)
+SPRITE_COMMAND(rectangle_r, draw_relative)

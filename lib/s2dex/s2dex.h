@@ -18,37 +18,33 @@ typedef struct htx_correction {
  * tiles, so that most need none. */
 enum { HTX_TILE_EVEN = 0, HTX_TILE_ODD = 2, HTX_TILE_LOAD = 7, HTX_TILE_NONE = 8 };
 
+/* The scissor on one axis. */
+typedef struct htx_bounds {
+    int32_t low_10_2, high_10_2;
+} htx_bounds;
+
 typedef struct htx_s2dex {
     htx_generation generation;
     htx_task_state task;
-    uint32_t half[3]; /* both words of Half0, then Half1 */
+    htx_bounds scissor_x, scissor_y; /* task.scissor, unpacked by set_scissor() */
+    uint32_t half[3];                /* both words of Half0, then Half1 */
     uint32_t status[4];
     htx_matrix matrix;
     uint32_t render_mode;
     htx_correction correction;
     uint32_t sprite_tile, last_tile;
-    bool behind_chip; /* RDP commands have gone round S2DEX since it last ran */
+    bool behind_chip; /* the chip may have another scissor or other modes than `task` */
 
     uint32_t fetched_from; /* the last address jumped to */
     int32_t commands_left;
     htx_output output;
 } htx_s2dex;
 
-/* The scissor on one axis. */
-typedef struct htx_bounds {
-    int32_t low_10_2, high_10_2;
-} htx_bounds;
-
-static inline htx_bounds scissor_x(const htx_s2dex *s2dex)
+static inline void set_scissor(htx_s2dex *s2dex, uint32_t w0, uint32_t w1)
 {
-    const uint32_t *scissor = s2dex->task.scissor;
-    return (htx_bounds){(int32_t)field(scissor[0], 12, 12), (int32_t)field(scissor[1], 12, 12)};
-}
-
-static inline htx_bounds scissor_y(const htx_s2dex *s2dex)
-{
-    const uint32_t *scissor = s2dex->task.scissor;
-    return (htx_bounds){(int32_t)field(scissor[0], 0, 12), (int32_t)field(scissor[1], 0, 12)};
+    put(s2dex->task.scissor, w0, w1);
+    s2dex->scissor_x = (htx_bounds){(int32_t)field(w0, 12, 12), (int32_t)field(w1, 12, 12)};
+    s2dex->scissor_y = (htx_bounds){(int32_t)field(w0, 0, 12), (int32_t)field(w1, 0, 12)};
 }
 
 static inline uint32_t resolve_segment(const htx_s2dex *s2dex, uint32_t address)
@@ -100,5 +96,11 @@ void htx_s2dex_bg_1cyc(htx_s2dex *s2dex, const htx_bg *bg, uint32_t image);
 void htx_s2dex_rectangle(htx_s2dex *s2dex, const htx_sprite *sprite);
 void htx_s2dex_rectangle_r(htx_s2dex *s2dex, const htx_sprite *sprite);
 void htx_s2dex_sprite(htx_s2dex *s2dex, const htx_sprite *sprite);
+
+/* The same, straight from a structure's words. Unpacking it first would add a fifth to the time. */
+void htx_s2dex_load_packed(htx_s2dex *s2dex, const uint32_t *words);
+void htx_s2dex_rectangle_packed(htx_s2dex *s2dex, const uint32_t *words);
+void htx_s2dex_rectangle_r_packed(htx_s2dex *s2dex, const uint32_t *words);
+void htx_s2dex_sprite_packed(htx_s2dex *s2dex, const uint32_t *words);
 
 #endif

@@ -51,7 +51,7 @@ static void reset_shared_state(htx_s2dex *s2dex)
     memset(task->segment, 0, sizeof task->segment);
     memset(s2dex->half, 0, sizeof s2dex->half);
     put(task->other_modes, 0xEF080CFF, 0);
-    put(task->scissor, 0xED000000, 4 * 320 << 12 | 4 * 240);
+    set_scissor(s2dex, 0xED000000, 4 * 320 << 12 | 4 * 240);
 }
 
 void htx_s2dex_begin_task(htx_s2dex *s2dex, htx_generation generation)
@@ -73,6 +73,7 @@ void htx_s2dex_swap(htx_s2dex *s2dex, htx_generation generation)
     reset_own_state(s2dex, generation);
     if (generation == HTX_S2DEX1)
         reset_shared_state(s2dex);
+    set_scissor(s2dex, s2dex->task.scissor[0], s2dex->task.scissor[1]);
 }
 
 /* The index in `text` after the first `word`, or 0. */
@@ -85,12 +86,12 @@ static size_t find(const char *text, size_t size, const char *word)
     return 0;
 }
 
-/* A banner reads "RSP Gfx ucode S2DEX  1.07 ..." or "RSP SW Version: 2.0D ...". The data is often
- * declared longer than it is, and may then take in another microcode's. */
+/* A banner reads "RSP Gfx ucode S2DEX  1.07 ...", "RSP Gfx[Safe] S2DEX  fifo 2.08 ..." or
+ * "RSP SW Version: 2.0D ...". The data is often declared longer than it is, and may then take in
+ * another microcode's. */
 htx_generation htx_s2dex_identify(htx_rdp *rdp, uint32_t data, uint32_t data_size)
 {
-    static const char name[] = "Gfx ucode S2DEX";
-    enum { NAME_LENGTH = sizeof name - 1, LINE_LENGTH = 40 };
+    enum { LINE_LENGTH = 40 };
     char text[HTX_UCODE_DATA_MAX + LINE_LENGTH] = {0};
     uint32_t size = data_size < HTX_UCODE_DATA_MAX ? data_size : HTX_UCODE_DATA_MAX;
     data &= HTX_ADDRESS_MASK;
@@ -99,7 +100,7 @@ htx_generation htx_s2dex_identify(htx_rdp *rdp, uint32_t data, uint32_t data_siz
         text[at] = (char)memory_read8(&rdp->memory, data + at);
 
     size_t start = find(text, size, "RSP ");
-    if (!start || memcmp(text + start, name, NAME_LENGTH) != 0)
+    if (!start || !find(text + start, LINE_LENGTH, " S2DEX"))
         return HTX_NOT_S2DEX;
     if (find(text + start, LINE_LENGTH, " 1."))
         return HTX_S2DEX1;
@@ -154,5 +155,6 @@ void htx_s2dex_archive(htx_s2dex *s2dex, htx_archive *archive, bool commit)
     if (commit) {
         *s2dex = state;
         htx_s2dex_set_render_mode(s2dex, state.render_mode);
+        set_scissor(s2dex, state.task.scissor[0], state.task.scissor[1]);
     }
 }

@@ -1,7 +1,8 @@
-/* The tile settings that the drawing commands share. */
+/* The tile settings and sizes that the drawing commands share. */
 #ifndef HTX_S2DEX_TILES_H
 #define HTX_S2DEX_TILES_H
 
+#include "lib/s2dex/layout.h"
 #include "lib/s2dex/s2dex.h"
 
 enum {
@@ -20,11 +21,29 @@ static inline bool is_load(uint32_t opcode)
     return opcode == HTX_OP_LOAD_BLOCK || opcode == HTX_OP_LOAD_TILE || opcode == HTX_OP_LOAD_TLUT;
 }
 
+/* Defines htx_s2dex_NAME() and htx_s2dex_NAME_packed() on the inline function `draw`. */
+#define SPRITE_COMMAND(name, draw)                                                                 \
+    void htx_s2dex_##name(htx_s2dex *s2dex, const htx_sprite *sprite)                              \
+    {                                                                                              \
+        draw(s2dex, sprite);                                                                       \
+    }                                                                                              \
+    void htx_s2dex_##name##_packed(htx_s2dex *s2dex, const uint32_t *words)                        \
+    {                                                                                              \
+        htx_sprite sprite = unpack_sprite(words);                                                  \
+        draw(s2dex, &sprite);                                                                      \
+    }
+
+/* How much of a sprite's width or height is drawn. */
+INLINE int32_t trimmed_texels(const htx_correction *correction, uint16_t image_10_5)
+{
+    return saturate16(wrap16(image_10_5) - correction->trim_10_5);
+}
+
 /* Describes the sprite's texels on the next tile, which becomes s2dex->sprite_tile. */
-static inline uint32_t *put_sprite_tile(htx_s2dex *s2dex, uint32_t *at, const htx_sprite *sprite)
+INLINE uint32_t *put_sprite_tile(htx_s2dex *s2dex, uint32_t *at, const htx_sprite *sprite)
 {
     uint32_t tile = s2dex->sprite_tile ^ HTX_TILE_ODD;
-    if (s2dex->last_tile == tile)
+    if (RARELY(s2dex->last_tile == tile))
         at = put_sync(at, HTX_OP_SYNC_TILE);
     s2dex->sprite_tile = s2dex->last_tile = tile;
 
