@@ -2,6 +2,7 @@
 #include "tests/core_support.h"
 
 #include <errno.h>
+#include <halftexel/stage.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -128,4 +129,37 @@ Test(resources, drawing_allocates_nothing)
     cr_assert_eq(requests, before);
     htx_destroy(context);
     gen_close(source);
+}
+
+static htx_status use_front_ends(htx_context *context)
+{
+    const htx_mesh quad = {(htx_vec3[4]){{0}}, NULL, &(htx_quad){{0, 1, 2, 3}}, 4, 1};
+    uint8_t stored[64];
+    htx_mesh *read = NULL, *refined = NULL;
+    htx_stage *stage = NULL;
+    ASSERT_OK(htx_mesh_encode(&quad, stored, sizeof stored, NULL));
+    htx_status status = htx_mesh_decode(stored, sizeof stored, &read, NULL);
+    if (status == HTX_OK)
+        status = htx_mesh_refine(read, 2, &refined, NULL);
+    if (status == HTX_OK)
+        status = htx_stage_create(context, NULL, &stage);
+    htx_stage_destroy(stage);
+    htx_mesh_free(refined);
+    htx_mesh_free(read);
+    return status;
+}
+
+Test(resources, meshes_and_stages_report_a_failed_allocation_and_leak_nothing)
+{
+    htx_context *context = new_context((htx_desc){0});
+    long before = requests;
+    ASSERT_OK(use_front_ends(context));
+    for (long i = requests - before; i--;) {
+        long blocks_before = blocks;
+        refused_request = requests + i;
+        htx_status status = use_front_ends(context);
+        cr_assert_eq(blocks, blocks_before);
+        cr_assert_eq(status, HTX_ERR_NO_MEMORY);
+    }
+    htx_destroy(context);
 }

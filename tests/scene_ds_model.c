@@ -1,6 +1,6 @@
 /* The DS front end against a plain model of the DS's rules, which works a pixel at a time and
  * shares no code or constant with it. */
-#include "tests/loaded.h"
+#include "tests/core_support.h"
 #include "tests/scene_support.h"
 
 #include <halftexel/ds.h>
@@ -225,7 +225,7 @@ Test(ds_model, second_250_scenes)
 
 Test(ds_model, third_250_scenes_on_two_threads)
 {
-    check_scenes(3, (htx_desc){.threads = 2});
+    check_scenes(3, (htx_desc){.threads = GEN_HAS_THREADS ? 2 : 1});
 }
 
 Test(ds_model, last_250_scenes_in_console_byte_order)
