@@ -99,6 +99,7 @@ static inline const char *draw(htx_rdp *rdp, htx_primitive *primitive, uint32_t 
     if (fault)
         return fault;
     uint32_t clocks = cycle >= HTX_COPY ? pixels / 4 : pixels << cycle;
+    clocks += (uint32_t)(primitive->end_y - primitive->top_y) / 4; /* one for each span */
     rdp->clocks += clocks;
     note_drawn_image(&rdp->drawn, state);
 

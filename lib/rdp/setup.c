@@ -116,11 +116,39 @@ static htx_edge edge_of(const uint32_t *words)
     return (htx_edge){words[0] & ~1U, (uint32_t)(sign_extend(words[1], 30) >> 2) & ~1U};
 }
 
-static int32_t gap_to_major(const htx_primitive *primitive, uint32_t x_s11_16, int32_t y)
+/* The distance at `y` between the major edge and one that starts at `from_y`. */
+static inline uint64_t gap_to_major(const htx_primitive *primitive, htx_edge edge, int32_t from_y,
+                                    int32_t y)
 {
-    uint32_t major =
-        primitive->major.x_s11_16 + primitive->major.step * (uint32_t)(y - primitive->start_y);
-    return (int32_t)whole_magnitude((uint32_t)sign_extend(x_s11_16 - major, 28));
+    int64_t gap = sign_extend(edge.x_s11_16 - primitive->major.x_s11_16, 28) +
+                  (int64_t)(int32_t)edge.step * (y - from_y) -
+                  (int64_t)(int32_t)primitive->major.step * (y - primitive->start_y);
+    return (uint64_t)(gap < 0 ? ~gap : gap);
+}
+
+/* Of the part between that edge and the major one, from `top` to `end`, in pixels. */
+static inline uint64_t area_beside(const htx_primitive *primitive, htx_edge edge, int32_t from_y,
+                                   int32_t top, int32_t end)
+{
+    uint64_t gaps =
+        gap_to_major(primitive, edge, from_y, top) + gap_to_major(primitive, edge, from_y, end);
+    return gaps * (uint32_t)(end - top) >> 19;
+}
+
+/* About how many pixels a triangle's spans hold. The limit on a task's work rests on this, so it
+ * must also hold for edges that do not meet. */
+static uint32_t triangle_pixels(const htx_state *state, const htx_primitive *primitive,
+                                uint32_t rows)
+{
+    int32_t top = primitive->top_y;
+    int32_t end = primitive->end_y;
+    int32_t turn = primitive->lower_y;
+    int32_t middle = turn < primitive->start_y ? end : clamp32(turn, top, end);
+    uint64_t pixels = area_beside(primitive, primitive->upper, primitive->start_y, top, middle) +
+                      area_beside(primitive, primitive->lower, turn, middle, end) +
+                      rows * (whole_magnitude(primitive->major.step << 2) + 2);
+    uint32_t most = rows * clipped_width(state, INT32_MAX);
+    return pixels < most ? (uint32_t)pixels : most;
 }
 
 uint32_t htx_set_up_triangle(const htx_state *state, const uint32_t *words,
@@ -163,8 +191,7 @@ uint32_t htx_set_up_triangle(const htx_state *state, const uint32_t *words,
 
     uint32_t rows =
         finish_set_up(state, sign_extend(words[1], 14), sign_extend(words[0], 14), primitive);
-    int32_t widest = gap_to_major(primitive, primitive->lower.x_s11_16, primitive->lower_y);
-    return rows * clipped_width(state, widest / 2 + 1);
+    return rows ? triangle_pixels(state, primitive, rows) : 0;
 }
 
 uint32_t htx_set_up_rectangle(const htx_state *state, const uint32_t *words,

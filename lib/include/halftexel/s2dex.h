@@ -15,7 +15,7 @@ enum {
     HTX_NESTING_MAX = 34,             /* calls of one list from another */
     HTX_TASK_COMMANDS_MAX = 1 << 20,  /* display-list commands */
     HTX_TASK_RDP_WORDS_MAX = 1 << 22, /* 32-bit words emitted */
-    HTX_TASK_CLOCKS_MAX = 1 << 24     /* about one a pixel; a quarter in fill and copy mode */
+    HTX_TASK_CLOCKS_MAX = 1 << 23     /* about one a pixel; a quarter in fill and copy mode */
 };
 
 /* Runs a fresh task from the list at this physical address. After an error, the commands before the
