@@ -149,28 +149,24 @@ static void report_channel(const char *name, const channel_difference *found, bo
 static void report_culprit(comparison *job, const char *path)
 {
     search *hunt = &job->hunt;
-    uint32_t x = 0;
-    uint32_t y = 0;
-    bool in_depth = false;
-    bool has_pixel = find_pixel(hunt, &x, &y, &in_depth);
     const char *stage = find_stage(hunt);
     bool by_load = strcmp(stage, "load") == 0;
 
     begin_group("first");
     put_text("stage", stage);
     put_hex("address", hunt->address, 6);
-    if (has_pixel) {
-        put_number("x", x);
-        put_number("y", y);
+    if (hunt->has_pixel) {
+        put_number("x", hunt->x);
+        put_number("y", hunt->y);
     }
     end_group();
     describe_place(by_load ? &hunt->load : &hunt->culprit, "command", "entry");
     if (by_load)
         describe_place(&hunt->culprit, "shown_by", "its_entry");
-    if (has_pixel && !job->json) {
+    if (hunt->has_pixel && !job->json) {
         print("\nNext: halftexel explain ");
         print_name(path);
-        print(" %u,%u --command %" PRIu64, x, y, hunt->culprit.number);
+        print(" %u,%u --command %" PRIu64, hunt->x, hunt->y, hunt->culprit.number);
     }
 }
 

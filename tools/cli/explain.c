@@ -18,28 +18,38 @@ static void begin_numbered_group(const char *name, int number)
     begin_group(text);
 }
 
-static void tell_sample(const htx_sample *sample, int number, bool copy)
+/* Through a TLUT even a point sample takes four trips, which mostly give the same. */
+static int distinct_corners(const htx_sample *sample, bool filtered)
 {
+    for (int i = 1; i < sample->corners; i++)
+        if (filtered || memcmp(&sample->texel[i], sample->texel, sizeof *sample->texel) != 0)
+            return sample->corners;
+    return 1;
+}
+
+static void tell_sample(const htx_sample *sample, int number, bool copy, bool filtered)
+{
+    int corners = distinct_corners(sample, filtered);
     if (!sample->corners && !copy)
         return;
     begin_numbered_group("sample", number);
     put_number("tile", sample->tile);
     put_number("s", sample->s_10_5 / 32.0);
     put_number("t", sample->t_10_5 / 32.0);
-    if (sample->corners > 1) {
+    if (corners > 1) {
         put_number("s_fraction", sample->s_fraction / 32.0);
         put_number("t_fraction", sample->t_fraction / 32.0);
     }
     if (!copy)
         put_color("result", sample->result);
-    for (int i = 0; i == 0 || i < sample->corners; i++) {
+    for (int i = 0; i < corners; i++) {
         begin_numbered_group("texel", i);
         put_number("column", sample->s[i & 1]);
         put_number("row", sample->t[i >> 1]);
         put_hex("tmem", (uint32_t)sample->tmem_address[i], 3);
         if (!copy)
             put_color("color", sample->texel[i]);
-        if (sample->corners > 1)
+        if (corners > 1)
             put_number("weight", sample->weight[i] / 32.0);
         end_group();
     }
@@ -95,7 +105,7 @@ static void tell_tests(const htx_pixel *pixel, uint32_t render)
     }
 }
 
-static void tell_pipeline(const htx_pixel *pixel, const uint32_t *words, uint32_t render)
+static void tell_pipeline(const htx_pixel *pixel, const uint32_t *words, const uint32_t modes[2])
 {
     int cycles = pixel->cycle == HTX_2CYCLE ? 2 : 1;
     if (is_triangle(words)) {
@@ -105,10 +115,10 @@ static void tell_pipeline(const htx_pixel *pixel, const uint32_t *words, uint32_
         end_group();
     }
     for (int i = 0; i < cycles && opcode_in(words) != HTX_OP_FILL_RECTANGLE; i++)
-        tell_sample(&pixel->sample[i], i, false);
+        tell_sample(&pixel->sample[i], i, false, modes[0] & HTX_MODE_BILERP);
     for (int i = 0; i < cycles; i++)
         tell_combine(&pixel->combine[i + 2 - cycles], i + 1);
-    tell_tests(pixel, render);
+    tell_tests(pixel, modes[1]);
     if (pixel->verdict != HTX_WRITTEN)
         return;
     for (int i = 0; i < cycles; i++)
@@ -149,9 +159,9 @@ static void tell_pixel(void *user, const htx_pixel *pixel)
         put_hex("value", pixel->value, 1 << chip.color_image.size);
     describe_place(now, "command", "entry");
     if (pixel->cycle == HTX_COPY)
-        tell_sample(&pixel->sample[0], 0, true);
+        tell_sample(&pixel->sample[0], 0, true, false);
     else if (pixel->cycle != HTX_FILL)
-        tell_pipeline(pixel, now->words, chip.other_modes[1]);
+        tell_pipeline(pixel, now->words, chip.other_modes);
     end_item();
 }
 

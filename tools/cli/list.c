@@ -113,13 +113,15 @@ static void list_command_words(walker *self)
     check_rdp_command(&job->checker, self->guide.context, now->words);
 }
 
-/* The texels that a tile's bounds hold, or its mask if that is more. */
-static uint32_t tile_side(const htx_tile_axis *axis, uint32_t most)
+/* The texels that a tile repeats, or is clamped to. With neither, all that there is room for. */
+static uint32_t tile_side(const htx_tile_axis *axis, uint32_t room, uint32_t most)
 {
     uint32_t side = (((axis->high_10_2 >> 2) - (axis->low_10_2 >> 2)) & 0x3FF) + 1;
     if (!axis->clamp && axis->mask)
-        side = 1U << axis->mask;
-    return side < most ? side : most;
+        side = axis->mask < 10 ? 1U << axis->mask : room;
+    else if (!axis->high_10_2)
+        side = room;
+    return side == 0 ? 1 : side < most ? side : most;
 }
 
 static picture tile_picture(const htx_context *context, unsigned number)
@@ -127,7 +129,12 @@ static picture tile_picture(const htx_context *context, unsigned number)
     htx_registers chip;
     htx_get_registers(context, &chip);
     const htx_tile *tile = &chip.tile[number];
-    picture texels = new_picture(tile_side(&tile->s, 1024), tile_side(&tile->t, 256));
+    uint32_t words = chip.other_modes[0] & HTX_MODE_TLUT || tile->size == HTX_32BIT ? TMEM_WORDS / 2
+                                                                                    : TMEM_WORDS;
+    uint32_t columns = tile->line * (tile->size == HTX_32BIT ? 4U : 16U >> tile->size);
+    uint32_t rows = tile->line ? (words - tile->tmem % words) / tile->line : 1;
+    picture texels =
+        new_picture(tile_side(&tile->s, columns, 1024), tile_side(&tile->t, rows, 256));
     uint8_t *to = texels.pixels;
     for (unsigned t = 0; t < texels.height; t++) {
         for (unsigned s = 0; s < texels.width; s++) {

@@ -15,6 +15,7 @@ void choose_rivals(rivals *both)
     for (size_t i = 0; i < both->peers.count; i++)
         next++->peer = both->peers.items[i];
     both->choices[both->given == 2 && both->peers.count == 1 ? 0 : 1].threads = both->threads;
+    both->choices[0].no_hidden = both->choices[1].no_hidden = both->no_hidden;
 }
 
 void close_rivals(rivals *both)
@@ -94,6 +95,23 @@ static void compare_tmem(search *self)
     memcpy(self->tmem, tmem, sizeof tmem);
 }
 
+static void find_pixel(search *self)
+{
+    const htx_registers *was = &self->registers;
+    uint32_t width = was->color_image.width;
+    uint32_t pixels = width * ((was->scissor[1] & 0xFFF) / 4 + 1);
+    uint32_t pixel_bytes = ((1U << was->color_image.size) + 1) / 2;
+    uint32_t index = (self->address - (was->color_image.address & -pixel_bytes)) / pixel_bytes;
+    self->in_depth = index >= pixels;
+    if (self->in_depth)
+        index = (self->address - (was->depth_address & ~1U)) / 2;
+    self->has_pixel = index < pixels;
+    if (self->has_pixel) {
+        self->x = index % width;
+        self->y = index / width;
+    }
+}
+
 static void step(walker *base)
 {
     search *self = (search *)base;
@@ -117,8 +135,9 @@ static void step(walker *base)
         if (memory_differs(found)) {
             base->stop = self->found = true;
             self->culprit = base->now;
-            self->address = found.first & ~1U;
+            self->address = found.first;
             htx_get_registers(base->guide.context, &self->registers);
+            find_pixel(self);
             if (self->on_found)
                 self->on_found(self);
             return;

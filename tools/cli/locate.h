@@ -9,6 +9,7 @@
 typedef struct rivals {
     text_list backends, peers;
     uint32_t threads;
+    bool no_hidden;
     size_t given; /* how many were named */
     renderer_choice choices[2];
     renderer sides[2];
@@ -18,7 +19,7 @@ typedef struct rivals {
 #define RIVAL_OPTIONS(to) \
     {"backend", "NAME", "a back end to draw with", .list = &(to)->backends}, \
     {"peer", "LIB.so", "an outside renderer to draw with", .list = &(to)->peers}, \
-    THREADS_OPTION(&(to)->threads)
+    THREADS_OPTION(&(to)->threads), NO_HIDDEN_OPTION(&(to)->no_hidden)
 /* clang-format on */
 
 /* Back ends come before peers. If one is named it is the second, against ref; if none, auto is. */
@@ -44,9 +45,11 @@ typedef struct search {
 
     bool begun, thorough;
     bool found;
-    place culprit;           /* the first command after which memory differs */
-    htx_registers registers; /* as it found them */
-    uint32_t address;        /* the first halfword that then differs */
+    place culprit;            /* the first command after which memory differs */
+    htx_registers registers;  /* as it found them */
+    uint32_t address;         /* the first that then differs */
+    bool has_pixel, in_depth; /* whether that is in an image, and in which */
+    uint32_t x, y;
     bool tmem_known, tmem_differs;
     place load; /* the last that left new differences in TMEM */
     uint8_t tmem[2][HTX_TMEM_SIZE];
@@ -58,8 +61,5 @@ bool locate(search *self, const char *path, const input_options *reading);
 /* stage.c: draws the culprit again in simpler ways, to name the stage at which they first differ.
  */
 const char *find_stage(search *done);
-
-/* The pixel that the differing address belongs to. False if it is in neither image. */
-bool find_pixel(const search *done, uint32_t *x, uint32_t *y, bool *in_depth);
 
 #endif

@@ -150,11 +150,12 @@ static void stage_background(search *hunt)
 
 static uint32_t witness_of(const reduction *job, renderer *side)
 {
-    uint32_t address = job->hunt.address;
+    uint32_t address = job->hunt.address & ~1U;
     uint8_t bytes[2];
     fetch_hidden(side, address, sizeof bytes);
     htx_read_rdram(side->view, address, bytes, sizeof bytes);
-    return (uint32_t)(bytes[0] << 16 | bytes[1] << 8 | side->hidden[address / 2]);
+    return (uint32_t)(bytes[0] << 16 | bytes[1] << 8 |
+                      (side->no_hidden ? 0 : side->hidden[address / 2]));
 }
 
 /* Whether the items show the difference without those from `start` up to `end`. */

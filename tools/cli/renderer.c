@@ -67,6 +67,7 @@ void prepare_renderer(renderer *self, const renderer_choice *choice, uint32_t rd
     }
     close_renderer(self);
     *self = (renderer){.rdram_size = rdram_size, .context = make_context(choice, rdram_size)};
+    self->no_hidden = choice->no_hidden;
     self->player = htx_create_player(self->context);
     if (!self->player)
         die("out of memory");

@@ -10,6 +10,7 @@ typedef struct renderer_choice {
     htx_backend backend;
     htx_layout layout;
     uint32_t threads;
+    bool no_hidden; /* its hidden bits are not to be compared */
 } renderer_choice;
 
 /* clang-format off */
@@ -18,6 +19,8 @@ typedef struct renderer_choice {
      .text = (name)}
 #define PEER_OPTION(path) \
     {"peer", "LIB.so", "an outside renderer, in place of a back end", .text = (path)}
+#define NO_HIDDEN_OPTION(to) \
+    {"no-hidden", NULL, "leave the hidden bits out, for a renderer that has none", .flag = (to)}
 #define THREADS_OPTION(count) \
     {"threads", "N", "draw on this many threads (default 1)", .number = (count), .least = 1, \
      .most = HTX_THREADS_MAX}
@@ -35,6 +38,7 @@ typedef struct word_list {
 typedef struct renderer {
     const char *name;
     uint32_t rdram_size;
+    bool no_hidden;
 
     /* Ours. For a peer it still plays everything, on memory of its own: that gives the commands of
      * display lists, the staged memory, the registers and the errors. */

@@ -33,7 +33,7 @@ shot take_shot(renderer *drawer)
 
     shot taken = {.color = read_image(drawer, &image)};
     taken.bits = image.size == HTX_16BIT && image.format == HTX_RGBA ? 5 : 8;
-    if (image.size >= HTX_16BIT)
+    if (image.size >= HTX_16BIT && !(drawer->no_hidden && taken.bits == 5))
         taken.coverage = allocate(count * sizeof *taken.coverage);
     if (chip.depth_address)
         taken.depth = allocate(count * sizeof *taken.depth);

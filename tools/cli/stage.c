@@ -1,5 +1,5 @@
 /* Naming the stage. Both renderers draw the culprit again with the later stages taken out, into a
- * 32-bit image so that no bit is lost. The first stage that then differs is at fault. */
+ * 32-bit image so that no bit is lost. The first stage at which the pixel differs is at fault. */
 #include "tools/cli/describe.h"
 #include "tools/cli/locate.h"
 
@@ -22,12 +22,12 @@ static void play_words(renderer *side, const uint32_t *words)
     play_record(side, &(htx_record){.kind = HTX_RECORD_COMMAND, .words = words});
 }
 
-static bool differs_with(search *done, uint32_t modes, combine_cycle first, combine_cycle second)
+/* Returns the bits of the pixel that differ: red, green, blue, then three of coverage. */
+static uint32_t probe(search *done, uint32_t modes, combine_cycle first, combine_cycle second)
 {
     const htx_registers *was = &done->registers;
     const htx_image *image = &was->color_image;
-    htx_gfx target =
-        htx_dp_set_color_image(HTX_RGBA, HTX_32BIT, image->width, image->address & ~3U);
+    htx_gfx target = htx_dp_set_color_image(HTX_RGBA, HTX_32BIT, image->width, 0);
     uint32_t render = was->other_modes[1] & HTX_RENDER_ANTIALIAS;
     for (unsigned cycle = 0; cycle < 2; cycle++)
         render |=
@@ -36,6 +36,8 @@ static bool differs_with(search *done, uint32_t modes, combine_cycle first, comb
     uint32_t combine[2];
     encode_combine(combine, first, second);
 
+    uint32_t address = 4 * (done->y * image->width + done->x);
+    uint32_t difference = 0;
     renderer *sides = done->both->sides;
     for (renderer *side = sides; side < sides + 2; side++) {
         play_record(side, &(htx_record){.kind = HTX_RECORD_FLUSH_RDRAM});
@@ -45,8 +47,16 @@ static bool differs_with(search *done, uint32_t modes, combine_cycle first, comb
         play_words(side, combine);
         play_words(side, done->culprit.words);
         run_waiting(side);
+        uint8_t pixel[4] = {0};
+        htx_read_rdram(side->view, address, pixel, sizeof pixel);
+        difference ^= (uint32_t)(pixel[0] << 19 | pixel[1] << 11 | pixel[2] << 3 | pixel[3] >> 5);
     }
-    return compare_all_memory(&sides[0], &sides[1]).rdram_bytes != 0;
+    return difference;
+}
+
+static bool differs_with(search *done, uint32_t modes, combine_cycle first, combine_cycle second)
+{
+    return probe(done, modes, first, second) >> 3;
 }
 
 static bool differs_in(search *done, uint32_t modes, combine_cycle shown)
@@ -85,17 +95,19 @@ static const char *probe_pipeline(search *done)
     combine_cycle first = decode_combine(was->combine, 0);
     combine_cycle last = decode_combine(was->combine, 1);
 
-    if (differs_in(done, modes, show_color(ONE)))
+    uint32_t in_white = probe(done, modes, show_color(ONE), show_color(ONE));
+    if (in_white >> (done->both->no_hidden ? 3 : 0))
         return "coverage";
-    if (uses(was, SHADE) && differs_in(done, modes, show_color(SHADE)))
-        return "shade";
-    for (uint8_t texel = TEXEL0; textured && texel <= TEXEL0 + two_cycles; texel++) {
+    bool color_differs = differs_with(done, modes, first, last);
+    for (uint8_t texel = TEXEL0; color_differs && textured && texel <= TEXEL0 + two_cycles;
+         texel++) {
         if (differs_in(done, unfiltered, show_color(texel)))
             return fetch;
         if (differs_in(done, modes, show_color(texel)))
             return filter;
     }
-    bool color_differs = differs_with(done, modes, first, last);
+    if (color_differs && uses(was, SHADE) && differs_in(done, modes, show_color(SHADE)))
+        return "shade";
     bool takes_alpha =
         (two_cycles && first.selector[2] == TEXEL0_ALPHA) || last.selector[2] == TEXEL0_ALPHA;
     if (textured && (!color_differs || takes_alpha)) {
@@ -110,34 +122,15 @@ static const char *probe_pipeline(search *done)
     return NULL;
 }
 
-bool find_pixel(const search *done, uint32_t *x, uint32_t *y, bool *in_depth)
-{
-    const htx_registers *was = &done->registers;
-    uint32_t width = was->color_image.width;
-    uint32_t rows = bits_of(was->scissor[1], 0, 12) / 4 + 1;
-    uint32_t pixel_bytes = ((1U << was->color_image.size) + 1) / 2;
-    uint32_t index = (done->address - was->color_image.address) / pixel_bytes;
-    *in_depth = index >= width * rows;
-    if (*in_depth)
-        index = (done->address - was->depth_address) / 2;
-    if (index >= width * rows)
-        return false;
-    *x = index % width;
-    *y = index / width;
-    return true;
-}
-
 const char *find_stage(search *done)
 {
     htx_cycle cycle = cycle_in(&done->registers);
-    if (cycle >= HTX_COPY)
-        return cycle == HTX_FILL ? "fill"
-                                 : blame_texels(done, done->tmem_known ? "copy" : "load or copy");
+    if (!done->has_pixel)
+        return "address";
+    if (cycle == HTX_FILL)
+        return "fill";
+    if (cycle == HTX_COPY)
+        return blame_texels(done, done->tmem_known ? "copy" : "load or copy");
     const char *stage = probe_pipeline(done);
-    if (stage)
-        return stage;
-    uint32_t x = 0;
-    uint32_t y = 0;
-    bool in_depth = false;
-    return find_pixel(done, &x, &y, &in_depth) && in_depth ? "depth" : "blender";
+    return stage ? stage : done->in_depth ? "depth" : "blender";
 }

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <zlib.h>
 
 typedef enum outcome { PASSED, FAILED, SKIPPED, OUTCOME_COUNT } outcome;
 
@@ -51,12 +52,26 @@ static bool check_memory(suite *run, const char *path, const char *wanted)
                     found.rdram_bytes, found.hidden_bytes, found.first);
 }
 
+/* NAME.rgba is the bytes that htx_scanout() gives. */
+static bool read_scanout(const char *path, picture *read)
+{
+    const unsigned stride = 4 * HTX_PICTURE_WIDTH;
+    if (!case_stem(path, ".rgba"))
+        return read_png(path, read);
+    *read = new_picture(HTX_PICTURE_WIDTH, HTX_PICTURE_HEIGHT_MAX + 1);
+    gzFile file = gzopen(path, "rb");
+    int size = file ? gzread(file, read->pixels, stride * read->height) : -1;
+    read->height = (unsigned)size / stride;
+    return (gzclose(file) == Z_OK && size > 0 && (unsigned)size % stride == 0) ||
+           complain("%s: cannot read it as rows of %d pixels", path, HTX_PICTURE_WIDTH);
+}
+
 static bool check_scanout(suite *run, const char *path, const char *wanted)
 {
     shot sides[2] = {{.bits = 8}, {.bits = 8}};
     shot_difference found;
     bool same = play_case(&run->drawer, &run->choice, path, false, &sides[0].color) &&
-                read_png(wanted, &sides[1].color) &&
+                read_scanout(wanted, &sides[1].color) &&
                 compare_shots(sides, (const char *const[]){"the scanout", wanted}, 0, &found) &&
                 (!found.any.pixels ||
                  complain("%" PRIu64 " pixels of the scanout differ", found.any.pixels));
@@ -68,6 +83,8 @@ static bool check_scanout(suite *run, const char *path, const char *wanted)
 static outcome check_case(suite *run, const char *path, size_t stem)
 {
     char *scanout = find_sibling(path, stem, ".vi.png");
+    if (!scanout)
+        scanout = find_sibling(path, stem, ".rgba");
     char *memory = find_sibling(path, stem, ".console");
     if (!memory)
         memory = find_sibling(path, stem, ".want");
@@ -171,6 +188,7 @@ int verify_main(int argc, char **argv)
         BACKEND_OPTION(&backend),
         PEER_OPTION(&run.choice.peer),
         THREADS_OPTION(&run.choice.threads),
+        NO_HIDDEN_OPTION(&run.choice.no_hidden),
         {"skip", "NAME", "leave out folders and files of this name; may be repeated",
          .list = &run.skipped_names},
         {"verbose", NULL, "name every case, not only those that fail", .flag = &run.verbose,
@@ -180,7 +198,8 @@ int verify_main(int argc, char **argv)
     const usage form = {
         "DIR...",
         "Runs each NAME.task.gz or NAME.rdp.gz under the folders, and checks it against the\n"
-        "NAME.want.gz, NAME.console.gz or NAME.vi.png beside it. Exits 1 if any fails.\n",
+        "NAME.want.gz, NAME.console.gz, NAME.vi.png or NAME.rgba.gz beside it.\nExits 1 if any "
+        "fails.\n",
         1, INT_MAX};
     char **paths = parse_options(argc, argv, &form, options, COUNT(options));
     run.choice.backend = parse_only_backend(backend, run.choice.peer);
