@@ -54,7 +54,10 @@ enum { CHANGED_MODES = 1, CHANGED_COLORS = 2, CHANGED_TMEM = 4, CHANGED_ALL = 7 
 /* Threads own bands of this many scanlines, in turn. */
 enum { BAND_ROWS_LOG2 = 4 };
 
-enum { REPORT_TEXT_SIZE = 160 };
+enum { REPORT_TEXT_SIZE = 256 };
+
+/* Halfwords after TMEM that a vector may reach into. */
+enum { TMEM_SLACK = 64 };
 
 /* Where a pixel's memory is, and how it is read. */
 typedef struct htx_site {
@@ -72,7 +75,7 @@ static inline htx_site site_of(const htx_state *state, int32_t x, int32_t y)
 
 /* One thread's copy of the chip. */
 typedef struct htx_unit {
-    uint16_t tmem[TMEM_HALFWORDS];
+    uint16_t tmem[TMEM_HALFWORDS + TMEM_SLACK];
     htx_state state;
     htx_leftovers leftovers;
     uint32_t last_byte_written; /* see bytes.h */

@@ -139,6 +139,4 @@ INLINE void scatter_bytes(uint8_t *base, const uint32_t *at, size_t scale, vec v
     store_64(base, first, scale, bytes[0]);
 }
 
-#include "simd/isa_rewriting_stores.h"
-
 #endif

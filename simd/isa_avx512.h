@@ -32,6 +32,16 @@ INLINE vec pick(mask where, vec a, vec b)
     return (vec)_mm512_mask_blend_epi16(where, (native)b, (native)a);
 }
 
+INLINE vec keep(mask where, vec value)
+{
+    return (vec)_mm512_maskz_mov_epi16(where, (native)value);
+}
+
+INLINE vec increment(mask where, vec value)
+{
+    return pick(where, value + 1, value);
+}
+
 INLINE bool any(mask where)
 {
     return where;
@@ -97,16 +107,6 @@ INLINE vec load_bytes(const uint8_t *from)
 INLINE void store_bytes(uint8_t *to, vec value)
 {
     _mm256_storeu_si256((void *)to, _mm512_cvtepi16_epi8((native)value));
-}
-
-INLINE void store_where(void *to, mask where, vec value)
-{
-    _mm512_mask_storeu_epi16(to, where, (native)value);
-}
-
-INLINE void store_bytes_where(uint8_t *to, mask where, vec value)
-{
-    _mm256_mask_storeu_epi8(to, where, _mm512_cvtepi16_epi8((native)value));
 }
 
 INLINE vec gather(const uint8_t *base, const uint32_t *at, size_t scale)

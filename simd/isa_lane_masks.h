@@ -14,6 +14,16 @@ INLINE mask equal(vec a, vec b)
     return (mask)(a == b);
 }
 
+INLINE vec keep(mask where, vec value)
+{
+    return where & value;
+}
+
+INLINE vec increment(mask where, vec value)
+{
+    return value - where;
+}
+
 #ifndef OWN_PICK
 INLINE vec pick(mask where, vec a, vec b)
 {

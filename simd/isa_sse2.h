@@ -85,6 +85,5 @@ INLINE void store_bytes(uint8_t *to, vec value)
 }
 
 #include "simd/isa_one_granule.h"
-#include "simd/isa_rewriting_stores.h"
 
 #endif

@@ -75,15 +75,15 @@ INLINE wide square_root(wide value)
     return (wide)X(cvttps_epi32)(X(sqrt_ps)(X(cvtepi32_ps)((native)value)));
 }
 
-INLINE vec odd_lanes(wide a, wide b)
+INLINE vec pack_high_halves(wide a, wide b)
 {
     return (vec)X(packs_epi32)(X(srai_epi32)((native)a, 16), X(srai_epi32)((native)b, 16));
 }
 
 INLINE void unzip(vec a, vec b, vec *even, vec *odd)
 {
-    *even = odd_lanes((wide)a << 16, (wide)b << 16);
-    *odd = odd_lanes((wide)a, (wide)b);
+    *even = pack_high_halves((wide)a << 16, (wide)b << 16);
+    *odd = pack_high_halves((wide)a, (wide)b);
 }
 
 INLINE __m128i load_128(const uint8_t *base, uint32_t at, size_t scale)

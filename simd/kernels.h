@@ -1,2 +1,87 @@
-#include "ref/backend.h"
-#include "simd/vector.h"
+/* What the kernels of one instruction set share. */
+#ifndef HTX_SIMD_KERNELS_H
+#define HTX_SIMD_KERNELS_H
+
+#include "simd/batch.h"
+#include "simd/plan.h"
+
+/* The TLUT without its three spare copies, made sixteen entries at a time. */
+typedef struct tlut_cache {
+    uint16_t entries[256 + LOOK_UP_SLACK];
+    uint32_t fresh, banks_differ; /* a bit for each sixteen */
+} tlut_cache;
+
+enum { WIDEST_ROW = 1024 };
+
+/* For fill and copy mode, with room round a row to read and write whole vectors. */
+typedef struct row_room {
+    vec texels[WIDEST_ROW / LANES + 8];
+    vec columns[WIDEST_ROW / LANES + 8];
+} row_room;
+
+typedef struct workspace {
+    draw_plan plan;
+    tlut_cache palette;
+    row_room row_room;
+    pixel_batch batch;
+} workspace;
+
+static inline workspace *workspace_of(const htx_unit *unit)
+{
+    return unit->scratch;
+}
+
+/* Tells an observer that a kernel ran. */
+void KERNEL(report)(htx_unit *unit, const char *name);
+
+INLINE void ran(htx_unit *unit, const char *name)
+{
+    if (__builtin_expect(unit->observer != NULL, 0))
+        KERNEL(report)(unit, name);
+}
+
+/* The four jobs. Those that return false have done nothing, and leave the job to the reference. */
+bool KERNEL(load)(htx_unit *unit, const htx_load *load);
+void KERNEL(fill)(htx_unit *unit, const htx_primitive *primitive);
+bool KERNEL(copy)(htx_unit *unit, const htx_primitive *primitive);
+bool KERNEL(draw_spans)(htx_unit *unit, const htx_primitive *primitive);
+
+bool KERNEL(can_share)(htx_unit *unit, const htx_primitive *primitive);
+
+/* The entries that a tile's texels index, or NULL if their copies in the four banks differ. */
+const uint16_t *KERNEL(palette_for)(htx_unit *unit, const htx_tile *tile);
+
+/* Takes the batch through all its stages; rows[row_count] is the row that follows, if any. */
+void KERNEL(run_batch)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch);
+
+/* The stages, in order. Each runs over a whole batch. */
+void KERNEL(cover)(const draw_plan *plan, pixel_batch *batch);
+void KERNEL(shade)(const draw_plan *plan, pixel_batch *batch);
+void KERNEL(interpolate_depth)(pixel_batch *batch);
+void KERNEL(make_noise)(const htx_state *state, const draw_plan *plan, pixel_batch *batch);
+void KERNEL(texture)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch);
+void KERNEL(combine)(htx_unit *unit, const combiner_cycle *cycle, size_t vectors);
+void KERNEL(look_ahead)(const pixel_batch *batch, operand source, vec *next);
+void KERNEL(key)(const htx_state *state, const draw_plan *plan, pixel_batch *batch);
+void KERNEL(stage_in)(const htx_unit *unit, const draw_plan *plan, pixel_batch *batch);
+void KERNEL(look_back)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch);
+void KERNEL(blend_first)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch);
+void KERNEL(stage_out)(htx_unit *unit, pixel_batch *batch);
+
+/* The parts of the texture stage. */
+void KERNEL(find_points)(const pixel_batch *batch, quad offset, bool with_w, point_planes *found);
+void KERNEL(project)(point_planes *points, size_t vectors);
+void KERNEL(find_lod)(const htx_state *state, pixel_batch *batch);
+
+/* A trip through the texture unit, for some of a batch's vectors. */
+typedef struct sampling {
+    const htx_tile *tile;
+    bool second_cycle;
+    size_t first, end;
+    plane *color;
+} sampling;
+
+void KERNEL(sample)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, const sampling *job);
+void KERNEL(sample_four)(htx_unit *unit, pixel_batch *batch, const sampling *job);
+
+#endif

@@ -3,14 +3,16 @@
  *
  *   greater(a, b), equal(a, b)   signed comparisons. Masks combine with &, | and ~.
  *   pick(m, a, b), any(m)        a where m holds, else b; whether it holds anywhere
+ *   keep(m, a), increment(m, a)  a where m holds, else 0; a + 1 where it holds, else a
  *   minimum, maximum             signed
  *   least(v)                     the smallest lane, as a scalar; all lanes must be positive
  *   sub_or_zero(a, b)            unsigned, stopping at zero
  *   mul_high, mul_high_unsigned  the top half of the product
  *   power_of_two(n)              for n from 0 to 15
- *   look_up(table, size, v, n)   replaces each lane of v[0] to v[n - 1], which must be below
- * `size`, with that entry. It may read LOOK_UP_SLACK entries past the end. If LOOK_UP_LIKES_SMALL,
- * a small table is quicker. swap_halves(v)               exchanges the lanes of each 32-bit word
+ *   look_up(table, size, v, n)   replaces each lane of v[0] to v[n - 1] with that entry. Lanes
+ *                                must be below `size`, and n at most 4. It may read LOOK_UP_SLACK
+ *                                entries past the end. If LOOK_UP_LIKES_SMALL, small is quicker.
+ *   swap_halves(v)               exchanges the lanes of each 32-bit word
  *   swap_bytes(v)                and the bytes of each lane
  *   swap_words(v)                and the words of each 64 bits
  *   min_bytes, max_bytes, average_bytes   of unsigned bytes; the average rounds up
@@ -19,7 +21,6 @@
  *   deal_words(v)                the same for zip_bytes() followed by zip()
  *   square_root(v)               of each word, which must be below 65536, rounded down
  *   load_bytes, store_bytes      one byte in memory to each lane
- *   store_where, store_bytes_where   may rewrite the other lanes' memory with what it held
  *
  * A granule is 128 bits: eight lanes, or four words. These work within each granule:
  *
@@ -55,6 +56,8 @@ enum { LANES = VECTOR_BYTES / 2, GRANULES = VECTOR_BYTES / 16, LOOK_UP_SLACK = 6
 typedef uint16_t vec __attribute__((vector_size(VECTOR_BYTES)));
 typedef int16_t signed_vec __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint32_t wide __attribute__((vector_size(VECTOR_BYTES)));
+typedef int32_t signed_wide __attribute__((vector_size(VECTOR_BYTES)));
+typedef float floats __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint32_t quad __attribute__((vector_size(16)));
 
 INLINE vec splat(int64_t value)
@@ -132,9 +135,66 @@ INLINE mask has_bit(vec value, int one_bit)
     return equal(value & splat(one_bit), splat(one_bit));
 }
 
-INLINE vec keep(mask where, vec value)
+INLINE mask nowhere(void)
 {
-    return pick(where, value, splat(0));
+    return ~everywhere();
+}
+
+/* Where both conditions hold; the second is the same in all lanes. */
+INLINE mask only_if(bool condition, mask where)
+{
+    return condition ? where : nowhere();
+}
+
+/* 0 to 7 in each granule. */
+INLINE vec lanes_in_granule(void)
+{
+    return lane_numbers() & 7;
+}
+
+/* The granule's number in each of its words. */
+INLINE wide granule_numbers(void)
+{
+    return (wide)lane_numbers() >> 19;
+}
+
+INLINE mask odd_lanes(void)
+{
+    return has_bit(lane_numbers(), 1);
+}
+
+/* The even lanes, or the odd ones, as whole words; and the way back. */
+INLINE wide even_words(vec value)
+{
+    return (wide)value & 0xFFFF;
+}
+
+INLINE wide odd_words(vec value)
+{
+    return (wide)value >> 16;
+}
+
+INLINE vec from_words(wide even, wide odd)
+{
+    return (vec)(even | odd << 16);
+}
+
+INLINE floats to_floats(wide value)
+{
+    return __builtin_convertvector((signed_wide)value, floats);
+}
+
+/* The index of the highest set bit, by way of a float's exponent. No lane may be zero. */
+INLINE vec log2_of(vec value)
+{
+    return from_words((wide)to_floats(even_words(value)) >> 23,
+                      (wide)to_floats(odd_words(value)) >> 23) -
+           127;
+}
+
+INLINE uint16_t *lanes_of(vec *values)
+{
+    return (uint16_t *)values;
 }
 
 /* The largest lane; all lanes must be positive. */

@@ -4,12 +4,13 @@
 
 static void begin_report(htx_unit *unit)
 {
-    memcpy(unit->kernels, "ref", sizeof "ref");
+    unit->kernels[0] = '\0';
 }
 
 static void end_report(const htx_rdp *rdp, const char *key, uint64_t pixels)
 {
-    htx_report report = {key, rdp->unit->kernels, pixels};
+    const char *kernels = rdp->unit->kernels;
+    htx_report report = {key, *kernels ? kernels : "ref", pixels};
     if (rdp->observer.after_work)
         rdp->observer.after_work(rdp->observer.user, &report);
 }

@@ -1,0 +1,148 @@
+/* One-cycle and two-cycle pixels on their way through the stages.
+ *
+ * A batch is some whole rows of one primitive. Each row is cut into granules of eight pixels, and
+ * the granules of all rows follow each other, so a vector can hold pieces of several short rows.
+ * Every value of a pixel has a plane of its own, with 16 bits to a pixel.
+ *
+ * After the granules that are drawn come the tails: pixels just past a row's end that are never
+ * written, but whose values the chip lets a neighbour, or the next primitive, see. */
+#ifndef HTX_SIMD_BATCH_H
+#define HTX_SIMD_BATCH_H
+
+#include "simd/edges.h"
+
+enum {
+    BATCH_ROWS = 32,
+    FULL_BATCH = 48, /* granules: few enough for the planes to stay in the first-level cache */
+    /* A full batch, one more row of 1,024 pixels, the tails, and room to write whole vectors. */
+    BATCH_GRANULES = 232
+};
+
+enum { RED, GREEN, BLUE, ALPHA, SLOPE };
+
+typedef vec plane[BATCH_GRANULES / GRANULES];
+
+/* A plane, or with an index mask of zero a constant. */
+typedef struct operand {
+    const vec *values;
+    size_t index_mask;
+} operand;
+
+INLINE operand varying(const vec *values)
+{
+    return (operand){values, SIZE_MAX};
+}
+
+INLINE vec value_of(operand source, size_t vector)
+{
+    return source.values[vector & source.index_mask];
+}
+
+INLINE uint16_t lane_in(operand source, size_t lane)
+{
+    return ((const uint16_t *)source.values)[lane & source.index_mask];
+}
+
+/* Nine-bit values run from -128 to 383. */
+INLINE vec wrap_nine_bits(vec value)
+{
+    return ((value + 128) & 511) - 128;
+}
+
+typedef struct colors {
+    vec r, g, b, a;
+} colors;
+
+typedef struct batch_row {
+    quad shade, point; /* R, G, B, A and S, T, W, Z at run_x */
+    row_span span;
+    int32_t run_x;        /* its first granule's first pixel */
+    uint32_t lane, lanes; /* where its granules are in a plane */
+    uint32_t tail_lane;
+} batch_row;
+
+/* Texture coordinates: the whole parts of S, T and W, and after the divide S / W and T / W. */
+typedef struct point_planes {
+    plane s, t, w;
+} point_planes;
+
+/* Where the last stage reads and writes: RDRAM, or a copy of the batch's pixels. */
+typedef struct draw_target {
+    uint8_t *color, *color_hidden, *depth, *depth_hidden;
+    bool swizzled;
+} draw_target;
+
+/* See staging.c. They are in little-endian words. */
+typedef struct staged_images {
+    uint32_t color[BATCH_GRANULES * 8];
+    uint16_t color_hidden[BATCH_GRANULES * 8], depth[BATCH_GRANULES * 8];
+    uint8_t depth_hidden[BATCH_GRANULES * 8];
+} staged_images;
+
+typedef struct pixel_batch {
+    const htx_primitive *primitive;
+    int32_t direction;
+    bool whole_pixels; /* each is fully covered or not at all */
+    bool staged;
+    bool deep; /* the target has 32 bits to a pixel */
+    bool has_following;
+    draw_target target;
+    size_t row_count, granules;
+    size_t vectors, drawn_vectors; /* with the tails, and without */
+    batch_row rows[BATCH_ROWS + 1];
+
+    /* For each granule: its first pixel's number in the image, its x and y, the row's sample
+     * ranges counted from there, and the attributes there. */
+    uint32_t offsets[BATCH_GRANULES];
+    plane places, ranges, shades, depths_and_points;
+
+    plane coverage;
+    plane covers_first; /* not zero where the first sample point is covered */
+    plane sample_column, sample_row;
+    plane shade[4];
+    plane depth_high, depth_low; /* 15 bits and 3 */
+    point_planes here;
+    plane taps[3], weights[2];
+    plane texel[2][4];
+    plane combined[2][4];
+    plane blended[3];
+    plane color_dither, alpha_dither, noise, threshold;
+
+    point_planes lod_points[3];
+    plane lod_fraction, lod_tile[2];
+    plane one_tile[4];
+    plane key_alpha;
+
+    plane next_texel[4], next_alpha, next_coverage, next_shade_alpha;
+    plane memory[5], previous_memory[5]; /* red, green, blue, coverage and depth slope */
+
+    plane written;
+    staged_images images;
+} pixel_batch;
+
+/* In the order of drawing. */
+INLINE int32_t last_x_of(const pixel_batch *batch, const row_span *span)
+{
+    return batch->direction > 0 ? span->right : span->left;
+}
+
+/* A tail starts with the first pixel that a row's covered part leaves out. */
+INLINE int32_t tail_x_of(const pixel_batch *batch, const row_span *span)
+{
+    return batch->direction > 0 ? span->covered_end : span->left - 1;
+}
+
+INLINE bool in_granules(const batch_row *row, int32_t x)
+{
+    return (uint32_t)(x - row->run_x) < row->lanes;
+}
+
+/* The lane of a pixel of the row's span, or of the one after. Not of a span's uncovered first. */
+INLINE size_t lane_of(const pixel_batch *batch, const batch_row *row, int32_t x)
+{
+    if (in_granules(row, x))
+        return row->lane + (uint32_t)(x - row->run_x);
+    return row->tail_lane + (uint32_t)(x - tail_x_of(batch, &row->span));
+}
+
+#endif

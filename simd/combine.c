@@ -1,0 +1,51 @@
+/* The combiner and the chroma key. */
+#include "simd/kernels.h"
+
+/* (a - b) * c + d, rounded, before it wraps to nine bits. The shift drops all of c but the nine
+ * bits that the chip reads as two's complement. */
+INLINE vec evaluate(vec a, vec b, vec c, vec d)
+{
+    return shift_signed(mul_high((a - b) << 2, c << 7) + 1, 1) + d;
+}
+
+void KERNEL(combine)(htx_unit *unit, const combiner_cycle *cycle, size_t vectors)
+{
+    for (size_t n = 0; n < cycle->step_count; n++) {
+        const combiner_step step = cycle->steps[n];
+        ran(unit, step.modulates ? "modulate" : "combine");
+        if (step.modulates) {
+            for (size_t i = 0; i < vectors; i++)
+                step.result[i] = (value_of(step.a, i) * value_of(step.c, i) + 128) >> 8;
+            continue;
+        }
+        for (size_t i = 0; i < vectors; i++)
+            step.result[i] = wrap_nine_bits(evaluate(value_of(step.a, i), value_of(step.b, i),
+                                                     value_of(step.c, i), value_of(step.d, i)));
+    }
+}
+
+/* How far inside the key's width a channel is, or 0. The sum is the distance from the key's centre,
+ * in 17 bits with a sign. */
+INLINE vec key_margin(const combiner_step *step, size_t i, int32_t width)
+{
+    vec a = value_of(step->a, i);
+    vec b = value_of(step->b, i);
+    vec c = value_of(step->c, i);
+    vec whole = evaluate(a, b, c, value_of(step->d, i));
+    vec sum = whole << 8 | (((a - b) * c + 128) & 255);
+    mask negative = has_bit(whole, 256);
+
+    /* Where the chip's negation loses a carry the margin is 16 more, taken here as 8 and 8. */
+    vec slip = keep(~negative & equal(sum & 15, splat(8)), splat(8));
+    vec distance = pick(negative, ~sub_or_zero(sum, splat(1)), sum - slip);
+    vec margin = sub_or_zero(splat(width * 16) + slip, distance);
+    return margin - sub_or_zero(margin, splat(255));
+}
+
+void KERNEL(key)(const htx_state *state, const draw_plan *plan, pixel_batch *batch)
+{
+    for (size_t i = 0; i < batch->drawn_vectors; i++)
+        batch->key_alpha[i] = minimum(key_margin(&plan->key[RED], i, state->key_width.r),
+                                      minimum(key_margin(&plan->key[GREEN], i, state->key_width.g),
+                                              key_margin(&plan->key[BLUE], i, state->key_width.b)));
+}

@@ -1,0 +1,201 @@
+/* Loads in which each step goes to the place after the last. */
+#include "simd/kernels.h"
+
+enum { ODD_ROW = 0x800 }; /* the bit of a block load's counter that says so */
+
+__attribute__((cold)) static vec read_slowly(const htx_memory *source, uint32_t address)
+{
+    vec halfwords;
+    for (uint32_t lane = 0; lane < LANES; lane++)
+        halfwords[lane] = (uint16_t)(memory_read8(source, address + lane * 2) << 8 |
+                                     memory_read8(source, address + lane * 2 + 1));
+    return halfwords;
+}
+
+/* How the rows of a load lie in their source. */
+typedef enum source_order { READ_WORDS, READ_ACROSS_WORDS, READ_BYTES, READ_NEAR_END } source_order;
+
+/* The halfwords that start at any byte. */
+INLINE vec read_source(const htx_memory *source, uint32_t address, source_order reading)
+{
+    if (reading == READ_NEAR_END) {
+        if (address > source->size || source->size - address < VECTOR_BYTES + 4)
+            return read_slowly(source, address);
+        reading = source->swizzle ? READ_ACROSS_WORDS : READ_BYTES;
+    }
+    if (reading != READ_ACROSS_WORDS)
+        return in_layout(load(source->rdram + address), reading == READ_WORDS);
+    const uint8_t *word = source->rdram + (address & ~3U);
+    uint32_t skipped = (address & 3) * 8;
+    return swap_halves(
+        (vec)((wide)load(word) << skipped | (wide)load(word + 4) >> 1 >> (31 - skipped)));
+}
+
+typedef struct load_job {
+    htx_memory source;
+    uint16_t *tmem;
+    uint32_t dxt;
+} load_job;
+
+INLINE mask in_odd_row(const load_job *loader, uint32_t counter, vec steps)
+{
+    return has_bit(splat(counter) + steps * splat(loader->dxt), ODD_ROW);
+}
+
+INLINE vec read_words(const load_job *loader, source_order reading, uint32_t address, mask odd)
+{
+    vec halfwords = read_source(&loader->source, address, reading);
+    return pick(odd, swap_words(halfwords), halfwords);
+}
+
+/* `size` halfwords, a multiple of four. The last vector overlaps the one before. */
+INLINE void load_whole(const load_job *loader, source_order reading, uint32_t address, uint16_t *to,
+                       uint32_t size, uint32_t counter)
+{
+    vec steps = lane_numbers() >> 2;
+    if (size < LANES) {
+        vec words = read_words(loader, reading, address, in_odd_row(loader, counter, steps));
+        store(to, pick(greater(splat(size), lane_numbers()), words, load(to)));
+        return;
+    }
+    uint32_t last = size - LANES;
+    vec counters = splat(counter) + steps * splat(loader->dxt);
+    for (uint32_t at = 0; at < last; at += LANES) {
+        store(to + at, read_words(loader, reading, address + at * 2, has_bit(counters, ODD_ROW)));
+        counters += splat(loader->dxt * (LANES / 4));
+    }
+    store(to + last, read_words(loader, reading, address + last * 2,
+                                in_odd_row(loader, counter, steps + splat(last / 4))));
+}
+
+/* Each step gives two halfwords to each half of TMEM. Two steps share a word, and in a block load
+ * they can fall on the same half of it. */
+static void load_split(const load_job *loader, bool yuv, uint32_t address, uint16_t *to,
+                       uint32_t size, uint32_t counter)
+{
+    static const uint32_t every_other[4] = {0, 2, 4, 6};
+    for (uint32_t at = 0; at < size; at += LANES) {
+        vec both[2] = {
+            read_source(&loader->source, address + at * 4, READ_NEAR_END),
+            read_source(&loader->source, address + at * 4 + VECTOR_BYTES, READ_NEAR_END)};
+        vec even;
+        vec odd;
+        unzip(gather((const uint8_t *)both, every_other, 16),
+              gather((const uint8_t *)both + 16, every_other, 16), &even, &odd);
+        vec halves[2] = {even, odd};
+        if (yuv) {
+            halves[0] = (even & 0xFF00) | odd >> 8;
+            halves[1] = even << 8 | (odd & 255);
+        }
+
+        vec step = (lane_numbers() + splat(at)) >> 1;
+        vec steps = splat(size / 2);
+        mask own = greater(steps, step) & ~in_odd_row(loader, counter, step);
+        mask other = greater(steps, step ^ 1) & in_odd_row(loader, counter, step ^ 1) &
+                     ~(own & has_bit(step, 1));
+        for (size_t half = 0; half < 2; half++) {
+            uint16_t *place = to + half * TMEM_HIGH_HALF + at;
+            store(place,
+                  pick(other, swap_words(halves[half]), pick(own, halves[half], load(place))));
+        }
+    }
+}
+
+INLINE void load_rows(htx_unit *unit, const htx_load *load, source_order reading, bool split)
+{
+    const htx_tile *tile = load->tile;
+    const load_job loader = {*load->source, unit->tmem,
+                             load->kind == LOAD_BLOCK ? tile->t.high_10_2 : 0};
+    uint32_t reach = split ? TMEM_HIGH_HALF : TMEM_HALFWORDS;
+    uint32_t step_log2 = split ? 1 : 2;
+    uint32_t rows = load->rows;
+    uint32_t row_size = load->steps << step_log2;
+    uint32_t row_address = load->address;
+    uint32_t place = tile->tmem * 4U;
+
+    for (uint32_t row = 0; row < rows;
+         row++, place += tile->line * 4U, row_address += load->row_bytes) {
+        /* A row that wraps round TMEM goes in several parts. */
+        for (uint32_t done = 0, size; done < row_size; done += size) {
+            uint32_t at = (place + done) & (reach - 1);
+            uint32_t step = done >> step_log2;
+            uint32_t counter = row * ODD_ROW + step * loader.dxt;
+            size = row_size - done < reach - at ? row_size - done : reach - at;
+            if (split)
+                load_split(&loader, tile->format == HTX_YUV, row_address + step * 8,
+                           loader.tmem + at, size, counter);
+            else
+                load_whole(&loader, reading, row_address + step * 8, loader.tmem + at, size,
+                           counter);
+        }
+    }
+}
+
+static void load_tlut(htx_unit *unit, const htx_load *load)
+{
+    for (uint32_t first = 0; first < load->steps; first += LANES) {
+        vec entries = read_source(load->source, load->address + first * 2, READ_NEAR_END);
+        for (uint32_t i = 0; i < LANES && first + i < load->steps; i++) {
+            uint64_t copies = entries[i] * UINT64_C(0x0001000100010001);
+            memcpy(unit->tmem + (load->tile->tmem + first + i) * 4 % TMEM_HALFWORDS, &copies,
+                   sizeof copies);
+        }
+    }
+}
+
+/* The chip counts coordinates in 16 bits, and a block load's rows move it on by the tile's line. */
+static bool goes_straight(const htx_load *load)
+{
+    const htx_tile *tile = load->tile;
+    uint32_t s_per_step = (load->kind == LOAD_BLOCK ? 128U : 512U) >> load->image_size;
+    uint32_t last_step = load->steps - 1;
+    uint32_t t_distance =
+        load->kind == LOAD_BLOCK ? last_step * tile->t.high_10_2 >> 8 : (load->rows - 1) * 32;
+    return tile->s.low_10_2 * 8U + last_step * s_per_step <= INT16_MAX &&
+           tile->t.low_10_2 * 8U + t_distance <= INT16_MAX &&
+           (load->kind != LOAD_BLOCK || !tile->line || t_distance < 8);
+}
+
+/* Marks the entries of the TLUT that `words` of TMEM from `first` on may hold. */
+static void outdate_palette(tlut_cache *palette, uint32_t first, uint32_t words)
+{
+    uint32_t groups = (first % 16 + words + 15) / 16;
+    uint64_t marks = (groups >= 32 ? UINT32_MAX : (UINT64_C(1) << groups) - 1) << first / 16;
+    palette->fresh &= ~(uint32_t)((marks | marks >> 32) >> 16);
+}
+
+bool KERNEL(load)(htx_unit *unit, const htx_load *load)
+{
+    const htx_tile *tile = load->tile;
+    if (!load->rows || !load->steps)
+        return true;
+    bool yuv = tile->format == HTX_YUV;
+    bool split = yuv || (tile->format == HTX_RGBA && tile->size == HTX_32BIT);
+    uint32_t usual_size = yuv     ? HTX_16BIT
+                          : split ? HTX_32BIT
+                                  : (uint32_t)min32(tile->size, HTX_16BIT);
+    bool usual = load->kind == LOAD_TLUT ? load->image_size == HTX_16BIT && !yuv &&
+                                               tile->size == HTX_4BIT && !(load->address & 1)
+                                         : load->image_size == usual_size;
+    if (!usual || !goes_straight(load))
+        return false;
+
+    const htx_memory *source = load->source;
+    uint64_t end = (uint64_t)load->address + (load->rows - 1) * load->row_bytes + load->steps * 8;
+    outdate_palette(&workspace_of(unit)->palette, tile->tmem,
+                    split ? TMEM_HALFWORDS : (load->rows - 1) * tile->line + load->steps);
+    ran(unit, load->kind == LOAD_TLUT ? "load-tlut" : split ? "load-split" : "load-words");
+    if (load->kind == LOAD_TLUT)
+        load_tlut(unit, load);
+    else if (split)
+        load_rows(unit, load, READ_NEAR_END, true);
+    else if (end + VECTOR_BYTES + 4 > source->size)
+        load_rows(unit, load, READ_NEAR_END, false);
+    else if (!source->swizzle)
+        load_rows(unit, load, READ_BYTES, false);
+    else if ((load->address | (load->rows > 1 ? load->row_bytes : 0)) & 3)
+        load_rows(unit, load, READ_ACROSS_WORDS, false);
+    else
+        load_rows(unit, load, READ_WORDS, false);
+    return true;
+}
