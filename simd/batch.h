@@ -86,6 +86,7 @@ typedef struct pixel_batch {
     bool staged;
     bool deep; /* the target has 32 bits to a pixel */
     bool has_following;
+    bool wide_texels; /* they may be outside 0 to 255 */
     draw_target target;
     size_t row_count, granules;
     size_t vectors, drawn_vectors; /* with the tails, and without */

@@ -8,12 +8,14 @@ INLINE vec evaluate(vec a, vec b, vec c, vec d)
     return shift_signed(mul_high((a - b) << 2, c << 7) + 1, 1) + d;
 }
 
-void KERNEL(combine)(htx_unit *unit, const combiner_cycle *cycle, size_t vectors)
+void KERNEL(combine)(htx_unit *unit, const combiner_cycle *cycle, const pixel_batch *batch)
 {
+    size_t vectors = batch->vectors;
     for (size_t n = 0; n < cycle->step_count; n++) {
         const combiner_step step = cycle->steps[n];
-        ran(unit, step.modulates ? "modulate" : "combine");
-        if (step.modulates) {
+        bool modulates = step.modulates && !batch->wide_texels;
+        ran(unit, modulates ? "modulate" : "combine");
+        if (modulates) {
             for (size_t i = 0; i < vectors; i++)
                 step.result[i] = (value_of(step.a, i) * value_of(step.c, i) + 128) >> 8;
             continue;

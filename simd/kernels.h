@@ -60,7 +60,7 @@ void KERNEL(shade)(const draw_plan *plan, pixel_batch *batch);
 void KERNEL(interpolate_depth)(pixel_batch *batch);
 void KERNEL(make_noise)(const htx_state *state, const draw_plan *plan, pixel_batch *batch);
 void KERNEL(texture)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch);
-void KERNEL(combine)(htx_unit *unit, const combiner_cycle *cycle, size_t vectors);
+void KERNEL(combine)(htx_unit *unit, const combiner_cycle *cycle, const pixel_batch *batch);
 void KERNEL(look_ahead)(const pixel_batch *batch, operand source, vec *next);
 void KERNEL(key)(const htx_state *state, const draw_plan *plan, pixel_batch *batch);
 void KERNEL(stage_in)(const htx_unit *unit, const draw_plan *plan, pixel_batch *batch);

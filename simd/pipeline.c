@@ -46,14 +46,15 @@ static void color_pixels(htx_unit *unit, const draw_plan *plan, pixel_batch *bat
         ran(unit, "noise");
         KERNEL(make_noise)(&unit->state, plan, batch);
     }
+    batch->wide_texels = false;
     if (plan->samples || plan->lod_fraction)
         KERNEL(texture)(unit, plan, batch);
     if (plan->combine[0].step_count)
-        KERNEL(combine)(unit, &plan->combine[0], batch->vectors);
+        KERNEL(combine)(unit, &plan->combine[0], batch);
     if (plan->looks_ahead)
         look_ahead(unit, plan, batch);
     if (plan->combine[1].step_count)
-        KERNEL(combine)(unit, &plan->combine[1], batch->vectors);
+        KERNEL(combine)(unit, &plan->combine[1], batch);
     if (plan->keys) {
         ran(unit, "key");
         KERNEL(key)(&unit->state, plan, batch);

@@ -72,14 +72,11 @@ static operand input(const planner *in, unsigned which, unsigned channel)
     }
 }
 
-/* The inputs that are always from 0 to 255. */
-static uint32_t byte_inputs(const htx_state *state)
-{
-    uint32_t filters = HTX_MODE_FILTER_0 | HTX_MODE_FILTER_1;
-    uint32_t registers = 1 << IN_PRIM | 1 << IN_ENV | 1 << IN_PRIM_ALPHA | 1 << IN_ENV_ALPHA;
-    bool converts = (state->modes & (filters | HTX_MODE_CONVERT_ONE)) != filters;
-    return registers | USES_SHADE | (converts ? 0 : USES_TEXEL0 | USES_TEXEL1);
-}
+/* The inputs that are from 0 to 255, as long as the texels are. */
+enum {
+    BYTE_INPUTS = 1 << IN_PRIM | 1 << IN_PRIM_ALPHA | 1 << IN_ENV | 1 << IN_ENV_ALPHA | USES_SHADE |
+                  USES_TEXEL0 | USES_TEXEL1
+};
 
 static combiner_step step_for(const planner *in, htx_formula formula, unsigned channel)
 {
@@ -90,7 +87,7 @@ static combiner_step step_for(const planner *in, htx_formula formula, unsigned c
         .c = input(in, formula.c, channel),
         .d = input(in, formula.d, channel),
         .modulates =
-            formula.b == IN_ZERO && formula.d == IN_ZERO && !(factors & ~byte_inputs(in->state)),
+            formula.b == IN_ZERO && formula.d == IN_ZERO && !(factors & ~(uint32_t)BYTE_INPUTS),
         .result = in->batch->combined[in->cycle][channel],
     };
 }

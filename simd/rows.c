@@ -86,7 +86,7 @@ static void finish_batch(htx_unit *unit, const draw_plan *plan, pixel_batch *bat
      * stored before it. */
     for (size_t i = granules; i < batch->vectors * GRANULES; i++)
         granules_of(batch->ranges)[i] = (quad){0};
-    for (size_t i = 0; i < GRANULES - 1 && granules; i++)
+    for (size_t i = 0; i < GRANULES && granules; i++)
         batch->offsets[granules + i] = batch->offsets[granules - 1];
     KERNEL(run_batch)(unit, plan, batch);
 }

@@ -133,6 +133,7 @@ void KERNEL(sample_four)(htx_unit *unit, pixel_batch *batch, const sampling *job
     bool filters = has_mode(state, job->second_cycle ? HTX_MODE_FILTER_1 : HTX_MODE_FILTER_0);
     bool chained = job->second_cycle && has_mode(state, HTX_MODE_CONVERT_ONE);
 
+    batch->wide_texels = true;
     for (size_t i = job->first; i < job->end; i++) {
         position column = position_on(&s, batch->here.s[i]);
         position row = row_position(&t, batch->here.t[i]);
