@@ -26,20 +26,11 @@ static void show_progress(const gen_report *report)
 
 static void save_case(const gen_options *options, uint64_t number, const char *path)
 {
-    gen_source *source = gen_open(options->seed, HTX_RDRAM_MAX, options->portable);
-    htx_context *context = NULL;
-    if (!source || htx_create(&(htx_desc){.backend = HTX_BACKEND_REF}, &context) != HTX_OK)
-        die("out of memory");
-    const gen_case *made = gen_make_case(source, number);
-    gen_stage(made, context);
     htx_writer writer = {write_output, open_output(path)};
-    if (htx_start_recording(context, &writer) != HTX_OK)
-        die("%s", htx_message(context));
-    gen_draw(made, context);
-    htx_record_frame(context);
-    htx_destroy(context);
+    htx_status status = gen_record_case(options, number, &writer);
+    if (status != HTX_OK)
+        die("%s: %s", path, htx_status_text(status));
     close_output(writer.user);
-    gen_close(source);
 }
 
 static void put_counts(const gen_report *report)

@@ -97,7 +97,9 @@ static void run_peer(run *r, size_t count)
 
 const char *gen_compare_prefix(run *r, size_t count)
 {
-    for (side *s = &r->want; s; s = s == &r->want ? &r->got : NULL) {
+    side *sides[] = {&r->want, &r->got};
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        side *s = sides[i];
         if (s->context) {
             gen_stage(r->made, s->context);
             collect(r, s, htx_submit(s->context, r->lowered, count));

@@ -2,6 +2,7 @@
 #ifndef GENERATOR_GENERATOR_H
 #define GENERATOR_GENERATOR_H
 
+#include <halftexel/capture.h>
 #include <halftexel/s2dex.h>
 #include <halftexel/video.h>
 
@@ -92,6 +93,9 @@ typedef enum gen_verdict { GEN_SAME, GEN_DIFFERENT, GEN_TROUBLE } gen_verdict;
 
 /* Stops at the first difference in status, RDRAM, hidden bits, TMEM, saved state or scanout. */
 gen_verdict gen_compare(const gen_options *options, gen_report *report);
+
+/* Writes one case of such a run as a capture. */
+htx_status gen_record_case(const gen_options *options, uint64_t number, const htx_writer *writer);
 
 /* The same comparison, on cases of the caller's. `first` and `cases` play no part. */
 typedef struct gen_checker gen_checker;

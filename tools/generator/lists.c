@@ -34,7 +34,7 @@ static uint16_t any_scale_5_10(builder *b)
 static void set_mode(writer *w, htx_cycle cycle, texel_type type)
 {
     builder *b = w->b;
-    if (cycle == HTX_COPY && b->image.size == HTX_32BIT)
+    if (cycle == HTX_COPY && (b->image.size == HTX_32BIT || (b->portable && !b->image.size)))
         cycle = HTX_1CYCLE;
     if (cycle != cycle_of(b) || chance(b, 25))
         gen_choose_modes(b, cycle);
@@ -135,7 +135,7 @@ static htx_texture any_texture(writer *w)
 static void set_matrix(writer *w, box area, bool whole)
 {
     builder *b = w->b;
-    htx_matrix matrix = {.sub = {(int16_t)area.x_10_2, (int16_t)area.y_10_2}};
+    htx_matrix matrix = {.sub = {.x_10_2 = (int16_t)area.x_10_2, .y_10_2 = (int16_t)area.y_10_2}};
     matrix.sub.base_scale_x_5_10 = any_scale_5_10(b);
     matrix.sub.base_scale_y_5_10 = any_scale_5_10(b);
     matrix.a_15_16 = matrix.d_15_16 = chance(b, 15) ? 1 << 16 : between(b, -70000, 70000);

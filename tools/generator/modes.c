@@ -110,7 +110,8 @@ htx_cycle gen_any_cycle(builder *b)
                                                     : HTX_2CYCLE;
     bool locks_up = (cycle == HTX_COPY && b->image.size == HTX_32BIT) ||
                     (cycle == HTX_FILL && b->image.size == HTX_4BIT);
-    return locks_up && (b->portable || !wild(b)) ? HTX_1CYCLE : cycle;
+    bool disputed = b->portable && cycle == HTX_COPY && b->image.size == HTX_4BIT;
+    return disputed || (locks_up && (b->portable || !wild(b))) ? HTX_1CYCLE : cycle;
 }
 
 void gen_choose_modes(builder *b, htx_cycle cycle)
