@@ -1,7 +1,7 @@
 ACLOCAL_AMFLAGS = -I m4
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
-	-Wmissing-prototypes -Wvla $(WERROR)
+	-Wmissing-prototypes -Wvla -Wno-psabi $(WERROR)
 AM_CPPFLAGS = -I$(top_srcdir)/lib/include -I$(top_srcdir)
 AM_CFLAGS = -std=c11 $(WARNINGS) -fvisibility=hidden $(THREAD_FLAGS)
 
@@ -18,8 +18,8 @@ EXTRA_PROGRAMS =
 check_PROGRAMS =
 TESTS =
 unit_tests_SOURCES =
-dist_man_MANS =
-EXTRA_DIST = LICENSE
+dist_man_MANS = man/halftexel.3 man/htx_inspect.3 man/htx_rdp.3
+EXTRA_DIST = LICENSE docs quickstart
 CLEANFILES =
 
 include lib/core.am
@@ -35,4 +35,13 @@ include tools/cli/cli.am
 include tools/examples/front-ends.am
 endif
 include tests/tests.am
+include tests/fuzz/fuzz.am
 include bench/bench.am
+
+# make tidy TIDY_FILES='lib/context.c lib/state.c'
+TIDY_FILES = $$(git ls-files '*.c')
+tidy:
+	cd $(srcdir) && printf '%s\n' $(TIDY_FILES) | xargs -P"$$(nproc)" -I{} clang-tidy --quiet {} -- \
+		-std=c11 -I. -Ilib/include $(DEFS) $(unit_tests_CPPFLAGS) $(halftexel_CPPFLAGS)
+	cd $(srcdir) && clang-tidy --quiet bench/shim.cc -- -std=c++17 -I.
+.PHONY: tidy

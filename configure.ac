@@ -58,6 +58,11 @@ HTX_PART([benchmarks], [the benchmarks], [the tools and Google Benchmark],
 
 LT_LIB_DLLOAD
 
+AC_ARG_ENABLE([fuzzers],
+  [AS_HELP_STRING([--enable-fuzzers], [build the libFuzzer targets (needs Clang)])])
+AS_IF([test "$enable_fuzzers" = yes], [CFLAGS="$CFLAGS -fsanitize=fuzzer-no-link"])
+AM_CONDITIONAL([FUZZERS], [test "$enable_fuzzers" = yes])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make every warning an error])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 

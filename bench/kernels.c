@@ -30,14 +30,10 @@ static void label(void *state, const htx_report *report)
 static void time_kernel(bench_state *state, const void *argument)
 {
     static built_case built;
-    static const void *checked; /* Google Benchmark calls again as it settles on a count */
     const kernel_choice *choice = argument;
-    if (checked != argument) {
-        build_case(choice->row, choice->length, &built);
-        checked = matches_reference(state, &built.made, choice->backend) ? argument : NULL;
-        if (!checked)
-            return;
-    }
+    build_case(choice->row, choice->length, &built);
+    if (!matches_reference(state, &built.made, choice->backend))
+        return;
     htx_context *context = NULL;
     htx_desc desc = {.rdram_size = GEN_WINDOW, .backend = choice->backend};
     if (htx_create(&desc, &context) != HTX_OK) {

@@ -2,6 +2,7 @@
 #define _POSIX_C_SOURCE 200809L
 #include "tools/generator/generator.h"
 
+#include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,6 +33,23 @@ static htx_backend backend_named(const char *name)
     return backend;
 }
 
+static bool write_file(void *file, const void *bytes, size_t size)
+{
+    return fwrite(bytes, 1, size, file) == size;
+}
+
+static void save_failure(const gen_options *options)
+{
+    char path[64];
+    (void)snprintf(path, sizeof path, "failure-%" PRIu64 "-%" PRIu64 ".rdp", options->seed,
+                   report.number);
+    FILE *file = fopen(path, "wb");
+    bool saved =
+        file && gen_record_case(options, report.number, &(htx_writer){write_file, file}) == HTX_OK;
+    saved = file && fclose(file) == 0 && saved;
+    (void)fprintf(stderr, "%s %s\n", saved ? "saved" : "cannot save", path);
+}
+
 int main(int argc, char **argv)
 {
     gen_options options = {.seed = 1, .cases = 4000};
@@ -56,5 +74,7 @@ int main(int argc, char **argv)
     (void)fflush(stdout);
     if (verdict != GEN_SAME)
         (void)fprintf(stderr, "%s\n", report.message);
+    if (verdict == GEN_DIFFERENT)
+        save_failure(&options);
     return (int)verdict;
 }
