@@ -242,7 +242,7 @@ Test(texture, writes_c)
     cr_assert(strstr((char *)file, "t2_dots_texture_width = 3, t2_dots_texture_height = 1"));
     cr_assert(strstr((char *)file, "t2_dots_texture[2] = {\n    0x10, 0x10,\n};"));
     cr_assert(strstr((char *)file, "t2_dots_texture_tlut[32] = {\n    0x00, 0x01, 0xff, 0xff,"));
-    cr_assert_eq(run("in.png -f i8 --array dots", "-o - >text"), 0);
+    cr_assert_eq(run("- -f i8 --array dots", "-o - <in.png >text"), 0);
     load("text");
     cr_assert(strstr((char *)file, " dots[3] = {\n    0xff, 0x00, 0xff,\n};"));
 }

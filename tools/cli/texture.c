@@ -82,7 +82,8 @@ static void write_c(const request *asked, const raw_texture *raw)
 
 static char *tlut_path(const request *asked, const char *texels_path)
 {
-    if (asked->tlut ? strcmp(asked->tlut, texels_path) == 0 : strcmp(texels_path, "-") == 0)
+    if (asked->tlut ? strcmp(asked->tlut, texels_path) == 0
+                    : strcmp(texels_path, "-") == 0 || strncmp(texels_path, "/dev/std", 8) == 0)
         die("the TLUT needs a file of its own: name one with --tlut");
     return asked->tlut ? format_text("%s", asked->tlut) : format_text("%s.tlut", texels_path);
 }
@@ -204,6 +205,8 @@ int texture_main(int argc, char **argv)
                         "Turns a PNG into raw texels or a C array, or raw texels into a PNG.\n", 1,
                         1};
     asked.source = *parse_options(argc, argv, &form, options, COUNT(options));
+    if (strcmp(asked.source, "-") == 0)
+        asked.source = "/dev/stdin";
     if (!asked.target)
         die("texture needs -o OUT");
     if (asked.array && !is_identifier(asked.array))
