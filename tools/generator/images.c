@@ -35,8 +35,10 @@ void gen_choose_images(builder *b)
     image->format = (uint8_t)(wild(b) ? below(b, 8) : image->size < HTX_16BIT ? HTX_I : HTX_RGBA);
     image->width = any_width(b);
     uint32_t pixels = b->made->large ? LARGE_PIXELS : SMALL_PIXELS;
-    image->height = at_most(pixels / image->width + (pixels < 2 * image->width), 1023);
-    b->top = chance(b, 15) ? below(b, 1024 - image->height) : 0;
+    /* angrylion overruns its table of spans if the scissor reaches row 1023. */
+    uint32_t rows = b->portable ? 1022 : 1023;
+    image->height = at_most(pixels / image->width + (pixels < 2 * image->width), rows);
+    b->top = chance(b, 15) ? below(b, rows + 1 - image->height) : 0;
 
     bool color_outside = chance(b, 70);
     uint32_t row_bytes = image->width << (image->size ? image->size - 1 : 0);
