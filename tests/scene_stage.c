@@ -434,6 +434,44 @@ Test(stage, draws_sprites_larger_than_tmem_texel_for_pixel)
     }
 }
 
+/* Each texel holds its own number, along a single row or column. */
+static void check_scaled_sprite(uint32_t texels, float start, float length, bool is_upright)
+{
+    uint8_t ramp[250];
+    for (size_t i = 0; i < sizeof ramp; i++)
+        ramp[i] = (uint8_t)(i + 1);
+    htx_stage_texture texture =
+        store_texture(HTX_I, HTX_8BIT, is_upright ? 1 : texels, is_upright ? texels : 1, ramp);
+    htx_stage_sprite sprite = {start, -99, length, 999, .paint.texture = &texture};
+    if (is_upright)
+        sprite = (htx_stage_sprite){-99, start, 999, length, .paint = sprite.paint};
+    assert_ok(context, htx_stage_add_sprite(stage, &sprite));
+    show();
+    /* A sprite that is shrunk very far is drawn as triangles, with Y in quarter pixels. */
+    double texels_a_pixel = texels / fabs((double)length),
+           slack = texels_a_pixel > 16 ? texels_a_pixel / 8 : 1.0 / 16;
+    for (int i = 0; i < SIDE; i++) {
+        double share = (i + 0.5 - start) / fabsf(length);
+        int texel = picture[is_upright ? i : 9][is_upright ? 9 : i][0] - 1;
+        if (share < 0 || share >= 1)
+            cr_assert_eq(texel, -1);
+        else
+            cr_assert_leq(fabs(texel + 0.5 - (length < 0 ? 1 - share : share) * texels),
+                          0.5 + slack, "%u texels from %g over %g: pixel %d has %d", texels, start,
+                          length, i, texel);
+    }
+}
+
+Test(stage, scales_sprites_about_pixel_centres)
+{
+    for (uint64_t round = 0, seed = 1; round < 200; round++) {
+        uint32_t texels = 1 + scene_random(&seed, 250);
+        float start = (float)scene_random(&seed, 300) / 4 - 20;
+        float length = (float)(1 + scene_random(&seed, round % 5 ? 800 : 20)) / 4;
+        check_scaled_sprite(texels, start, round & 2 ? -length : length, round & 1);
+    }
+}
+
 /* --- Refusals --- */
 
 static void assert_model_refused(const htx_cluster *root, htx_status status, const char *words)

@@ -60,6 +60,17 @@ static inline uint32_t corner(uint32_t x, uint32_t y)
     return x << 14 | y << 2;
 }
 
+/* Takes corners, then S and T in 10.5, then their steps in 5.10. */
+static inline void emit_rectangle(htx_commands *commands, uint32_t top_left, uint32_t bottom_right,
+                                  uint32_t start, uint32_t steps)
+{
+    uint32_t *words = commands_reserve(commands, 4);
+    words[0] = (uint32_t)HTX_OP_TEXTURE_RECTANGLE << 24 | bottom_right;
+    words[1] = DRAW_TILE << 24 | top_left;
+    words[2] = start;
+    words[3] = steps;
+}
+
 /* Where a texture lies in TMEM, and how it is read. It starts at TMEM's first byte. */
 typedef struct htx_tile_setup {
     htx_format format;

@@ -78,12 +78,11 @@ static inline void ds_emit_rectangle(ds_painter *painter, ds_box box, int32_t s,
         return;
     /* Copy mode includes the far edges, and takes four texels a step. */
     int32_t copy = painter->mode == DS_MODE_COPY;
-    uint32_t *words = commands_reserve(&painter->commands, 4);
-    words[0] = (uint32_t)HTX_OP_TEXTURE_RECTANGLE << 24 |
-               corner((uint32_t)(shown.right - copy), (uint32_t)(shown.bottom - copy));
-    words[1] = DRAW_TILE << 24 | corner((uint32_t)shown.left, (uint32_t)shown.top);
-    words[2] = halves((s + shown.left - box.left) * 32, (t + (shown.top - box.top) * t_step) * 32);
-    words[3] = halves(copy ? 4 << 10 : 1 << 10, t_step * 1024);
+    emit_rectangle(
+        &painter->commands, corner((uint32_t)shown.left, (uint32_t)shown.top),
+        corner((uint32_t)(shown.right - copy), (uint32_t)(shown.bottom - copy)),
+        halves((s + shown.left - box.left) * 32, (t + (shown.top - box.top) * t_step) * 32),
+        halves(copy ? 4 << 10 : 1 << 10, t_step * 1024));
 }
 
 /* Writes the TLUTs, paints the backdrop, and sets the state that all else shares. */

@@ -134,6 +134,10 @@ htx_status htx_stage_check_paint(const htx_stage *stage, const htx_paint *paint)
 /* NULL, with a message for HTX_ERR_LIMIT, if the stage is full. */
 stage_face *htx_stage_new_face(htx_stage *stage);
 
+/* False, with nothing emitted, unless the face is a sprite that a texture rectangle can draw. */
+bool htx_stage_emit_rectangle(const htx_stage *stage, htx_commands *commands,
+                              const stage_face *face);
+
 /* Clips the face, and emits its triangles. The RDP's state is already set for it. */
 void htx_stage_emit_face(const htx_stage *stage, htx_commands *commands, const stage_face *face);
 

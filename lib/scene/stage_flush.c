@@ -119,7 +119,8 @@ htx_status htx_stage_flush(htx_stage *stage)
             loaded = face;
             emit_load(&commands, face);
         }
-        htx_stage_emit_face(stage, &commands, face);
+        if (!htx_stage_emit_rectangle(stage, &commands, face))
+            htx_stage_emit_face(stage, &commands, face);
     }
     stage->face_count = 0;
     return htx_commands_submit(&commands);
