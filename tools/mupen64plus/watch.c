@@ -6,8 +6,8 @@
 
 enum { PAGE = 4096, PAGES = HTX_RDRAM_MAX / PAGE, ADDRESS_MASK = 0xFFFFFF };
 
-/* Fill and copy mode set hidden bits as the CPU does, so a page that only those have written needs
- * no copy: all of it can count as the CPU's. */
+/* Fill mode, copy mode and 32-bit pixels set hidden bits as the CPU does, so a page that only those
+ * have written needs no copy: all of it can count as the CPU's. */
 enum { PAGE_PLAIN, PAGE_COPIED, PAGE_DRAWING };
 
 /* Sets of opcodes. */
@@ -18,12 +18,18 @@ enum { PAGE_PLAIN, PAGE_COPIED, PAGE_DRAWING };
     (OPCODES(HTX_OP_SET_SCISSOR, 1) | OPCODES(HTX_OP_SET_OTHER_MODES, 1) |                         \
      OPCODES(HTX_OP_SET_DEPTH_IMAGE, 2))
 
+/* In quarter pixels. */
+typedef struct corner {
+    uint32_t x, y;
+} corner;
+
 /* What decides where primitives write. */
 typedef struct target {
     uint32_t color_address, depth_address;
     uint32_t width, pixel_size;
-    uint32_t columns, rows; /* up to the scissor's far corner */
-    uint32_t keeps_coverage, uses_depth;
+    corner scissor_start, scissor_end;
+    uint32_t one_field; /* the scissor leaves out every other row */
+    uint32_t writes_every_pixel, keeps_coverage, uses_depth;
 } target;
 
 struct watch {
@@ -53,28 +59,19 @@ watch *watch_create(htx_context *context)
     return self;
 }
 
-/* The core's RDRAM is host-endian words. */
-static bool halfword_changed(const watch *self, uint32_t address)
+/* htx_cpu_wrote() for each halfword of a page that has changed, in a form that compilers
+ * vectorise. The core's RDRAM is host-endian words. */
+static void take_changes(const uint32_t *restrict now, uint32_t *restrict copy,
+                         uint8_t *restrict hidden)
 {
-    uint32_t now = 0;
-    uint32_t before = 0;
-    memcpy(&now, self->rdram + (address & ~3U), sizeof now);
-    memcpy(&before, self->copy + (address & ~3U), sizeof before);
-    return (now ^ before) & (address & 2 ? 0xFFFF : 0xFFFF0000);
-}
-
-static void report_changes(watch *self, uint32_t start)
-{
-    uint32_t end = start + PAGE;
-    uint32_t run = start; /* all halfwords from here up to `at` have changed */
-    for (uint32_t at = start; at <= end; at += 2) {
-        if (at < end && halfword_changed(self, at))
-            continue;
-        if (run < at)
-            htx_cpu_wrote(self->context, run, at - run);
-        run = at + 2;
+    for (size_t i = 0; i < PAGE / 4; i++) {
+        uint32_t changed = now[i] ^ copy[i];
+        uint8_t first = changed >> 16 ? 3 : 0;
+        uint8_t second = changed & 0xFFFF ? 3 : 0;
+        hidden[2 * i] = (hidden[2 * i] & ~first) | (now[i] & 0x10000 ? first : 0);
+        hidden[2 * i + 1] = (hidden[2 * i + 1] & ~second) | (now[i] & 1 ? second : 0);
+        copy[i] = now[i];
     }
-    memcpy(self->copy + start, self->rdram + start, PAGE);
 }
 
 static void refresh_page(watch *self, uint32_t page)
@@ -84,7 +81,8 @@ static void refresh_page(watch *self, uint32_t page)
         htx_cpu_wrote(self->context, start, PAGE);
     else if (self->state[page] == PAGE_COPIED &&
              memcmp(self->copy + start, self->rdram + start, PAGE) != 0)
-        report_changes(self, start);
+        take_changes((const void *)(self->rdram + start), (void *)(self->copy + start),
+                     htx_get_desc(self->context)->hidden + start / 2);
 }
 
 static uint32_t end_page(const watch *self, uint32_t address, uint32_t size)
@@ -99,16 +97,46 @@ void watch_refresh(watch *self, uint32_t address, uint32_t size)
         refresh_page(self, page);
 }
 
+static void claim_page(watch *self, uint32_t page)
+{
+    self->state[page] = PAGE_DRAWING;
+    self->drawing[self->drawing_count++] = (uint16_t)page;
+}
+
+static corner corner_of(uint32_t word)
+{
+    return (corner){word >> 12 & 0xFFF, word & 0xFFF};
+}
+
+/* Most frames start with a clear or a backdrop. What the CPU did under that does not matter. */
+static void claim_cleared_pages(watch *self, const uint32_t rectangle[2])
+{
+    const target *now = &self->target;
+    corner start = corner_of(rectangle[1]);
+    corner end = corner_of(rectangle[0]);
+    if (!now->writes_every_pixel || now->one_field || start.x || now->scissor_start.x ||
+        end.x / 4 + 1 < now->width || (now->scissor_end.x + 3) / 4 < now->width)
+        return;
+    uint32_t top = ((start.y > now->scissor_start.y ? start.y : now->scissor_start.y) + 3) / 4;
+    uint32_t bottom = (end.y < now->scissor_end.y ? end.y : now->scissor_end.y) / 4;
+    uint32_t row_size = now->width * now->pixel_size;
+    uint32_t first = end_page(self, now->color_address, top * row_size);
+    uint32_t last = end_page(self, now->color_address, bottom * row_size);
+    for (uint32_t page = first; page + 1 < last; page++)
+        if (self->state[page] == PAGE_COPIED)
+            claim_page(self, page);
+}
+
 static void claim_image(watch *self, uint32_t address, uint32_t pixel_size)
 {
     const target *now = &self->target;
-    uint32_t size = (now->rows * now->width + now->columns) * pixel_size;
+    uint32_t size = (now->scissor_end.y / 4 * now->width + now->scissor_end.x / 4 + 1) * pixel_size;
+    bool needs_copy = now->keeps_coverage && pixel_size < 4;
     for (uint32_t page = address / PAGE, end = end_page(self, address, size); page < end; page++) {
         uint8_t state = self->state[page];
-        if (state == PAGE_COPIED || (state == PAGE_PLAIN && now->keeps_coverage)) {
+        if (state == PAGE_COPIED || (state == PAGE_PLAIN && needs_copy)) {
             refresh_page(self, page);
-            self->state[page] = PAGE_DRAWING;
-            self->drawing[self->drawing_count++] = (uint16_t)page;
+            claim_page(self, page);
         }
     }
 }
@@ -126,12 +154,17 @@ static void claim_target(watch *self)
 static void change_target(target *now, uint32_t opcode, const uint32_t words[2])
 {
     if (opcode == HTX_OP_SET_OTHER_MODES) {
-        now->keeps_coverage = !(words[0] & HTX_MODE_COPY);
+        uint32_t cycle = words[0] & HTX_MODE_FILL;
+        now->writes_every_pixel =
+            cycle == HTX_MODE_FILL ||
+            (cycle == HTX_MODE_COPY && !(words[1] & HTX_RENDER_ALPHA_COMPARE));
+        now->keeps_coverage = cycle < HTX_MODE_COPY;
         now->uses_depth =
             now->keeps_coverage && words[1] & (HTX_RENDER_DEPTH_COMPARE | HTX_RENDER_DEPTH_UPDATE);
     } else if (opcode == HTX_OP_SET_SCISSOR) {
-        now->columns = (words[1] >> 14 & 0x3FF) + 1;
-        now->rows = words[1] >> 2 & 0x3FF;
+        now->scissor_start = corner_of(words[0]);
+        now->scissor_end = corner_of(words[1]);
+        now->one_field = words[1] >> 25 & 1;
     } else if (opcode == HTX_OP_SET_DEPTH_IMAGE) {
         now->depth_address = words[1] & ADDRESS_MASK;
     } else {
@@ -151,6 +184,8 @@ void watch_commands(watch *self, const uint32_t *words, size_t count)
         uint32_t opcode = words[at] >> 24 & 63;
         if (wanted >> opcode & 1) {
             bool draws = PRIMITIVES >> opcode & 1;
+            if (opcode == HTX_OP_FILL_RECTANGLE || opcode == HTX_OP_TEXTURE_RECTANGLE)
+                claim_cleared_pages(self, words + at);
             if (draws)
                 claim_target(self);
             else
