@@ -75,6 +75,8 @@ holds cmp a.bin b.bin
 run 0 list lowered.rdp.GZ
 holds [ "$(grep -c task out)" = 0 ]
 run 0 render "$scanout.rdp.gz" --vi -o vi.png
+run 0 render "$scanout.rdp.gz" -o shown.png
+refused "shown.png is [0-9]*x[0-9]*, and vi.png is 640x240" diff shown.png vi.png
 run 0 diff vi.png "$scanout.rdp.gz" --vi
 
 # A raw dump. The last frame covers its image, so drawing it again gives the same.

@@ -4,9 +4,11 @@
 
 #include <halftexel/halftexel.h>
 #include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
-#define PRINTF_LIKE(position) __attribute__((format(printf, position, position + 1)))
+#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 
 enum { EXIT_DIFFERENT = 1, EXIT_TROUBLE = 2 };
 
@@ -24,6 +26,15 @@ int texture_main(int argc, char **argv);
 int verify_main(int argc, char **argv);
 
 /* --- message.c --- */
+
+/* In a function like printf(): fills an array with its text. */
+#define FORMAT_LINE(line, format)                                                                  \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        (void)vsnprintf(line, sizeof(line), format, arguments);                                    \
+        va_end(arguments);                                                                         \
+    } while (0)
 
 /* Prints one line on stderr, removes unfinished output and exits with EXIT_TROUBLE. */
 PRINTF_LIKE(1) _Noreturn void die(const char *format, ...);

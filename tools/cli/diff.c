@@ -117,7 +117,7 @@ static void compare_files(comparison *job, char **paths)
             job->shots[i] = play_for_shot(
                 job, drawer, &job->both.choices[job->both.given == 2 ? i : 1], paths[i]);
             if (!job->shots[i].color.height && png[!i])
-                die("%s: nothing is drawn, so there is no frame to compare; try --vi", paths[i]);
+                die("%s: it sets up no image, so there is no frame to compare", paths[i]);
         }
         job->names[i] = format_text(drawer->name ? "%s on %s" : "%s", paths[i],
                                     drawer->name ? drawer->name : "");
@@ -240,7 +240,7 @@ int diff_main(int argc, char **argv)
     must(compare_shots(job.shots, (const char *const *)job.names, job.tolerance, &job.pictures));
     bool same = !job.pictures.any.pixels && (job.tolerance || !memory_differs(job.memory));
     if (job.output && !job.shots->color.height)
-        die("nothing is drawn, so there is no picture to write");
+        die("no image is set up, so there is no picture to write");
     if (job.output) {
         picture sheet = draw_difference(job.shots, &job.pictures);
         write_png(job.output, &sheet);

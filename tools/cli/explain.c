@@ -199,7 +199,7 @@ int explain_main(int argc, char **argv)
 
     must(walk(&job.base, operands[0], &reading));
     require_reached(&job.base, operands[0], job.frame, job.command);
-    htx_image image = htx_drawn_image(job.base.guide.context);
+    htx_image image = frame_image(&job.base.guide);
     if (!job.told && !json)
         print("No primitive reached %d,%d. The colour image is %ux%u.\n", job.base.x, job.base.y,
               image.width, image.height);

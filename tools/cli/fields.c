@@ -1,8 +1,5 @@
 #include "tools/cli/fields.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 static bool as_json;
 static bool group_is_empty;
 static int item_indent;
@@ -26,10 +23,7 @@ void begin_item(const char *type, int indent, const char *heading, ...)
         return;
     }
     char text[256];
-    va_list arguments;
-    va_start(arguments, heading);
-    (void)vsnprintf(text, sizeof text, heading, arguments);
-    va_end(arguments);
+    FORMAT_LINE(text, heading);
     print("%*s%s", indent, "", text);
 }
 

@@ -158,7 +158,7 @@ static void write_image(listing *job)
     if (job->image < TILE_COUNT)
         made = tile_picture(guide->context, (unsigned)job->image);
     else if (!taken.color.width || !taken.color.height)
-        die("nothing has been drawn by then");
+        die("no colour image has been set by then");
     else if (job->image != IMAGE_COLOR && !plane)
         die(job->image == IMAGE_DEPTH ? "no depth image has been set by then"
                                       : "an image of under 16 bits has no coverage");

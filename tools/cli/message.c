@@ -14,14 +14,6 @@ enum { LINE_SIZE = 8192 };
 static char kept_complaint[LINE_SIZE];
 static bool progress_on_screen;
 
-#define FORMAT_LINE(line, format)                                                                  \
-    do {                                                                                           \
-        va_list arguments;                                                                         \
-        va_start(arguments, format);                                                               \
-        (void)vsnprintf(line, sizeof(line), format, arguments);                                    \
-        va_end(arguments);                                                                         \
-    } while (0)
-
 /* A file's name must not break the line or drive the terminal. */
 char *tame(char *text)
 {

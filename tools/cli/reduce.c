@@ -198,7 +198,7 @@ static void rewrite(reduction *job, uint32_t grain, bool drop_drawing)
     item *before = job->items;
     size_t count = job->count;
     size_t capacity = job->capacity;
-    job->items = NULL;
+    job->items = allocate(capacity * sizeof *job->items);
     job->count = 0;
     for (size_t i = 0; i < count; i++) {
         item rest = before[i];

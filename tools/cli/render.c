@@ -27,7 +27,7 @@ static char *frame_path(const char *pattern, uint64_t frame)
 
 static void write_frame(rendering *job, const char *path)
 {
-    htx_image image = htx_drawn_image(job->drawer.context);
+    htx_image image = frame_image(&job->drawer);
     if (job->vi) {
         write_png(path, &job->screen);
     } else if (image.width && image.height) {
@@ -87,7 +87,7 @@ static void render(rendering *job, input *in)
     if (job->output && !every_frame)
         write_frame(job, job->output);
     if (job->output && !job->written)
-        die("%s: nothing is drawn, so there is no frame to write; try --vi", in->path);
+        die("%s: it sets up no image, so there is no frame to write", in->path);
     dump_memory(job, in);
     if (!job->output && !job->rdram_dump && !job->hidden_dump)
         print("Frames drawn: %llu. Add -o OUT.png to write the last.\n",

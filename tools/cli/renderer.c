@@ -209,6 +209,35 @@ bool scan_out(renderer *self, picture *screen)
     return true;
 }
 
+static htx_image shown_image(const htx_context *context)
+{
+    uint32_t size = htx_get_vi_register(context, HTX_VI_CONTROL) & 3;
+    uint32_t half_lines = htx_get_vi_register(context, HTX_VI_V_VIDEO);
+    uint32_t start = half_lines >> 16 & 0x3FF;
+    uint32_t end = half_lines & 0x3FF;
+    uint32_t rows_a_line_2_10 = htx_get_vi_register(context, HTX_VI_Y_SCALE) & 0xFFF;
+    if (size < HTX_VI_16BIT || end <= start)
+        return (htx_image){0};
+    return (htx_image){htx_get_vi_register(context, HTX_VI_ORIGIN) & 0xFFFFFF,
+                       htx_get_vi_register(context, HTX_VI_WIDTH) & 0xFFF,
+                       ((end - start) / 2 * rows_a_line_2_10 + 1023) >> 10, HTX_RGBA,
+                       (uint8_t)size};
+}
+
+htx_image frame_image(const renderer *self)
+{
+    htx_image image = htx_drawn_image(self->context);
+    if (!image.width || !image.height) {
+        htx_registers chip;
+        htx_get_registers(self->context, &chip);
+        image = chip.color_image;
+        image.height = ((chip.scissor[1] & 0xFFF) + 3) / 4;
+    }
+    if (!image.width || !image.height)
+        image = shown_image(self->context);
+    return image.width && image.height ? image : (htx_image){0};
+}
+
 picture read_image(renderer *self, const htx_image *image)
 {
     picture read = new_picture(image->width, image->height);

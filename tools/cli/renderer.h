@@ -76,6 +76,10 @@ bool fetch_tmem(renderer *self, uint8_t *bytes);
  * no scanout; it leaves `screen` alone in any case. */
 bool scan_out(renderer *self, picture *screen);
 
+/* The colour image that was drawn to last. Failing that, the one that is set, or the one that the
+ * video interface shows, or else 0x0. */
+htx_image frame_image(const renderer *self);
+
 /* The pixels of an image in the renderer's memory. */
 picture read_image(renderer *self, const htx_image *image);
 

@@ -1,7 +1,5 @@
 #include "tools/cli/rules.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 PRINTF_LIKE(4)
@@ -10,10 +8,7 @@ static void warn_if(rule_checker *checker, bool broken, const char *rule, const 
     if (!broken)
         return;
     char text[256];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
+    FORMAT_LINE(text, format);
     checker->broken(checker->user, rule, text);
 }
 

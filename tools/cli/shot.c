@@ -25,7 +25,7 @@ static uint32_t read_coverage(renderer *drawer, const htx_image *image, uint32_t
 
 shot take_shot(renderer *drawer)
 {
-    htx_image image = htx_drawn_image(drawer->context);
+    htx_image image = frame_image(drawer);
     htx_registers chip;
     htx_get_registers(drawer->context, &chip);
     uint32_t count = image.width * image.height;
@@ -81,8 +81,9 @@ picture plane_picture(const shot *taken, const uint32_t *plane, bool stretch)
 static uint32_t value_at(const shot *side, unsigned bits, channel which, size_t index)
 {
     if (which <= B)
-        return side->color.pixels[4 * index + which] >> (8 - bits);
-    return (which == COVERAGE ? side->coverage : side->depth)[index];
+        return (uint32_t)side->color.pixels[4 * index + which] >> (8 - bits);
+    const uint32_t *plane = which == COVERAGE ? side->coverage : side->depth;
+    return plane ? plane[index] : 0;
 }
 
 /* Zero if it is within the tolerance. */
@@ -214,7 +215,7 @@ picture draw_difference(const shot sides[2], const shot_difference *found)
             size_t from_x = seen->x + across / seen->zoom;
             size_t from_y = seen->y + down / seen->zoom;
             const uint8_t *color = (const uint8_t[]){255, 255, 255};
-            if (across < panel.width && down < panel.height)
+            if (across < panel.width && down < panel.height && from_x < width && from_y < height)
                 color = panels[x / (panel.width + GAP)].pixels + 4 * (from_y * width + from_x);
             set_pixel(&sheet, (size_t)y * sheet.width + x, color[0], color[1], color[2]);
         }

@@ -10,7 +10,7 @@ typedef struct shot {
     uint32_t *coverage, *depth; /* one for each pixel, or NULL if this side has none */
 } shot;
 
-/* The colour image that was drawn to last. */
+/* Of frame_image(). */
 shot take_shot(renderer *drawer);
 void free_shot(shot *taken);
 
