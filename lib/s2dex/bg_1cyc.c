@@ -110,7 +110,7 @@ static strip first_strip(const htx_bg *bg, int32_t strip_rows, int32_t strip_hei
 
 static uint32_t bytes_in(const loader *load, int32_t rows)
 {
-    return (uint16_t)rows * (uint32_t)load->row_bytes;
+    return (uint32_t)rows * (uint32_t)load->row_bytes;
 }
 
 static uint32_t row_address(const loader *load, int32_t row)
@@ -165,7 +165,8 @@ static uint32_t *put_wrapped_loads(const loader *load, uint32_t *at, const strip
     if (load->seam_rows) {
         int32_t words = saturate16(load->row_bytes - wrap16(load->skipped_bytes)) >> 3;
         at = put_part(load, at, whole, words, load->image, load->line_words - words, 1);
-        at = put_part(load, at, whole, 0, next->address + bytes_in(load, whole), words, 1);
+        at =
+            put_part(load, at, whole, 0, next->address + bytes_in(load, (uint16_t)whole), words, 1);
     }
     if (whole <= 0)
         return put_load_tile(load, at, 0);
@@ -182,6 +183,18 @@ static void set_up_tiles(const loader *load, const htx_bg *bg)
     output_end(load->output, put(at, opcode_word(HTX_OP_SET_TILE_SIZE), 0));
 }
 
+/* Steps over the strip's rows. The microcode wraps once at most, and not after a load in one piece.
+ */
+static void move_down(const loader *load, strip *next, bool drawn, bool in_one_piece)
+{
+    next->row += next->rows;
+    next->address += bytes_in(load, next->rows);
+    if (next->row >= load->rows && !in_one_piece) {
+        next->row -= load->rows;
+        next->address = row_address(load, drawn ? (uint16_t)next->row : wrap16(next->row));
+    }
+}
+
 static void draw_strips(const htx_bg *bg, const loader *load, const window *x, const window *y,
                         int32_t first_s_10_5, uint32_t origin_20_5)
 {
@@ -189,7 +202,8 @@ static void draw_strips(const htx_bg *bg, const loader *load, const window *x, c
     int32_t strip_height_22_10 = multiply(strip_rows * 1024, inverse_scale_15_16(bg->scale.h_5_10));
     if (strip_rows <= 0 || strip_height_22_10 <= 0) {
         htx_output_fail(load->output, HTX_ERR_COMMAND,
-                        "no row fits TMEM, or scaleH is 32 or more: the strips would never end");
+                        "frameW is too wide for TMEM, or scaleH is 32 or more: "
+                        "the strips would never end");
         return;
     }
     set_up_tiles(load, bg);
@@ -229,15 +243,10 @@ static void draw_strips(const htx_bg *bg, const loader *load, const window *x, c
                 return;
             top = bottom;
         }
-        int32_t row = next.row + next.rows;
-        bool wraps = row >= load->rows && !in_one_piece;
-        next = (strip){
-            .row = wraps ? row - load->rows : row,
-            .address = wraps ? row_address(load, row - load->rows)
-                             : next.address + (uint32_t)(next.rows * load->row_bytes),
-            .rows = strip_rows,
-            .height_22_10 = (next.height_22_10 & 1023) + (uint32_t)strip_height_22_10,
-        };
+        move_down(load, &next, height > 0, in_one_piece);
+        next.rows = strip_rows;
+        next.first_t_10_5 = 0;
+        next.height_22_10 = (next.height_22_10 & 1023) + (uint32_t)strip_height_22_10;
     }
 }
 
