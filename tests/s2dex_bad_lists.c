@@ -1,6 +1,6 @@
 /* Lists that are malformed or past a limit. */
 #include "s2dex_support.h"
-#include "tools/generator/generator.h"
+#include "tools/generator/builder.h"
 
 #include <halftexel/inspect.h>
 

@@ -9,7 +9,7 @@ enum { SEAM_TILE = 6 << 24, COPY_STEPS = 0x10000400 };
 /* The frame on one axis, cut to the scissor. */
 typedef struct window {
     int32_t start_10_2, length_10_2;
-    int32_t image_10_2; /* the texel at its start */
+    int32_t image_10_2; /* the texel at its start, not yet saturated */
     int32_t cut_after_10_2;
 } window;
 
@@ -29,7 +29,7 @@ static window cut_window(htx_bounds scissor, int32_t frame_10_2, uint16_t length
     int32_t before = -min32(saturate16(frame_10_2 - scissor.low_10_2), 0);
     int32_t after = max32(wrap16(frame_10_2 + length_10_2 - scissor.high_10_2), 0);
     return (window){saturate16(frame_10_2 + before), wrap16(length_10_2 - before - after),
-                    saturate16((wrap16(image_10_5) >> 5) * 4 + before), after};
+                    (wrap16(image_10_5) >> 5) * 4 + before, after};
 }
 
 static uint32_t *put_rows(copier *copy, uint32_t *at, int32_t last_row_10_2)
@@ -128,9 +128,9 @@ void htx_s2dex_bg_copy(htx_s2dex *s2dex, const htx_bg *bg, uint32_t image)
     /* A flipped frame should move by the right cut in place of the left one. It moves by both. */
     bool flipped = field(bg->flip, 0, 8);
     uint32_t column_10_2 =
-        (uint16_t)(flipped ? saturate16(x.image_10_2 + x.cut_after_10_2) : x.image_10_2);
+        (uint16_t)saturate16(saturate16(x.image_10_2) + (flipped ? x.cut_after_10_2 : 0));
     int32_t wrapped_10_2 = wrap16(y.image_10_2 - bg->image_h_10_2);
-    int32_t row = (wrapped_10_2 >= 0 ? wrapped_10_2 : y.image_10_2) >> 2;
+    int32_t row = (wrapped_10_2 >= 0 ? wrapped_10_2 : saturate16(y.image_10_2)) >> 2;
 
     /* Loads start on a whole TMEM word, and S starts part of the way into it. */
     uint32_t skipped_half_words = column_10_2 << bg->size >> 5;
