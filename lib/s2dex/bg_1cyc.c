@@ -82,8 +82,9 @@ static strip first_strip(const htx_bg *bg, int32_t strip_rows, int32_t strip_hei
     int32_t top_22_10 = multiply(from_origin, inverse_scale_15_16(bg->scale.h_5_10)) & ~1023;
 
     /* A division by way of the reciprocal, which may fall one short. */
-    int32_t index = saturate16(multiply(top_22_10, reciprocal(strip_height_22_10)) >> 15);
-    int32_t next = saturate16(index + 1);
+    int32_t quotient = multiply(top_22_10, reciprocal(strip_height_22_10)) >> 15;
+    int32_t index = saturate16(quotient);
+    int32_t next = saturate16(quotient + 1);
     if (top_22_10 >= saturate_whole((int64_t)strip_height_22_10 * next))
         index = next;
 
