@@ -15,12 +15,13 @@ enum {
     BATCH_ROWS = 32,
     FULL_BATCH = 48, /* granules: few enough for the planes to stay in the first-level cache */
     /* A full batch, one more row of 1,024 pixels, the tails, and room to write whole vectors. */
-    BATCH_GRANULES = 232
+    BATCH_GRANULES = 232,
+    BATCH_VECTORS = BATCH_GRANULES / GRANULES
 };
 
 enum { RED, GREEN, BLUE, ALPHA, SLOPE };
 
-typedef vec plane[BATCH_GRANULES / GRANULES];
+typedef vec plane[BATCH_VECTORS];
 
 /* A plane, or with an index mask of zero a constant. */
 typedef struct operand {
@@ -82,13 +83,19 @@ typedef struct staged_images {
 typedef struct pixel_batch {
     const htx_primitive *primitive;
     int32_t direction;
-    bool whole_pixels; /* each is fully covered or not at all */
+
+    int32_t alignment_mask; /* for the x at which a row may start */
     bool staged;
-    bool deep; /* the target has 32 bits to a pixel */
+    bool deep;    /* the target has 32 bits to a pixel */
+    bool upright; /* coverage and taps are already filled in; see upright.c */
     bool has_following;
     bool wide_texels; /* they may be outside 0 to 255 */
     draw_target target;
-    size_t row_count, granules;
+    size_t row_count;
+    /* With no row following: the primitive's last pixel, and the lane of its last combiner result.
+     */
+    int32_t last_x, last_y;
+    size_t last_combined_lane;
     size_t vectors, drawn_vectors; /* with the tails, and without */
     batch_row rows[BATCH_ROWS + 1];
 
@@ -103,7 +110,10 @@ typedef struct pixel_batch {
     plane shade[4];
     plane depth_high, depth_low; /* 15 bits and 3 */
     point_planes here;
-    plane taps[3], weights[2];
+    /* A vector's one or three texels side by side, its triangle's own corner first: the address,
+     * the halfword there, and the same from TMEM's high half. */
+    vec tap_addresses[3 * BATCH_VECTORS], taps[3 * BATCH_VECTORS], high_taps[3 * BATCH_VECTORS];
+    plane weights[2];
     plane texel[2][4];
     plane combined[2][4];
     plane blended[3];
@@ -120,6 +130,31 @@ typedef struct pixel_batch {
     plane written;
     staged_images images;
 } pixel_batch;
+
+/* The granules of one row. */
+typedef struct granule_run {
+    int32_t x;
+    uint32_t granules;
+    bool overshoots; /* into the next row of the image, which must then wait for another batch */
+} granule_run;
+
+/* Whole granules are read and written back, so a run is kept inside its row where it can be. */
+INLINE granule_run run_for(const row_span *span, int32_t width, int32_t alignment_mask)
+{
+    int32_t x = span->left & alignment_mask;
+    int32_t granules = span->left < span->covered_end ? (span->covered_end - x + 7) >> 3 : 0;
+    int32_t inside_x = width - granules * 8;
+    if (x <= inside_x)
+        return (granule_run){x, (uint32_t)granules, false};
+    if (span->covered_end <= width && inside_x >= 0)
+        return (granule_run){inside_x, (uint32_t)granules, false};
+    return (granule_run){x, (uint32_t)granules, true};
+}
+
+INLINE quad *granules_of(vec *values)
+{
+    return (quad *)values;
+}
 
 /* In the order of drawing. */
 INLINE int32_t last_x_of(const pixel_batch *batch, const row_span *span)

@@ -8,6 +8,16 @@ INLINE vec evaluate(vec a, vec b, vec c, vec d)
     return shift_signed(mul_high((a - b) << 2, c << 7) + 1, 1) + d;
 }
 
+/* Two vectors at a time; planes have room for one too many. */
+INLINE void modulate(const vec *a, operand c, size_t vectors, vec *result)
+{
+    for (size_t i = 0; i < vectors; i += 2) {
+        const vec *factor = c.values + (i & c.index_mask);
+        result[i] = (a[i] * factor[0] + 128) >> 8;
+        result[i + 1] = (a[i + 1] * factor[c.index_mask & 1] + 128) >> 8;
+    }
+}
+
 void KERNEL(combine)(htx_unit *unit, const combiner_cycle *cycle, const pixel_batch *batch)
 {
     size_t vectors = batch->vectors;
@@ -16,8 +26,7 @@ void KERNEL(combine)(htx_unit *unit, const combiner_cycle *cycle, const pixel_ba
         bool modulates = step.modulates && !batch->wide_texels;
         ran(unit, modulates ? "modulate" : "combine");
         if (modulates) {
-            for (size_t i = 0; i < vectors; i++)
-                step.result[i] = (value_of(step.a, i) * value_of(step.c, i) + 128) >> 8;
+            modulate(step.a.values, step.c, vectors, step.result);
             continue;
         }
         for (size_t i = 0; i < vectors; i++)

@@ -17,8 +17,7 @@ static vec texels_from(const htx_tile_axis *tile, uint32_t start, uint32_t step,
                        vec lanes_apart)
 {
     tile_axis axis = axis_of(tile);
-    lane_ramp ramp = ramp_of(step, (lane_numbers() + splat((int64_t)vector * LANES)) >> 2);
-    vec coordinate = high_half(splat(start ^ 0x8000), splat(start >> 16), &ramp);
+    vec coordinate = stepped(start, step, (lane_numbers() + splat((int64_t)vector * LANES)) >> 2);
     vec quarters = shift_signed(shifted(&axis, coordinate), 3) - tile->low_10_2;
     return wrapped(&axis, shift_signed(quarters, 2) + lanes_apart);
 }
@@ -41,8 +40,7 @@ static vec with_bytes_first(const htx_tile *tile, vec halfwords, vec texels)
 INLINE vec read_texels(const copy_job *copier, const tmem_window *window, vec address)
 {
     const htx_tile *tile = copier->tile;
-    vec halfwords;
-    fetch(window, &address, &halfwords, 1);
+    vec halfwords = fetch(window, address);
     vec texels = to_top(halfwords, address, tile->size);
     if (!copier->indexed)
         return tile->size == HTX_16BIT ? halfwords : with_bytes_first(tile, halfwords, texels);
@@ -283,8 +281,7 @@ bool KERNEL(copy)(htx_unit *unit, const htx_primitive *primitive)
                              tile,
                              indexed,
                              indexed ? KERNEL(palette_for)(unit, tile) : NULL,
-                             indexed || kind_of(tile) == TEXEL_RGBA32 ? TMEM_HIGH_HALF
-                                                                      : TMEM_HALFWORDS};
+                             reach_in_tmem(state, tile)};
 
     if (primitive->rectangle && !state->scissor.one_field && !primitive->per_x[ATTR_T] &&
         !primitive->per_edge[ATTR_S]) {

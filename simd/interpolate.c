@@ -41,14 +41,7 @@ INLINE void cover(pixel_batch *batch, size_t i, bool with_first_sample)
 void KERNEL(cover)(const draw_plan *plan, pixel_batch *batch)
 {
     size_t vectors = batch->vectors;
-    if (batch->whole_pixels) {
-        vec own = lanes_in_granule() * 2;
-        for (size_t i = 0; i < vectors; i++) {
-            vec ranges = batch->ranges[i];
-            mask inside = greater(SPREAD(ranges, 1), own) & ~greater(SPREAD(ranges, 0), own);
-            batch->coverage[i] = batch->covers_first[i] = keep(inside, splat(8));
-        }
-    } else if (plan->shade_color || plan->shade_alpha || plan->uses_depth) {
+    if (plan->shade_color || plan->shade_alpha || plan->uses_depth) {
         for (size_t i = 0; i < vectors; i++)
             cover(batch, i, true);
     } else {

@@ -8,7 +8,7 @@
 #define X(name) _mm256_##name
 #define OWN_PICK
 typedef __m256i native;
-enum { LOOK_UP_LIKES_SMALL = true };
+enum { SHUFFLED_TABLE = 64 };
 
 INLINE wide repeat(quad words)
 {
@@ -53,13 +53,13 @@ INLINE vec power_of_two(vec n)
 
 INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t count)
 {
-    if (size > 64) {
+    /* The gather instruction takes twice as long on Zen 3, and longer on a patched Intel. */
+    if (size > SHUFFLED_TABLE) {
 #pragma GCC unroll 4
         for (size_t i = 0; i < count; i++) {
-            const int *words = (const int *)(const void *)table;
-            wide even = (wide)_mm256_i32gather_epi32(words, (native)((wide)values[i] & 0xFFFF), 2);
-            wide odd = (wide)_mm256_i32gather_epi32(words, (native)((wide)values[i] >> 16), 2);
-            values[i] = (vec)_mm256_blend_epi16((native)even, (native)(odd << 16), 0xAA);
+            const index_pair *at = in_memory(&values[i]);
+            values[i] =
+                (vec)_mm256_set_m128i(eight_entries(table, at + 4), eight_entries(table, at));
         }
         return;
     }

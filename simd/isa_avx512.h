@@ -8,7 +8,7 @@
 #define X(name) _mm512_##name
 typedef __m512i native;
 typedef __mmask32 mask;
-enum { LOOK_UP_LIKES_SMALL = true };
+enum { SHUFFLED_TABLE = 2048 };
 
 INLINE wide repeat(quad words)
 {

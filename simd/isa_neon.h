@@ -6,7 +6,7 @@
 
 #define KERNEL(name) htx_neon_##name
 #define OWN_PICK
-enum { LOOK_UP_LIKES_SMALL = true };
+enum { SHUFFLED_TABLE = 64 };
 
 #include "simd/isa_lane_masks.h"
 
@@ -64,7 +64,7 @@ INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t coun
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
         vec at = values[i];
-        if (size > 64) {
+        if (size > SHUFFLED_TABLE) {
             values[i] = (vec){table[at[0]], table[at[1]], table[at[2]], table[at[3]],
                               table[at[4]], table[at[5]], table[at[6]], table[at[7]]};
             continue;
@@ -75,6 +75,11 @@ INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t coun
             found = vqtbx4q_u8(found, vld1q_u8_x4((const uint8_t *)(table + 32)), bytes - 64);
         values[i] = (vec)found;
     }
+}
+
+INLINE vec pick_bytes(vec from, vec indices)
+{
+    return (vec)vqtbl1q_u8((uint8x16_t)from, (uint8x16_t)(indices & 0x0F0F));
 }
 
 INLINE vec swap_halves(vec value)

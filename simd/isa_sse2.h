@@ -7,7 +7,7 @@
 #define KERNEL(name) htx_sse2_##name
 #define X(name) _mm_##name
 typedef __m128i native;
-enum { LOOK_UP_LIKES_SMALL = false };
+enum { SHUFFLED_TABLE = 0 };
 
 INLINE wide repeat(quad words)
 {
@@ -58,20 +58,20 @@ INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t coun
     (void)size;
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
-        /* From memory, an index is one load; from a register it is two slower steps. */
-        volatile union {
-            vec all;
-            uint16_t lane[LANES];
-        } at = {values[i]};
-        values[i] =
-            (vec){table[at.lane[0]], table[at.lane[1]], table[at.lane[2]], table[at.lane[3]],
-                  table[at.lane[4]], table[at.lane[5]], table[at.lane[6]], table[at.lane[7]]};
+        values[i] = (vec)eight_entries(table, in_memory(&values[i]));
     }
 }
 
 INLINE vec narrow_pair(vec a, vec b)
 {
     return (vec)_mm_packus_epi16((native)a, (native)b);
+}
+
+/* SSE2 has no such shuffle, so no kernel gets here. */
+INLINE vec pick_bytes(vec from, vec indices)
+{
+    (void)from, (void)indices;
+    __builtin_unreachable();
 }
 
 INLINE vec load_bytes(const uint8_t *from)

@@ -108,7 +108,34 @@ INLINE void store_64(uint8_t *base, uint32_t at, size_t scale, long long value)
     memcpy(base + at * scale, &value, sizeof value);
 }
 
+typedef uint32_t index_pair __attribute__((may_alias));
+
+/* Indices are read from memory, two to a load: out of a register they would take slower steps. */
+INLINE const index_pair *in_memory(vec *indices)
+{
+    __asm__("" : "+m"(*indices));
+    return (const index_pair *)indices;
+}
+
+INLINE __m128i eight_entries(const uint16_t *table, const index_pair *pair)
+{
+    int first;
+    memcpy(&first, table + (pair[0] & 0xFFFF), sizeof first);
+    __m128i entries = _mm_insert_epi16(_mm_cvtsi32_si128(first), (short)table[pair[0] >> 16], 1);
+    entries = _mm_insert_epi16(entries, (short)table[pair[1] & 0xFFFF], 2);
+    entries = _mm_insert_epi16(entries, (short)table[pair[1] >> 16], 3);
+    entries = _mm_insert_epi16(entries, (short)table[pair[2] & 0xFFFF], 4);
+    entries = _mm_insert_epi16(entries, (short)table[pair[2] >> 16], 5);
+    entries = _mm_insert_epi16(entries, (short)table[pair[3] & 0xFFFF], 6);
+    return _mm_insert_epi16(entries, (short)table[pair[3] >> 16], 7);
+}
+
 #if VECTOR_BYTES > 16
+INLINE vec pick_bytes(vec from, vec indices)
+{
+    return (vec)X(shuffle_epi8)((native)from, (native)indices);
+}
+
 INLINE vec shuffle_bytes(vec value, quad order)
 {
     return (vec)X(shuffle_epi8)((native)value, (native)repeat(order));

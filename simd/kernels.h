@@ -19,7 +19,16 @@ typedef struct row_room {
     vec columns[WIDEST_ROW / LANES + 8];
 } row_room;
 
+/* What depends on x alone in an upright rectangle. */
+typedef struct column_planes {
+    plane even_samples, odd_samples; /* covered in each even and each odd quarter of a scanline */
+    plane first_sample;              /* not zero where the first is */
+    plane word;                      /* where in a row of the tile the granule's texels start */
+    plane nibble[2], fraction;       /* a pixel's two columns, counted from there */
+} column_planes;
+
 typedef struct workspace {
+    column_planes columns;
     draw_plan plan;
     tlut_cache palette;
     row_room row_room;
@@ -29,6 +38,11 @@ typedef struct workspace {
 static inline workspace *workspace_of(const htx_unit *unit)
 {
     return unit->scratch;
+}
+
+INLINE bool owns(const htx_unit *unit, int32_t y)
+{
+    return unit->shares == 1 || ((uint32_t)y >> BAND_ROWS_LOG2) % unit->shares == unit->share;
 }
 
 /* Tells an observer that a kernel ran. */
@@ -53,6 +67,10 @@ const uint16_t *KERNEL(palette_for)(htx_unit *unit, const htx_tile *tile);
 
 /* Takes the batch through all its stages; rows[row_count] is the row that follows, if any. */
 void KERNEL(run_batch)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch);
+
+/* The two ways to make batches of the batch's primitive: for any, and for most rectangles. */
+void KERNEL(draw_rows)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch);
+bool KERNEL(draw_upright)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch);
 
 /* The stages, in order. Each runs over a whole batch. */
 void KERNEL(cover)(const draw_plan *plan, pixel_batch *batch);
@@ -82,6 +100,23 @@ typedef struct sampling {
 } sampling;
 
 void KERNEL(sample)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, const sampling *job);
+/* The parts of a sample. The caller of the second has left the texels in the batch's taps. */
+typedef struct filter_kernel filter_kernel;
+typedef struct tap_filter {
+    const filter_kernel *kernel; /* NULL if it takes all four texels */
+    const uint16_t *palette;
+    size_t taps;
+    bool two_halves;
+} tap_filter;
+
+tap_filter KERNEL(choose_filter)(htx_unit *unit, const sampling *job);
+void KERNEL(filter)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, const sampling *job,
+                    const tap_filter *filter);
+void KERNEL(look_up_all)(const uint16_t *table, size_t size, vec *values, size_t count);
+
+/* Turns the taps from indices in a table, with their addresses, into texels. */
+void KERNEL(fetch_taps)(const uint16_t *table, size_t size, pixel_batch *batch, const sampling *job,
+                        const tap_filter *filter);
 void KERNEL(sample_four)(htx_unit *unit, pixel_batch *batch, const sampling *job);
 
 #endif

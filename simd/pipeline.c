@@ -3,9 +3,9 @@
 
 static void keep_combined(htx_unit *unit, const draw_plan *plan, const pixel_batch *batch)
 {
-    const batch_row *row = &batch->rows[batch->row_count - 1];
+
     const operand *result = plan->combine[!plan->two_cycles].result;
-    size_t lane = lane_of(batch, row, last_combined_x(batch, plan, &row->span));
+    size_t lane = batch->last_combined_lane;
     unit->leftovers.combined =
         (htx_color){lane_in(result[RED], lane) & 511, lane_in(result[GREEN], lane) & 511,
                     lane_in(result[BLUE], lane) & 511, lane_in(result[ALPHA], lane) & 511};
@@ -14,10 +14,9 @@ static void keep_combined(htx_unit *unit, const draw_plan *plan, const pixel_bat
 /* Before the batch is written. */
 static void keep_memory(htx_unit *unit, const pixel_batch *batch)
 {
-    const row_span *span = &batch->rows[batch->row_count - 1].span;
-    int32_t x = last_x_of(batch, span);
-    unit->leftover_rank = batch->primitive->serial << 10 | (uint32_t)span->y;
-    unit->leftover_site = site_of(&unit->state, x, span->y);
+    int32_t x = batch->last_x;
+    unit->leftover_rank = batch->primitive->serial << 10 | (uint32_t)batch->last_y;
+    unit->leftover_site = site_of(&unit->state, x, batch->last_y);
     unit->leftover_unread = unit->shares > 1 && x >= (int32_t)unit->state.color_image.width;
     if (!unit->leftover_unread)
         htx_ref_read_leftovers(unit, &unit->leftover_site);
@@ -47,7 +46,7 @@ static void color_pixels(htx_unit *unit, const draw_plan *plan, pixel_batch *bat
         KERNEL(make_noise)(&unit->state, plan, batch);
     }
     batch->wide_texels = false;
-    if (plan->samples || plan->lod_fraction)
+    if (!batch->upright && (plan->samples || plan->lod_fraction))
         KERNEL(texture)(unit, plan, batch);
     if (plan->combine[0].step_count)
         KERNEL(combine)(unit, &plan->combine[0], batch);
@@ -63,8 +62,10 @@ static void color_pixels(htx_unit *unit, const draw_plan *plan, pixel_batch *bat
 
 void KERNEL(run_batch)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)
 {
-    ran(unit, batch->whole_pixels ? "cover-whole" : "cover");
-    KERNEL(cover)(plan, batch);
+    if (!batch->upright) {
+        ran(unit, "cover");
+        KERNEL(cover)(plan, batch);
+    }
     if (plan->uses_depth) {
         ran(unit, "depth");
         KERNEL(interpolate_depth)(batch);

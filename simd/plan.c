@@ -81,7 +81,7 @@ enum {
 static combiner_step step_for(const planner *in, htx_formula formula, unsigned channel)
 {
     uint32_t factors = 1U << formula.a | 1U << formula.c;
-    return (combiner_step){
+    combiner_step step = {
         .a = input(in, formula.a, channel),
         .b = input(in, formula.b, channel),
         .c = input(in, formula.c, channel),
@@ -90,6 +90,13 @@ static combiner_step step_for(const planner *in, htx_formula formula, unsigned c
             formula.b == IN_ZERO && formula.d == IN_ZERO && !(factors & ~(uint32_t)BYTE_INPUTS),
         .result = in->batch->combined[in->cycle][channel],
     };
+    if (step.modulates && !step.a.index_mask) {
+        operand constant_factor = step.a;
+        step.a = step.c;
+        step.c = constant_factor;
+        step.modulates = step.a.index_mask;
+    }
+    return step;
 }
 
 static void plan_cycle(const planner *in, htx_combine_cycle formulas)

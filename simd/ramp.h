@@ -28,6 +28,13 @@ INLINE vec high_half(vec biased_low, vec high, const lane_ramp *ramp)
     return increment(greater(biased_low, ramp->carries_above), high + ramp->high);
 }
 
+/* The high half of start + step * steps. */
+INLINE vec stepped(uint32_t start, uint32_t step, vec steps)
+{
+    lane_ramp ramp = ramp_of(step, steps);
+    return high_half(splat(start ^ 0x8000), splat(start >> 16), &ramp);
+}
+
 /* The high half of the sum, where each granule of `starts` has its own in word `word`. */
 #define STEPPED(starts, word, ramp)                                                                \
     high_half(SPREAD(starts, 2 * (word)), SPREAD(starts, 2 * (word) + 1), ramp)

@@ -64,9 +64,7 @@ INLINE colors convert_yuv(const int32_t k[4], vec y, vec u, vec v)
 static vec halfword_at(const htx_unit *unit, int32_t half, int32_t reach, vec address)
 {
     tmem_window all = window_of(unit->tmem + half, reach, 0, reach);
-    vec halfword;
-    fetch(&all, &address, &halfword, 1);
-    return halfword;
+    return fetch(&all, address);
 }
 
 /* U and V, less 128, go in red and green; Y goes in blue and alpha. */

@@ -108,18 +108,62 @@ INLINE tmem_window window_of(const uint16_t *tmem, int32_t reach, int32_t first,
 {
     int32_t size = end - first;
     first &= reach - 1;
-    if (!LOOK_UP_LIKES_SMALL || first + size > reach) {
+    if (!HAS_SHUFFLES || first + size > reach) {
         first = 0;
         size = reach;
     }
     return (tmem_window){tmem + first, (size_t)size, splat(reach - 1), splat(first)};
 }
 
-INLINE void fetch(const tmem_window *window, const vec *addresses, vec *halfwords, size_t count)
+INLINE vec index_in(const tmem_window *window, vec address)
 {
-    for (size_t i = 0; i < count; i++)
-        halfwords[i] = (addresses[i] >> 2 & window->index_mask) - window->first;
-    look_up(window->halfwords, window->size, halfwords, count);
+    return (address >> 2 & window->index_mask) - window->first;
+}
+
+INLINE vec fetch(const tmem_window *window, vec address)
+{
+    vec halfword = index_in(window, address);
+    look_up(window->halfwords, window->size, &halfword, 1);
+    return halfword;
+}
+
+/* The halfwords of TMEM after which a tile's addresses wrap. */
+INLINE int32_t reach_in_tmem(const htx_state *state, const htx_tile *tile)
+{
+    bool split = tile->format == HTX_RGBA && tile->size == HTX_32BIT;
+    return split || has_mode(state, HTX_MODE_TLUT) ? TMEM_HIGH_HALF : TMEM_HALFWORDS;
+}
+
+/* The texel after the last can only be reached where no mask wraps it. */
+INLINE int32_t last_texel(const tile_axis *axis, bool bilerp)
+{
+    return axis->greatest + (bilerp && axis->greatest < axis->mask[0]);
+}
+
+/* The 64-bit words that a row of the tile takes. */
+INLINE int32_t words_in_row(const htx_tile *tile, const tile_axis *s, bool bilerp)
+{
+    return last_texel(s, bilerp) * nibbles_per_texel(tile) / 16 + 1;
+}
+
+/* All that clamps and masks let a sample reach. */
+INLINE tmem_window window_of_tile(const htx_unit *unit, const htx_tile *tile, const tile_axis *s,
+                                  const tile_axis *t, bool bilerp)
+{
+    int32_t words = t->greatest > 255
+                        ? TMEM_HALFWORDS
+                        : tile->line * last_texel(t, bilerp) + words_in_row(tile, s, bilerp);
+    return window_of(unit->tmem, reach_in_tmem(&unit->state, tile), tile->tmem * 4,
+                     (tile->tmem + words) * 4);
+}
+
+/* Which triangle of the four texels holds the point, and the weights of the two corners beside its
+ * own. In the far one, 32 less the other fraction is also the smaller. */
+INLINE mask weigh_corners(pixel_batch *batch, size_t i, vec s_fraction, vec t_fraction)
+{
+    batch->weights[0][i] = minimum(s_fraction, 32 - t_fraction);
+    batch->weights[1][i] = minimum(t_fraction, 32 - s_fraction);
+    return greater(s_fraction + t_fraction, splat(31));
 }
 
 /* Moves the addressed nibble or byte to the top of its halfword. */

@@ -11,7 +11,8 @@
  *   power_of_two(n)              for n from 0 to 15
  *   look_up(table, size, v, n)   replaces each lane of v[0] to v[n - 1] with that entry. Lanes
  *                                must be below `size`, and n at most 4. It may read LOOK_UP_SLACK
- *                                entries past the end. If LOOK_UP_LIKES_SMALL, small is quicker.
+ *                                entries past the end. Up to SHUFFLED_TABLE entries it
+ *                                shuffles, in a time that grows with `size`.
  *   swap_halves(v)               exchanges the lanes of each 32-bit word
  *   swap_bytes(v)                and the bytes of each lane
  *   swap_words(v)                and the words of each 64 bits
@@ -26,6 +27,8 @@
  *
  *   swap_doublewords(v)          exchanges its two halves
  *   SPREAD(v, lane)              copies one of its lanes to all
+ *   pick_bytes(v, i)             for each byte of i, which is below 128, byte i % 16 of v. Only if
+ *                                HAS_SHUFFLES.
  *   repeat(quad)                 the same four words in each
  *   unzip(a, b, &even, &odd), zip(even, odd, &a, &b)   between two granules' lanes and their
  *                                even and odd ones
@@ -98,6 +101,8 @@ INLINE quad load_quad(const void *from)
 #else
 #include "simd/isa_sse2.h"
 #endif
+
+enum { HAS_SHUFFLES = SHUFFLED_TABLE > 0 };
 
 /* 0, 1, 2 ... */
 INLINE vec lane_numbers(void)
