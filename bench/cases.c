@@ -71,6 +71,7 @@ static void set_modes(builder *b, const kernel_case *row)
         [TINTED] = {TIMES(TEXEL0, PRIM), TIMES(TEXEL0, PRIM)},
         [SHADED] = {JUST(SHADE), JUST(SHADE)},
         [MODULATED] = {TIMES(TEXEL0, SHADE), TIMES(TEXEL0, SHADE)},
+        [NEXT_TEXEL] = {LERP(TEXEL0, TEXEL1, PRIM), JUST(TEXEL0)},
         [MIPMAPPED] = {LERP(TEXEL0, TEXEL1, LOD), LERP(TEXEL0, TEXEL1, ALPHA_LOD)}};
     const formula *first = combiners[row->combiner];
     const formula pass[2] = {JUST(COMBINED), JUST(COMBINED)};
@@ -135,8 +136,7 @@ void build_case(const kernel_case *row, uint32_t length, built_case *built)
         made->memory[i] = any(b);
     clear_depth(row, made->memory);
 
-    htx_size size = row->to_32_bits ? HTX_32BIT : HTX_16BIT;
-    put_gfx(b, htx_dp_set_color_image(HTX_RGBA, size, STRIP_WIDTH, 0));
+    put_gfx(b, htx_dp_set_color_image(HTX_RGBA, row->image, STRIP_WIDTH, 0));
     put(b, HTX_OP_SET_DEPTH_IMAGE, 0, DEPTH_IMAGE);
     put_gfx(b, htx_dp_set_scissor(0, 0, STRIP_WIDTH, STRIP_ROWS));
     set_modes(b, row);

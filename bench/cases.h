@@ -14,7 +14,14 @@ typedef enum case_shape {
     ROTATED    /* triangle commands, with every attribute changing along both axes */
 } case_shape;
 
-typedef enum case_combiner { TEXEL, TINTED, SHADED, MODULATED, MIPMAPPED } case_combiner;
+typedef enum case_combiner {
+    TEXEL,
+    TINTED,
+    SHADED,
+    MODULATED,
+    MIPMAPPED,
+    NEXT_TEXEL
+} case_combiner;
 
 typedef struct kernel_case {
     const char *name;
@@ -22,7 +29,7 @@ typedef struct kernel_case {
     texel_type texels;
     uint32_t modes, render; /* filters and the TLUT are added, and dither is off unless given */
     case_combiner combiner;
-    bool to_32_bits;
+    htx_size image;
 } kernel_case;
 
 extern const kernel_case kernel_cases[];

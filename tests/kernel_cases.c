@@ -15,6 +15,7 @@ Test(kernel_cases, match_the_reference)
         report = (gen_report){.number = i};
         cr_assert_eq(gen_check(checker, &built.made), GEN_SAME, "%s/%u: %s", row->name, length,
                      report.message);
+        cr_assert_eq(report.fallen_back, 0, "%s/%u", row->name, length);
         cr_assert_eq(report.drew, row->shape >= RECTANGLE, "%s/%u", row->name, length);
     }
     gen_close_checker(checker);

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 __attribute__((format(printf, 2, 3))) static void say(const run *r, const char *format, ...)
@@ -130,6 +131,11 @@ static double percent(uint64_t part, uint64_t whole)
     return whole ? 100.0 * (double)part / (double)whole : 0;
 }
 
+static int by_name(const void *one, const void *other)
+{
+    return strcmp(((const gen_kernel *)one)->name, ((const gen_kernel *)other)->name);
+}
+
 void gen_print_report(const gen_report *report, FILE *to)
 {
     (void)fprintf(to,
@@ -141,6 +147,12 @@ void gen_print_report(const gen_report *report, FILE *to)
         return;
     (void)fprintf(to, "%.1f%% of the pixels fell back to the reference\ncases by kernel:\n",
                   percent(report->fallen_back, report->kernel_pixels));
-    for (size_t i = 0; i < report->kernel_count; i++)
-        (void)fprintf(to, "%10" PRIu64 "  %s\n", report->kernels[i].cases, report->kernels[i].name);
+    gen_kernel sorted[GEN_KERNELS_MAX];
+    memcpy(sorted, report->kernels, sizeof sorted);
+    qsort(sorted, report->kernel_count, sizeof *sorted, by_name);
+    for (size_t i = 0; i < report->kernel_count; i++) {
+        bool ends_line = i % 3 == 2 || i + 1 == report->kernel_count;
+        (void)fprintf(to, "%9" PRIu64 " %-*s%s", sorted[i].cases, ends_line ? 0 : 21,
+                      sorted[i].name, ends_line ? "\n" : "");
+    }
 }

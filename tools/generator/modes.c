@@ -18,6 +18,7 @@ static const uint32_t surfaces[] = {
     OVER | FORCE | READ | HTX_RENDER_COVERAGE_FULL,
     OVER | FORCE | READ | HTX_RENDER_COVERAGE_SAVE,
     OVER | FORCE | READ | AA | ON_WRAP,
+    OVER | FORCE | READ | AA | ON_WRAP,
     OVER | FORCE | READ | AA | CUT_OUT | EDGES,
     BLEND(PIXEL, FOG, MEMORY, ONE) | FORCE | READ | HTX_RENDER_COVERAGE_SAVE,
     BLEND(PIXEL, FOG, MEMORY, INVERSE) | FORCE | READ,
@@ -46,7 +47,9 @@ static uint32_t any_render(builder *b, htx_cycle cycle)
     if (cycle == HTX_2CYCLE)
         render ^= last ^ (chance(b, 15) ? any(b) & FIRST_CYCLE : chance(b, 50) ? FOG : PASS);
 
-    if (chance(b, b->flat ? 3 : 75)) {
+    if (!b->flat && chance(b, 40)) { /* as the manual pairs them */
+        render |= TEST | (render & FORCE ? HTX_RENDER_DEPTH_TRANSLUCENT : UPDATE);
+    } else if (chance(b, b->flat ? 3 : 65)) {
         render |= (uint32_t)ONE_OF(b, TEST | UPDATE, TEST | UPDATE, TEST | UPDATE, TEST, UPDATE);
         render |= chance(b, 50) ? any(b) & DEPTH_MODE : 0;
         render |= sometimes(b, 15, HTX_RENDER_PRIM_DEPTH);
