@@ -37,7 +37,7 @@ static htx_status make_art(htx_context *context)
     for (uint32_t i = 0; i < 256; i++) {
         double radius = sqrt(fabs(i % 16 - 7.5)) + sqrt(fabs((i >> 4) - 7.5));
         uint8_t dusk[] = {(uint8_t)(16 + i / 2), (uint8_t)(20 + i / 4), (uint8_t)(64 + i / 2), 255};
-        uint8_t gold[] = {255, 230, (uint8_t)(255 - 50 * radius), radius < 3.6 ? 255 : 0};
+        uint8_t gold[] = {255, 230, (uint8_t)fmax(255 - 50 * radius, 0), radius < 3.6 ? 255 : 0};
         uint8_t teal[] = {40, (i ^ i >> 3) & 1 ? 150 : 120, 160, 255};
         htx_write_rdram(context, SKY + 4 * i, dusk, 4);
         htx_write_rdram(context, STAR + 4 * i, gold, 4);
