@@ -1,32 +1,7 @@
-/* Copy mode. The texels of some rows are first laid out in order, and then written as runs. */
-#include "simd/ramp.h"
+/* Copy mode: the choice of a way, and the one that suits any primitive. */
+#include "simd/copy.h"
+#include "simd/grid.h"
 #include "simd/runs.h"
-#include "simd/texels.h"
-
-typedef struct copy_job {
-    htx_unit *unit;
-    const htx_primitive *primitive;
-    const htx_tile *tile;
-    bool indexed;
-    const uint16_t *palette; /* NULL if the TLUT's banks differ */
-    int32_t reach;           /* the halfwords of TMEM after which addresses wrap */
-} copy_job;
-
-/* A clock takes four texels from one point, without a clamp. */
-static vec texels_from(const htx_tile_axis *tile, uint32_t start, uint32_t step, size_t vector,
-                       vec lanes_apart)
-{
-    tile_axis axis = axis_of(tile);
-    vec coordinate = stepped(start, step, (lane_numbers() + splat((int64_t)vector * LANES)) >> 2);
-    vec quarters = shift_signed(shifted(&axis, coordinate), 3) - tile->low_10_2;
-    return wrapped(&axis, shift_signed(quarters, 2) + lanes_apart);
-}
-
-static vec columns_from(const copy_job *copier, quad point, size_t vector)
-{
-    return texels_from(&copier->tile->s, point[0], copier->primitive->per_x[ATTR_S], vector,
-                       lane_numbers() & 3);
-}
 
 /* Texels of other sizes than 16 bits become four bytes, which replace a clock's first two lanes. */
 static vec with_bytes_first(const htx_tile *tile, vec halfwords, vec texels)
@@ -37,136 +12,38 @@ static vec with_bytes_first(const htx_tile *tile, vec halfwords, vec texels)
     return pick(has_bit(lane_numbers(), 2), halfwords, pairs);
 }
 
-INLINE vec read_texels(const copy_job *copier, const tmem_window *window, vec address)
+INLINE vec read_texels(const copy_job *job, vec address)
 {
-    const htx_tile *tile = copier->tile;
-    vec halfwords = fetch(window, address);
+    const htx_tile *tile = job->tile;
+    int32_t reach = reach_in_tmem(&job->unit->state, tile);
+    tmem_window all = window_of(job->unit->tmem, reach, 0, reach);
+    vec halfwords = fetch(&all, address);
     vec texels = to_top(halfwords, address, tile->size);
-    if (!copier->indexed)
+    if (!job->indexed)
         return tile->size == HTX_16BIT ? halfwords : with_bytes_first(tile, halfwords, texels);
-    vec index = index_of(texels, tile->size);
-    if (!copier->palette)
-        return banked_entry(copier->unit, tile, index, lane_numbers() & 3);
-    if (tile->size == HTX_4BIT)
-        look_up(copier->palette, palette_size(HTX_4BIT), &index, 1);
-    else
-        look_up(copier->palette, palette_size(HTX_8BIT), &index, 1);
-    return index;
+    if (job->palette)
+        return through_palette(job->palette, tile->size, texels);
+    return banked_entry(job->unit, tile, index_of(texels, tile->size), lane_numbers() & 3);
 }
 
-/* Any row: its texels may be anywhere. */
-static void read_scattered(const copy_job *copier, quad point, size_t vectors, vec *out)
+static void read_row(const copy_job *job, quad point, uint32_t halfwords, vec *out)
 {
-    tile_layout layout = layout_of(copier->tile);
-    tmem_window all = window_of(copier->unit->tmem, copier->reach, 0, copier->reach);
-    for (size_t i = 0; i < vectors; i++) {
-        vec rows =
-            texels_from(&copier->tile->t, point[1], copier->primitive->per_x[ATTR_T], i, splat(0));
-        out[i] =
-            read_texels(copier, &all, address_of(&layout, columns_from(copier, point, i), rows));
+    const uint32_t *per_x = job->primitive->per_x;
+    const tile_layout layout = layout_of(job->tile);
+    const tile_axis s = axis_of(&job->tile->s);
+    const tile_axis t = axis_of(&job->tile->t);
+    vec pixels = lane_numbers();
+    for (size_t i = 0; i * LANES < halfwords; i++, pixels += LANES) {
+        vec rows = wrapped(&t, texel_after(&t, point[1], per_x[ATTR_T], pixels >> 2));
+        out[i] = read_texels(
+            job, address_of(&layout, copied_columns(&s, point[0], per_x[ATTR_S], pixels), rows));
     }
-}
-
-/* The columns of an upright rectangle, which are the same on every row. */
-typedef struct column_plan {
-    const vec *nibbles;
-    size_t vectors;
-    int32_t first_word, end_word; /* the 64-bit words of a row of the tile that they lie in */
-    int32_t first_nibble;
-    bool in_order; /* each is the one after the last */
-} column_plan;
-
-static column_plan find_columns(const copy_job *copier, quad point, size_t vectors, vec *nibbles)
-{
-    const htx_tile_axis *axis = &copier->tile->s;
-    int32_t width = nibbles_per_texel(copier->tile);
-    int32_t count = (int32_t)vectors * LANES;
-    int32_t start = (int32_t)point[0] >> 16;
-    int32_t first = (start - axis->low_10_2 * 8) >> 5;
-    int32_t period = axis->mask ? 1 << min32(axis->mask, 10) : 0;
-    column_plan found = {
-        nibbles,       vectors, 0, period ? (period * width + 15) / 16 : TMEM_HALFWORDS,
-        first * width, false};
-
-    if (copier->primitive->per_x[ATTR_S] == 4 << 21 && !axis->shift && first >= 0 &&
-        start + count * 32 <= INT16_MAX && (!period || first + count <= period)) {
-        found.in_order = true;
-        found.first_word = first * width / 16;
-        found.end_word = ((first + count) * width + 15) / 16;
-    }
-    return found;
-}
-
-static int32_t row_at(const htx_tile_axis *axis, uint32_t t)
-{
-    int32_t coordinate = (int32_t)t >> 16;
-    if (axis->shift)
-        coordinate = axis->shift > 10 ? sign_extend((uint32_t)coordinate << (16 - axis->shift), 16)
-                                      : coordinate >> axis->shift;
-    int32_t row = (coordinate - axis->low_10_2 * 8) >> 5;
-    if (!axis->mask)
-        return row;
-    int32_t period = 1 << min32(axis->mask, 10);
-    return (axis->mirror && row & period ? ~row : row) & (period - 1);
-}
-
-INLINE vec words_in_order(const uint16_t *from, bool odd_row)
-{
-    return odd_row ? swap_words(load(from)) : load(from);
-}
-
-INLINE void expand_bytes(const uint16_t *palette, vec pairs, vec *out)
-{
-    static const uint32_t every_other[4] = {0, 2, 4, 6};
-    vec entries[2] = {pairs >> 8, pairs & 255};
-    vec first;
-    vec second;
-    look_up(palette, palette_size(HTX_8BIT), entries, 2);
-    zip(entries[0], entries[1], &first, &second);
-    scatter((uint8_t *)out, every_other, 16, first);
-    scatter((uint8_t *)out + 16, every_other, 16, second);
-}
-
-typedef enum row_reader { READ_PICKED, READ_HALFWORDS, READ_BYTES } row_reader;
-
-/* Returns where in `out` the row starts. */
-INLINE const uint16_t *read_row(const copy_job *copier, const column_plan *columns,
-                                row_reader reader, int32_t row, vec *out)
-{
-    const uint16_t *tmem = copier->unit->tmem;
-    int32_t start = copier->tile->tmem + copier->tile->line * row;
-    int32_t first = (start + columns->first_word) * 4 & (copier->reach - 1);
-    int32_t size = (columns->end_word - columns->first_word) * 4;
-    if (reader == READ_PICKED) {
-        tmem_window window = window_of(tmem, copier->reach, first, first + size);
-        for (size_t i = 0; i < columns->vectors; i++)
-            out[i] = read_texels(copier, &window,
-                                 (columns->nibbles[i] + splat(start * 16)) ^ splat((row & 1) * 8));
-        return lanes_of(out);
-    }
-
-    /* A row that wraps round TMEM is read in two parts. */
-    uint16_t *to = lanes_of(out);
-    while (size > 0) {
-        int32_t part = min32(size, copier->reach - first);
-        for (int32_t i = 0; i < part; i += LANES) {
-            vec halfwords = words_in_order(tmem + first + i, row & 1);
-            if (reader == READ_BYTES)
-                expand_bytes(copier->palette, halfwords, (vec *)(void *)(to + 2 * i));
-            else
-                store(to + i, halfwords);
-        }
-        to += reader == READ_BYTES ? 2 * part : part;
-        size -= part;
-        first = 0;
-    }
-    return lanes_of(out) + columns->first_nibble % 16 / (reader == READ_BYTES ? 2 : 4);
 }
 
 static void write_bytes(htx_unit *unit, const row_span *span, const uint16_t *texels)
 {
     uint32_t address = pixel_address(&unit->state.color_image, span->left, span->y);
-    vec *moved = workspace_of(unit)->row_room.columns + WIDEST_ROW / LANES / 2 + 2;
+    vec *moved = workspace_of(unit)->row_room.moved + 1;
     if (address & 1) {
         for (size_t i = 0; i * LANES <= length_of(span) / 2; i++)
             moved[i] = load(texels + i * LANES - 1) << 8 | load(texels + i * LANES) >> 8;
@@ -175,80 +52,30 @@ static void write_bytes(htx_unit *unit, const row_span *span, const uint16_t *te
     KERNEL(write_byte_run)(unit, address, length_of(span), true, texels);
 }
 
-INLINE void write_row(htx_unit *unit, const htx_memory *memory, const row_span *span,
-                      const uint16_t *texels)
+static void copy_spans(const copy_job *job)
 {
+    htx_unit *unit = job->unit;
     const htx_state *state = &unit->state;
-    uint32_t address = state->color_image.address +
-                       ((uint32_t)span->y * state->color_image.width + (uint32_t)span->left) * 2;
-    if (state->color_image.size == HTX_8BIT)
-        write_bytes(unit, span, texels);
-    else if (has_render(state, HTX_RENDER_ALPHA_COMPARE))
-        write_run(memory, address, length_of(span), texels, RUN_CUT_OUT);
-    else
-        write_run(memory, address, length_of(span), texels, RUN_OPAQUE);
-}
-
-static size_t vectors_for(const htx_unit *unit, const row_span *span)
-{
-    uint32_t halfwords =
-        unit->state.color_image.size == HTX_8BIT ? (length_of(span) + 1) / 2 : length_of(span);
-    return (halfwords + LANES - 1) / LANES;
-}
-
-INLINE void copy_rows(const copy_job *copier, const column_plan *columns, row_reader reader,
-                      row_span span)
-{
-    htx_unit *unit = copier->unit;
-    const htx_primitive *primitive = copier->primitive;
-    const htx_memory memory = unit->memory;
-    const htx_tile_axis t_axis = copier->tile->t;
+    bool bytes = state->color_image.size == HTX_8BIT;
+    run_kind kind = has_render(state, HTX_RENDER_ALPHA_COMPARE) ? RUN_CUT_OUT : RUN_OPAQUE;
+    gradient_set gradients = gradients_of(job->primitive, ATTR_S);
     vec *room = workspace_of(unit)->row_room.texels + 1;
-    size_t stride = columns->vectors + (reader == READ_PICKED ? 0 : 3);
-    uint32_t t_step = primitive->per_edge[ATTR_T];
-    int32_t y = first_row_of(primitive);
-    int32_t end_y = end_row_of(primitive);
-    uint32_t t = primitive->start[ATTR_T] + t_step * (uint32_t)(y - (primitive->start_y >> 2));
-    unit->stats.pixels += (uint32_t)(end_y - y) * length_of(&span);
+    if (bytes)
+        begin_byte_writes(unit);
+    ran(unit, bytes ? "copy-bytes" : "copy-spans");
 
-    /* Several short rows are read before any is written, so that no load waits for a store. */
-    while (y < end_y) {
-        const uint16_t *texels = NULL;
-        size_t used = 0;
-        span.y = y;
-        do {
-            texels =
-                read_row(copier, columns, reader, row_at(&t_axis, t), room + used) - used * LANES;
-            used += stride;
-            t += t_step;
-        } while (++y < end_y && used + stride <= WIDEST_ROW / LANES);
-        for (; span.y < y; span.y++, texels += stride * LANES)
-            write_row(unit, &memory, &span, texels);
-    }
-}
-
-static void copy_upright(const copy_job *copier, row_span span)
-{
-    htx_unit *unit = copier->unit;
-    const htx_tile *tile = copier->tile;
-    quad point = load_quad(copier->primitive->start + ATTR_S);
-    vec *nibbles = workspace_of(unit)->row_room.columns;
-    column_plan columns = find_columns(copier, point, vectors_for(unit, &span), nibbles);
-
-    if (columns.in_order && !copier->indexed && tile->size == HTX_16BIT) {
-        ran(unit, "copy-halfwords");
-        copy_rows(copier, &columns, READ_HALFWORDS, span);
-    } else if (columns.in_order && copier->palette && tile->size == HTX_8BIT) {
-        ran(unit, "copy-indexed-bytes");
-        copy_rows(copier, &columns, READ_BYTES, span);
-    } else {
-        ran(unit, "copy-columns");
-        vec width = splat(nibbles_per_texel(tile));
-        for (size_t i = 0; i < columns.vectors; i++)
-            nibbles[i] = columns.in_order ? (lane_numbers() + splat((int64_t)i * LANES)) * width +
-                                                splat(columns.first_nibble)
-                                          : columns_from(copier, point, i) * width;
-        copy_rows(copier, &columns, READ_PICKED, span);
+    span_walk walk;
+    for (start_walk(&walk, &state->scissor, job->primitive); walk_on(&walk);) {
+        const row_span *span = &walk.span;
+        uint32_t length = length_of(span);
+        read_row(job, at_origin(&gradients, job->primitive, span->y, 0),
+                 bytes ? (length + 1) / 2 : length, room);
+        if (bytes)
+            write_bytes(unit, span, lanes_of(room));
+        else
+            write_run(&unit->memory, pixel_address(&state->color_image, span->left, span->y),
+                      length, lanes_of(room), kind);
+        unit->stats.pixels += length;
     }
 }
 
@@ -272,34 +99,17 @@ bool KERNEL(copy)(htx_unit *unit, const htx_primitive *primitive)
     const htx_state *state = &unit->state;
     if (!can_copy(state, primitive))
         return false;
-    if (state->color_image.size == HTX_8BIT)
-        begin_byte_writes(unit);
     const htx_tile *tile = &state->tile[primitive->tile];
     bool indexed = has_mode(state, HTX_MODE_TLUT);
-    const copy_job copier = {unit,
-                             primitive,
-                             tile,
-                             indexed,
-                             indexed ? KERNEL(palette_for)(unit, tile) : NULL,
-                             reach_in_tmem(state, tile)};
+    const copy_job job = {unit, primitive, tile, indexed,
+                          indexed ? KERNEL(palette_for)(unit, tile) : NULL};
 
-    if (primitive->rectangle && !state->scissor.one_field && !primitive->per_x[ATTR_T] &&
-        !primitive->per_edge[ATTR_S]) {
-        ran(unit, "copy");
-        row_span span;
-        if (rectangle_span(&state->scissor, primitive, &span))
-            copy_upright(&copier, span);
-        return true;
-    }
-    ran(unit, "copy-scattered");
-    gradient_set gradients = gradients_of(primitive, ATTR_S);
-    vec *room = workspace_of(unit)->row_room.texels + 1;
-    span_walk walk;
-    for (start_walk(&walk, &state->scissor, primitive); walk_on(&walk);) {
-        read_scattered(&copier, at_origin(&gradients, primitive, walk.span.y, 0),
-                       vectors_for(unit, &walk.span), room);
-        write_row(unit, &unit->memory, &walk.span, lanes_of(room));
-        unit->stats.pixels += length_of(&walk.span);
-    }
+    row_span span;
+    if (suits_grid(state, primitive) && rectangle_span(&state->scissor, primitive, &span) &&
+        (KERNEL(copy_in_order)(&job, &span) || KERNEL(copy_grid)(&job, &span)))
+        unit->stats.pixels +=
+            (uint32_t)(end_row_of(primitive) - first_row_of(primitive)) * length_of(&span);
+    else
+        copy_spans(&job);
     return true;
 }

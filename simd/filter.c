@@ -70,7 +70,7 @@ struct filter_kernel {
 
 FORMATS(DEFINE_KERNELS)
 
-tap_filter KERNEL(choose_filter)(htx_unit *unit, const sampling *job)
+void KERNEL(choose_filter)(htx_unit *unit, const sampling *job, tap_filter *filter)
 {
     static const filter_kernel kernels[TEXEL_KINDS][2] = {FORMATS(TABLE_ROW)};
     const htx_state *state = &unit->state;
@@ -78,15 +78,14 @@ tap_filter KERNEL(choose_filter)(htx_unit *unit, const sampling *job)
     bool bilerp = has_mode(state, HTX_MODE_BILERP);
     bool indexed = has_mode(state, HTX_MODE_TLUT);
     texel_kind kind = indexed ? tlut_kind(state) : kind_of(job->tile);
-    tap_filter filter = {&kernels[kind][bilerp],
-                         indexed ? KERNEL(palette_for)(unit, job->tile) : NULL, bilerp ? 3 : 1,
-                         kind == TEXEL_RGBA32};
+    *filter =
+        (tap_filter){&kernels[kind][bilerp], indexed ? KERNEL(palette_for)(unit, job->tile) : NULL,
+                     bilerp ? 3 : 1, kind == TEXEL_RGBA32};
 
-    if (!filter.kernel->run || job->tile->format == HTX_YUV || (indexed && !filter.palette) ||
+    if (!filter->kernel->run || job->tile->format == HTX_YUV || (indexed && !filter->palette) ||
         !has_mode(state, filters) || (job->second_cycle && has_mode(state, HTX_MODE_CONVERT_ONE)) ||
         (bilerp && has_mode(state, HTX_MODE_MID_TEXEL)))
-        filter.kernel = NULL;
-    return filter;
+        filter->kernel = NULL;
 }
 
 static void apply_palette(const uint16_t *palette, unsigned size, vec *taps, size_t count)

@@ -83,6 +83,13 @@ INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t coun
     }
 }
 
+#define OWN_LOOK_UP_BYTES
+INLINE vec look_up_bytes(const uint16_t *table, const uint16_t *halfwords, bool swapped)
+{
+    return (vec)_mm256_set_m128i(eight_entries_of_bytes(table, halfwords + 4, swapped),
+                                 eight_entries_of_bytes(table, halfwords, swapped));
+}
+
 INLINE __m128i narrow(vec value)
 {
     return _mm_packus_epi16(low_granule(value), high_granule(value));

@@ -12,6 +12,11 @@ INLINE vec deal_words(vec value)
     return value;
 }
 
+INLINE vec per_granule(const uint16_t *values)
+{
+    return splat(*values);
+}
+
 INLINE vec gather(const uint8_t *base, const uint32_t *at, size_t scale)
 {
     return load(base + *at * scale);

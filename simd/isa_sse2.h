@@ -62,6 +62,12 @@ INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t coun
     }
 }
 
+#define OWN_LOOK_UP_BYTES
+INLINE vec look_up_bytes(const uint16_t *table, const uint16_t *halfwords, bool swapped)
+{
+    return (vec)eight_entries_of_bytes(table, halfwords, swapped);
+}
+
 INLINE vec narrow_pair(vec a, vec b)
 {
     return (vec)_mm_packus_epi16((native)a, (native)b);

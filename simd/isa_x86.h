@@ -130,6 +130,23 @@ INLINE __m128i eight_entries(const uint16_t *table, const index_pair *pair)
     return _mm_insert_epi16(entries, (short)table[pair[3] >> 16], 7);
 }
 
+INLINE __m128i eight_entries_of_bytes(const uint16_t *table, const uint16_t *halfwords,
+                                      bool swapped)
+{
+    const index_pair *words = (const index_pair *)(const void *)halfwords;
+    uint32_t left = words[swapped];
+    uint32_t right = words[!swapped];
+    int first;
+    memcpy(&first, table + (left >> 8 & 255), sizeof first);
+    __m128i entries = _mm_insert_epi16(_mm_cvtsi32_si128(first), (short)table[left & 255], 1);
+    entries = _mm_insert_epi16(entries, (short)table[left >> 24], 2);
+    entries = _mm_insert_epi16(entries, (short)table[left >> 16 & 255], 3);
+    entries = _mm_insert_epi16(entries, (short)table[right >> 8 & 255], 4);
+    entries = _mm_insert_epi16(entries, (short)table[right & 255], 5);
+    entries = _mm_insert_epi16(entries, (short)table[right >> 24], 6);
+    return _mm_insert_epi16(entries, (short)table[right >> 16 & 255], 7);
+}
+
 #if VECTOR_BYTES > 16
 INLINE vec pick_bytes(vec from, vec indices)
 {
@@ -139,6 +156,11 @@ INLINE vec pick_bytes(vec from, vec indices)
 INLINE vec shuffle_bytes(vec value, quad order)
 {
     return (vec)X(shuffle_epi8)((native)value, (native)repeat(order));
+}
+
+INLINE vec per_granule(const uint16_t *values)
+{
+    return pick_bytes((vec)repeat(load_quad(values)), (lane_numbers() >> 3) * 0x0202 + 0x0100);
 }
 
 #define SPREAD(value, lane) shuffle_bytes(value, (quad){0} + (0x01000100U + (lane)*0x02020202U))

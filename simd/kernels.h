@@ -16,7 +16,7 @@ enum { WIDEST_ROW = 1024 };
 /* For fill and copy mode, with room round a row to read and write whole vectors. */
 typedef struct row_room {
     vec texels[WIDEST_ROW / LANES + 8];
-    vec columns[WIDEST_ROW / LANES + 8];
+    vec moved[WIDEST_ROW / LANES / 2 + 8]; /* by one byte */
 } row_room;
 
 /* What depends on x alone in an upright rectangle. */
@@ -109,7 +109,7 @@ typedef struct tap_filter {
     bool two_halves;
 } tap_filter;
 
-tap_filter KERNEL(choose_filter)(htx_unit *unit, const sampling *job);
+void KERNEL(choose_filter)(htx_unit *unit, const sampling *job, tap_filter *filter);
 void KERNEL(filter)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, const sampling *job,
                     const tap_filter *filter);
 void KERNEL(look_up_all)(const uint16_t *table, size_t size, vec *values, size_t count);

@@ -76,7 +76,8 @@ void KERNEL(fetch_taps)(const uint16_t *table, size_t size, pixel_batch *batch, 
 
 void KERNEL(sample)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, const sampling *job)
 {
-    tap_filter filter = KERNEL(choose_filter)(unit, job);
+    tap_filter filter;
+    KERNEL(choose_filter)(unit, job, &filter);
     if (!filter.kernel) {
         ran(unit, "sample-four");
         KERNEL(sample_four)(unit, batch, job);

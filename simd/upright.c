@@ -1,39 +1,25 @@
-/* Rectangles whose S depends on x alone and whose T depends on y alone, which is most of 2D.
- *
- * Here a vector is the same eight columns on GRANULES rows. What depends on the column is worked
- * out once for the rectangle, and what depends on the row once for those rows. A granule's texels
- * then lie close together in one row of the tile, where a shuffle can pick them. */
+/* Batches of an upright rectangle, with their coverage and texels taken from a grid. */
+#include "simd/grid.h"
 #include "simd/ramp.h"
-#include "simd/texels.h"
 
-enum {
-    LONGEST_SHUFFLE = 4, /* granules of TMEM; past that, texels are fetched one by one */
-    FULL_VECTORS = FULL_BATCH / GRANULES
-};
+enum { FULL_VECTORS = FULL_BATCH / GRANULES };
 
 typedef struct upright {
     htx_unit *unit;
     const draw_plan *plan;
     pixel_batch *batch;
     const htx_primitive *primitive;
-    column_planes *columns;
     row_span span;
     granule_run run;
-
+    int32_t last_x; /* of the last combiner result */
+    bool places;    /* a later stage needs to know where each granule is */
     sampling job;
     tap_filter filter;
-    tile_axis t;
-    tmem_window window;
-    int32_t shuffles;  /* for each fetch, or 0 if texels are too far apart */
-    int32_t row_reach; /* the halfwords from a row's start that they lie within */
-} upright;
 
-/* What a vector's rows have in common. Addresses count nibbles. */
-typedef struct row_vector {
-    quad offsets;
-    vec even_quarters, odd_quarters, first_quarter; /* how many are inside the rectangle */
-    vec start[2], swap[2], fraction;
-} row_vector;
+    texel_grid grid;
+    row_values fraction;
+    row_values even_quarters, odd_quarters, first_quarter; /* how many are inside */
+} upright;
 
 INLINE vec samples_in(uint32_t range, vec first_sample)
 {
@@ -41,296 +27,222 @@ INLINE vec samples_in(uint32_t range, vec first_sample)
                        maximum(splat(range), first_sample));
 }
 
-INLINE vec least_in_granule(vec value)
-{
-    value = minimum(value, swap_doublewords(value));
-    value = minimum(value, swap_words(value));
-    return minimum(value, swap_halves(value));
-}
-
-INLINE void plan_columns(upright *rect, size_t granules, bool textured)
+INLINE void plan_columns(upright *rect, size_t taps)
 {
     const htx_primitive *primitive = rect->primitive;
-    const htx_tile *tile = rect->job.tile;
-    column_planes *columns = rect->columns;
-    const tile_axis s = axis_of(&tile->s);
+    const row_span *span = &rect->span;
+    column_planes *columns = rect->grid.columns;
+    const tile_axis s = axis_of(&rect->job.tile->s);
     uint32_t step = primitive->per_x[ATTR_S];
     gradient_set gradients = gradients_of(primitive, ATTR_S);
-    uint32_t start = at_origin(&gradients, primitive, 0, rect->span.x_fraction)[0] +
-                     step * (uint32_t)(rect->run.x - rect->span.origin_x);
-    vec width = splat(nibbles_per_texel(tile));
-    bool bilerp = rect->filter.taps == 3;
-    vec widest = splat(0);
-    vec furthest = splat(0);
-    vec x = lane_numbers();
+    uint32_t start = at_origin(&gradients, primitive, 0, span->x_fraction)[0];
+    int32_t end_x = max32(rect->run.x + (int32_t)rect->run.granules * 8, rect->last_x + 1);
+    vec x = lane_numbers() + splat(rect->run.x);
 
-    for (size_t i = 0; i * GRANULES < granules; i++, x += LANES) {
-        vec first_sample = (x + splat(rect->run.x)) * 2;
-        vec even = samples_in(rect->span.ranges[0], first_sample);
+    for (size_t i = 0; rect->run.x + (int32_t)i * LANES < end_x; i++, x += LANES) {
+        vec even = samples_in(span->ranges[0], x * 2);
         columns->even_samples[i] = even;
-        columns->odd_samples[i] = samples_in(rect->span.ranges[1], first_sample);
-        columns->first_sample[i] = keep(~greater(splat(rect->span.ranges[0]), first_sample), even);
-        if (!textured)
+        columns->odd_samples[i] = samples_in(span->ranges[1], x * 2);
+        columns->first_sample[i] = keep(~greater(splat(span->ranges[0]), x * 2), even);
+        if (!taps)
             continue;
-
-        position column = position_on(&s, stepped(start, step, x));
-        vec own = column.texel[0] * width;
-        vec next = bilerp ? column.texel[1] * width : own;
-        vec word = least_in_granule(minimum(own, next)) & 0xFFF0;
-        columns->word[i] = word;
-        columns->nibble[0][i] = own - word;
-        columns->nibble[1][i] = next - word;
+        /* Pixels outside the span would only spread the texels out. */
+        vec steps = clamp(x, span->left, rect->last_x) - splat(span->origin_x);
+        position column = position_on(&s, stepped(start, step, steps));
+        set_columns(&rect->grid, i, column.texel[0], column.texel[taps == 3]);
         columns->fraction[i] = column.fraction;
-        furthest = maximum(furthest, maximum(own, next));
-        widest = maximum(widest, maximum(own, next) - word);
     }
-    if (!textured)
-        return;
-    rect->t = axis_of(&tile->t);
-    rect->window = window_of_tile(rect->unit, tile, &s, &rect->t, bilerp);
-    int32_t shuffles = greatest(widest) / 32 + 1;
-    rect->shuffles = HAS_SHUFFLES && shuffles <= LONGEST_SHUFFLE ? shuffles : 0;
-    rect->row_reach = (greatest(furthest) / 16 + 1) * 4;
+    if (taps)
+        end_columns(&rect->grid);
 }
 
-/* Rows from `end_y` on cover nothing, and share the memory of the last that does. */
-INLINE row_vector rows_from(const upright *rect, int32_t y, int32_t end_y, bool textured)
+/* LANES rows from `y`. Those from `end_y` on cover nothing. */
+INLINE void plan_rows(upright *rect, int32_t y, int32_t end_y, size_t taps)
 {
     const htx_primitive *primitive = rect->primitive;
-    uint32_t width = rect->unit->state.color_image.width;
-    row_vector rows = {0};
-#pragma GCC unroll 4
-    for (int32_t i = 0; i < GRANULES; i++)
-        rows.offsets[i] = (uint32_t)min32(y + i, end_y - 1) * width + (uint32_t)rect->run.x;
+    vec rows = lane_numbers() + splat(y);
+    vec top = clamp(splat(primitive->top_y) - rows * 4, 0, 4);
+    vec end = clamp(splat(min32(primitive->end_y, end_y * 4)) - rows * 4, 0, 4);
+    rect->even_quarters.all = ((end + 1) >> 1) - ((top + 1) >> 1);
+    rect->odd_quarters.all = (end >> 1) - (top >> 1);
+    rect->first_quarter.all = keep(is_zero(top), end);
+    if (!taps)
+        return;
 
-    vec row_y = (lane_numbers() >> 3) + splat(y);
-    vec top = clamp(splat(primitive->top_y) - row_y * 4, 0, 4);
-    vec end = clamp(splat(min32(primitive->end_y, end_y * 4)) - row_y * 4, 0, 4);
-    rows.even_quarters = ((end + 1) >> 1) - ((top + 1) >> 1);
-    rows.odd_quarters = (end >> 1) - (top >> 1);
-    rows.first_quarter = keep(is_zero(top), end);
-    if (!textured)
-        return rows;
-
-    tile_layout layout = layout_of(rect->job.tile);
+    const tile_axis t = axis_of(&rect->job.tile->t);
+    vec steps = minimum(rows, splat(end_y - 1)) - splat(primitive->start_y >> 2);
     position row =
-        row_position(&rect->t, stepped(primitive->start[ATTR_T], primitive->per_edge[ATTR_T],
-                                       row_y - splat(primitive->start_y >> 2)));
-    for (size_t i = 0; i < 2; i++) {
-        rows.start[i] = layout.start + row.texel[i] * layout.per_row;
-        rows.swap[i] = row.texel[i] << 3 & 8;
-    }
-    rows.fraction = row.fraction;
-    return rows;
+        row_position(&t, stepped(primitive->start[ATTR_T], primitive->per_edge[ATTR_T], steps));
+    set_rows(&rect->grid, row.texel[0], row.texel[taps == 3]);
+    rect->fraction.all = row.fraction;
 }
 
-INLINE vec column_value(vec *values, size_t column)
-{
-    return (vec)repeat(granules_of(values)[column]);
-}
-
-/* A stretch of vectors: some columns of one row_vector. */
+/* Some columns of GRANULES rows, and the vectors that they become. */
 typedef struct stretch {
-    size_t first_column, end_column;
-    size_t vector;
+    int32_t y, end_y;
+    size_t row; /* among those that were planned together */
+    size_t column, vector, count;
 } stretch;
 
-INLINE void cover_stretch(const upright *rect, const row_vector *rows, stretch part)
+INLINE void cover_stretch(const upright *rect, stretch part)
 {
     pixel_batch *batch = rect->batch;
-    column_planes *columns = rect->columns;
-    for (size_t column = part.first_column, i = part.vector; column < part.end_column;
+    column_planes *columns = rect->grid.columns;
+    vec even = per_granule(rect->even_quarters.row + part.row);
+    vec odd = per_granule(rect->odd_quarters.row + part.row);
+    vec first = per_granule(rect->first_quarter.row + part.row);
+    uint32_t offsets[GRANULES];
+    offsets_of_rows(rect->run.x, part.y, part.end_y, rect->unit->state.color_image.width, offsets);
+
+    for (size_t column = part.column, i = part.vector; i < part.vector + part.count;
          column++, i++) {
-        quad offsets = rows->offsets + (uint32_t)column * 8;
-        memcpy(batch->offsets + i * GRANULES, &offsets, GRANULES * sizeof *batch->offsets);
-        batch->coverage[i] = column_value(columns->even_samples, column) * rows->even_quarters +
-                             column_value(columns->odd_samples, column) * rows->odd_quarters;
-        batch->covers_first[i] = column_value(columns->first_sample, column) * rows->first_quarter;
+#pragma GCC unroll 4
+        for (size_t n = 0; n < GRANULES; n++)
+            batch->offsets[i * GRANULES + n] = offsets[n] + (uint32_t)column * 8;
+        batch->coverage[i] = column_value(columns->even_samples, column) * even +
+                             column_value(columns->odd_samples, column) * odd;
+        batch->covers_first[i] = column_value(columns->first_sample, column) * first;
     }
 }
 
 /* Shade is zero and depth is flat. */
-static void place_stretch(const upright *rect, int32_t y, stretch part)
+static void place_stretch(const upright *rect, stretch part)
 {
     pixel_batch *batch = rect->batch;
-    wide places = splat_wide((uint32_t)(rect->run.x | y << 16)) + (granule_numbers() << 16);
-    for (size_t column = part.first_column, i = part.vector; column < part.end_column;
-         column++, i++) {
-        batch->places[i] = (vec)(places + (uint32_t)column * 8);
+    uint32_t first_place = (uint32_t)(rect->run.x | part.y << 16) + (uint32_t)part.column * 8;
+    wide places = (granule_numbers() << 16) + first_place;
+    for (size_t i = part.vector; i < part.vector + part.count; i++, places += 8) {
+        batch->places[i] = (vec)places;
         batch->shades[i] = splat(0);
         batch->depths_and_points[i] = (vec)splat_wide(rect->primitive->start[ATTR_Z]);
     }
 }
 
-/* Leaves indices in the taps, for fetch_taps(). */
-INLINE void address_stretch(const upright *rect, const row_vector *rows, stretch part, bool bilerp)
+/* Puts the corners that have weight into `taps`. */
+INLINE void set_taps(const upright *rect, size_t column, size_t i, vec t_fraction,
+                     const vec *corners, vec *taps, bool bilerp)
 {
-    pixel_batch *batch = rect->batch;
-    column_planes *columns = rect->columns;
-    size_t taps = bilerp ? 3 : 1;
-    for (size_t column = part.first_column, i = part.vector; column < part.end_column;
-         column++, i++) {
-        vec own = column_value(columns->word, column) + column_value(columns->nibble[0], column);
-        vec next = column_value(columns->word, column) + column_value(columns->nibble[1], column);
-        vec address[3] = {(rows->start[0] + own) ^ rows->swap[0],
-                          (rows->start[0] + next) ^ rows->swap[0],
-                          (rows->start[1] + own) ^ rows->swap[1]};
-        if (bilerp)
-            address[0] = pick(
-                weigh_corners(batch, i, column_value(columns->fraction, column), rows->fraction),
-                (rows->start[1] + next) ^ rows->swap[1], address[0]);
-#pragma GCC unroll 3
-        for (size_t n = 0; n < taps; n++) {
-            batch->tap_addresses[i * taps + n] = address[n];
-            batch->taps[i * taps + n] = index_in(&rect->window, address[n]);
-        }
-    }
-}
-
-/* The bytes to pick so that the addressed one comes out on top. */
-INLINE vec byte_pickers(vec nibble)
-{
-    return (nibble >> 1) * 0x0101 ^ 0x0100;
-}
-
-/* Fetches straight into the taps. `starts` has each row's halfword in TMEM. */
-INLINE void shuffle_stretch(const upright *rect, const row_vector *rows,
-                            uint32_t starts[2][GRANULES], stretch part, bool bilerp)
-{
-    pixel_batch *batch = rect->batch;
-    column_planes *columns = rect->columns;
-    const uint16_t *tmem = rect->unit->tmem;
-    int32_t shuffles = rect->shuffles;
-    bool nibbles = rect->job.tile->size == HTX_4BIT;
-    size_t corners = bilerp ? 4 : 1;
-    vec swap[2] = {rows->swap[0] >> 1 | rows->swap[0] << 7,
-                   rows->swap[1] >> 1 | rows->swap[1] << 7};
-
-    for (size_t column = part.first_column, i = part.vector; column < part.end_column;
-         column++, i++) {
-        const uint8_t *window = (const uint8_t *)tmem + lanes_of(columns->word)[column * 8] / 2;
-        vec nibble[2] = {column_value(columns->nibble[0], column),
-                         column_value(columns->nibble[1], column)};
-        vec pickers[2] = {byte_pickers(nibble[0]), byte_pickers(nibble[1])};
-        vec texel[4];
-#pragma GCC unroll 4
-        for (size_t n = 0; n < corners; n++)
-            texel[n] = pick_bytes(gather(window, starts[n >> 1], 2), pickers[n & 1] ^ swap[n >> 1]);
-        vec before = splat(31);
-        for (int32_t round = 1; round < shuffles; round++, before += 32) {
-#pragma GCC unroll 4
-            for (size_t n = 0; n < corners; n++)
-                texel[n] = pick(greater(nibble[n & 1], before),
-                                pick_bytes(gather(window + round * 16, starts[n >> 1], 2),
-                                           pickers[n & 1] ^ swap[n >> 1]),
-                                texel[n]);
-        }
-        if (nibbles) {
-#pragma GCC unroll 4
-            for (size_t n = 0; n < corners; n++)
-                texel[n] *= (nibble[n & 1] & 1) * 15 + 1;
-        }
-        if (!bilerp) {
-            batch->taps[i] = texel[0];
-            continue;
-        }
-        mask far = weigh_corners(batch, i, column_value(columns->fraction, column), rows->fraction);
-        batch->taps[3 * i] = pick(far, texel[3], texel[0]);
-        batch->taps[3 * i + 1] = texel[1];
-        batch->taps[3 * i + 2] = texel[2];
-    }
-}
-
-/* Returns false if a row wraps round TMEM. */
-INLINE bool find_starts(const upright *rect, const row_vector *rows, bool bilerp,
-                        uint32_t starts[2][GRANULES])
-{
-    vec last = rect->window.index_mask;
-    vec start[2] = {rows->start[0] >> 2 & last, rows->start[bilerp] >> 2 & last};
-    for (size_t i = 0; i < 2; i++) {
-#pragma GCC unroll 4
-        for (size_t row = 0; row < GRANULES; row++)
-            starts[i][row] = start[i][row * 8];
-    }
-    return !any(greater(maximum(start[0], start[1]) + splat(rect->row_reach - 1), last));
-}
-
-INLINE void add_stretch(upright *rect, const row_vector *rows, int32_t y, stretch part, size_t taps)
-{
-    const draw_plan *plan = rect->plan;
-    cover_stretch(rect, rows, part);
-    if (plan->noisy || plan->uses_depth || plan->shade_color || plan->shade_alpha)
-        place_stretch(rect, y, part);
-    if (!taps)
-        return;
-
-    uint32_t starts[2][GRANULES];
-    if (rect->shuffles && !rect->filter.two_halves && find_starts(rect, rows, taps == 3, starts)) {
-        shuffle_stretch(rect, rows, starts, part, taps == 3);
+    if (!bilerp) {
+        taps[i] = corners[0];
         return;
     }
-    address_stretch(rect, rows, part, taps == 3);
-    rect->job.first = part.vector;
-    rect->job.end = part.vector + part.end_column - part.first_column;
-    KERNEL(fetch_taps)
-    (rect->window.halfwords, rect->window.size, rect->batch, &rect->job, &rect->filter);
+    mask far = weigh_corners(rect->batch, i, column_value(rect->grid.columns->fraction, column),
+                             t_fraction);
+    taps[3 * i] = pick(far, corners[3], corners[0]);
+    taps[3 * i + 1] = corners[1];
+    taps[3 * i + 2] = corners[2];
 }
 
-static void finish_batch(upright *rect, size_t drawn_vectors, size_t vectors, bool has_following)
+INLINE void texture_stretch(const upright *rect, stretch part, bool bilerp, bool shuffled)
+{
+    const texel_grid *grid = &rect->grid;
+    const grid_rows rows[2] = {grid_rows_at(grid, 0, part.row), grid_rows_at(grid, 1, part.row)};
+    vec fraction = per_granule(rect->fraction.row + part.row);
+    vec *taps = shuffled ? rect->batch->taps : rect->batch->tap_addresses;
+    int32_t shuffles = grid->shuffles;
+    bool nibbles = grid->tile->size == HTX_4BIT;
+
+    for (size_t column = part.column, i = part.vector; i < part.vector + part.count;
+         column++, i++) {
+        vec corners[4];
+#pragma GCC unroll 4
+        for (size_t n = 0; n < 4; n++)
+            corners[n] = grid_address(grid, &rows[n >> 1], n & 1, column);
+        if (shuffled)
+            shuffle_texels(grid, rows, column, shuffles, nibbles, bilerp ? 4 : 1, corners);
+        set_taps(rect, column, i, fraction, corners, taps, bilerp);
+    }
+}
+
+/* Fetches the taps of some vectors one by one, from their addresses. */
+static void fetch_scattered(upright *rect, size_t first, size_t end)
+{
+    const htx_tile *tile = rect->job.tile;
+    pixel_batch *batch = rect->batch;
+    size_t taps = rect->filter.taps;
+    const tile_axis s = axis_of(&tile->s);
+    const tile_axis t = axis_of(&tile->t);
+    const tmem_window window = window_of_tile(rect->unit, tile, &s, &t, taps == 3);
+    for (size_t i = first * taps; i < end * taps; i++)
+        batch->taps[i] = index_in(&window, batch->tap_addresses[i]);
+    sampling job = {.tile = tile, .first = first, .end = end};
+    KERNEL(fetch_taps)(window.halfwords, window.size, batch, &job, &rect->filter);
+}
+
+INLINE bool is_shuffled(const upright *rect)
+{
+    return HAS_SHUFFLES && rect->grid.shuffled && !rect->filter.two_halves;
+}
+
+INLINE void add_stretch(upright *rect, stretch part, size_t taps)
+{
+    cover_stretch(rect, part);
+    if (rect->places)
+        place_stretch(rect, part);
+    if (taps && is_shuffled(rect))
+        texture_stretch(rect, part, taps == 3, true);
+    else if (taps)
+        texture_stretch(rect, part, taps == 3, false);
+}
+
+INLINE void finish_batch(upright *rect, size_t drawn_vectors, size_t vectors, bool has_following)
 {
     pixel_batch *batch = rect->batch;
     batch->drawn_vectors = drawn_vectors;
     batch->vectors = vectors;
     batch->has_following = has_following;
-    rect->job.first = 0;
     rect->job.end = vectors;
+    if (rect->filter.taps && !is_shuffled(rect))
+        fetch_scattered(rect, 0, vectors);
     if (rect->filter.taps)
         KERNEL(filter)(rect->unit, rect->plan, batch, &rect->job, &rect->filter);
     KERNEL(run_batch)(rect->unit, rect->plan, batch);
 }
 
-/* Rows `top` to `end`. The column after the run is a tail, for the last combiner result. */
-INLINE void draw_band(upright *rect, int32_t top, int32_t end, size_t taps)
+/* Up to LANES rows. With the last goes a tail, if the last combiner result is past the run. */
+INLINE void draw_rows(upright *rect, int32_t top, int32_t end, bool is_last, size_t taps)
 {
-    pixel_batch *batch = rect->batch;
     size_t granules = rect->run.granules;
-    size_t last_lane = (size_t)(last_combined_x(batch, rect->plan, &rect->span) - rect->run.x);
-    size_t vector = 0;
-    for (int32_t y = top; y < end; y += GRANULES) {
-        row_vector rows = rows_from(rect, y, end, taps);
-        bool last_rows = y + GRANULES >= end;
-        for (size_t column = 0; column < granules;) {
-            size_t count = granules - column;
-            count = count > 2 * FULL_VECTORS ? FULL_VECTORS : count;
-            bool last = last_rows && column + count == granules;
-            size_t tail = last && last_lane >= granules * 8;
-            add_stretch(rect, &rows, y, (stretch){column, column + count + tail, vector}, taps);
-            vector += count;
-            column += count;
-            if (last) {
-                size_t last_vector = vector - (granules - last_lane / 8);
-                batch->last_combined_lane =
-                    last_vector * LANES + (size_t)(end - 1 - y) * 8 + last_lane % 8;
-                batch->last_y = end - 1;
-                finish_batch(rect, vector, vector + tail, false);
-            } else if (vector >= FULL_VECTORS) {
-                finish_batch(rect, vector, vector, true);
-                vector = 0;
-            }
+    size_t last_lane = (size_t)(rect->last_x - rect->run.x);
+    size_t tail = is_last && last_lane >= granules * 8;
+    stretch part = {.y = top, .end_y = end};
+    plan_rows(rect, top, end, taps);
+
+    for (;;) {
+        size_t left = granules - part.column;
+        size_t count = left > (size_t)2 * FULL_VECTORS ? FULL_VECTORS : left;
+        bool ends = count == left && part.y + GRANULES >= end;
+        part.count = count + (ends ? tail : 0);
+        add_stretch(rect, part, taps);
+        part.vector += count;
+        if (ends)
+            break;
+        if (part.vector >= FULL_VECTORS) {
+            finish_batch(rect, part.vector, part.vector, true);
+            part.vector = 0;
         }
+        part.column = count == left ? 0 : part.column + count;
+        part.y += count == left ? GRANULES : 0;
+        part.row = (size_t)(part.y - top);
     }
+    size_t last_vector = part.vector + last_lane / 8 - granules;
+    rect->batch->last_combined_lane =
+        last_vector * LANES + (size_t)(end - 1 - part.y) * 8 + last_lane % 8;
+    rect->batch->last_y = end - 1;
+    finish_batch(rect, part.vector, part.vector + tail, !is_last);
 }
 
-INLINE void draw_bands(upright *rect, size_t taps)
+INLINE void draw_all(upright *rect, size_t taps)
 {
     const htx_primitive *primitive = rect->primitive;
     htx_unit *unit = rect->unit;
-    plan_columns(rect, rect->run.granules + 1, taps);
+    plan_columns(rect, taps);
     for (int32_t top = first_row_of(primitive), end; top < end_row_of(primitive); top = end) {
-        end = unit->shares > 1 ? end_of_band(primitive, top) : end_row_of(primitive);
+        int32_t own_end = unit->shares > 1 ? end_of_band(primitive, top) : end_row_of(primitive);
+        end = min32(own_end, top + LANES);
         if (!owns(unit, top))
             continue;
-        draw_band(rect, top, end, taps);
+        draw_rows(rect, top, end, end == own_end, taps);
         unit->stats.pixels += (uint32_t)(end - top) * length_of(&rect->span);
     }
 }
@@ -339,11 +251,10 @@ static bool suits(const htx_state *state, const draw_plan *plan, const pixel_bat
 {
     const htx_primitive *primitive = batch->primitive;
     bool varies_level = plan->wants_lod && (plan->lod_fraction || has_mode(state, HTX_MODE_DETAIL));
-    bool samples_simply = plan->samples == 1 && !has_mode(state, HTX_MODE_PERSPECTIVE) &&
-                          !primitive->per_x[ATTR_T] && !primitive->per_edge[ATTR_S];
-    return (!plan->samples || samples_simply) && !varies_level && !plan->looks_ahead &&
-           !plan->previous_memory && !batch->staged && !state->scissor.one_field &&
-           2 * (end_row_of(primitive) - first_row_of(primitive)) > GRANULES;
+    bool samples_simply = plan->samples == 1 && !has_mode(state, HTX_MODE_PERSPECTIVE);
+    bool fills_vectors = 2 * (end_row_of(primitive) - first_row_of(primitive)) > GRANULES;
+    return suits_grid(state, primitive) && (!plan->samples || samples_simply) && !varies_level &&
+           !plan->looks_ahead && !plan->previous_memory && !batch->staged && fills_vectors;
 }
 
 bool KERNEL(draw_upright)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)
@@ -357,21 +268,25 @@ bool KERNEL(draw_upright)(htx_unit *unit, const draw_plan *plan, pixel_batch *ba
     rect.plan = plan;
     rect.batch = batch;
     rect.primitive = primitive;
-    rect.columns = &workspace_of(unit)->columns;
     rect.run = run_for(&rect.span, (int32_t)state->color_image.width, batch->alignment_mask);
+    rect.last_x = last_combined_x(batch, plan, &rect.span);
+    rect.places = plan->noisy || plan->uses_depth || plan->shade_color || plan->shade_alpha;
     rect.job = (sampling){.tile = &state->tile[primitive->tile], .color = batch->texel[0]};
-    rect.filter = plan->samples ? KERNEL(choose_filter)(unit, &rect.job) : (tap_filter){0};
+    rect.filter.taps = 0;
+    if (plan->samples)
+        KERNEL(choose_filter)(unit, &rect.job, &rect.filter);
     if (!rect.run.granules || rect.run.overshoots || (plan->samples && !rect.filter.kernel))
         return false;
 
     ran(unit, "upright");
+    begin_grid(&rect.grid, unit, rect.job.tile);
     batch->upright = true;
     batch->last_x = rect.span.right;
     if (rect.filter.taps == 3)
-        draw_bands(&rect, 3);
+        draw_all(&rect, 3);
     else if (rect.filter.taps)
-        draw_bands(&rect, 1);
+        draw_all(&rect, 1);
     else
-        draw_bands(&rect, 0);
+        draw_all(&rect, 0);
     return true;
 }

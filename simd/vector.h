@@ -13,15 +13,14 @@
  *                                must be below `size`, and n at most 4. It may read LOOK_UP_SLACK
  *                                entries past the end. Up to SHUFFLED_TABLE entries it
  *                                shuffles, in a time that grows with `size`.
- *   swap_halves(v)               exchanges the lanes of each 32-bit word
- *   swap_bytes(v)                and the bytes of each lane
- *   swap_words(v)                and the words of each 64 bits
- *   min_bytes, max_bytes, average_bytes   of unsigned bytes; the average rounds up
- *   narrow_pair(a, b)            all of a's lanes and then b's, each below 256, as bytes
- *   deal(v)                      so that zip_words() of two such gives their words in order
- *   deal_words(v)                the same for zip_bytes() followed by zip()
- *   square_root(v)               of each word, which must be below 65536, rounded down
- *   load_bytes, store_bytes      one byte in memory to each lane
+ *   look_up_bytes(table, p, s)   the entries, out of 256, for the next LANES bytes of a row of
+ * TMEM, whose words are swapped if s is set swap_halves(v)               exchanges the lanes of
+ * each 32-bit word swap_bytes(v)                and the bytes of each lane swap_words(v) and the
+ * words of each 64 bits min_bytes, max_bytes, average_bytes   of unsigned bytes; the average rounds
+ * up narrow_pair(a, b)            all of a's lanes and then b's, each below 256, as bytes deal(v)
+ * so that zip_words() of two such gives their words in order deal_words(v)                the same
+ * for zip_bytes() followed by zip() square_root(v)               of each word, which must be below
+ * 65536, rounded down load_bytes, store_bytes      one byte in memory to each lane
  *
  * A granule is 128 bits: eight lanes, or four words. These work within each granule:
  *
@@ -29,6 +28,7 @@
  *   SPREAD(v, lane)              copies one of its lanes to all
  *   pick_bytes(v, i)             for each byte of i, which is below 128, byte i % 16 of v. Only if
  *                                HAS_SHUFFLES.
+ *   per_granule(values)          values[g] in each lane of granule g. It may read eight.
  *   repeat(quad)                 the same four words in each
  *   unzip(a, b, &even, &odd), zip(even, odd, &a, &b)   between two granules' lanes and their
  *                                even and odd ones
@@ -92,6 +92,15 @@ INLINE quad load_quad(const void *from)
     return value;
 }
 
+/* 0, 1, 2 ... */
+INLINE vec lane_numbers(void)
+{
+    static const uint16_t numbers[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
+                                         11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
+                                         22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+    return load(numbers);
+}
+
 #if defined(HTX_ISA_AVX512)
 #include "simd/isa_avx512.h"
 #elif defined(HTX_ISA_AVX2)
@@ -104,14 +113,15 @@ INLINE quad load_quad(const void *from)
 
 enum { HAS_SHUFFLES = SHUFFLED_TABLE > 0 };
 
-/* 0, 1, 2 ... */
-INLINE vec lane_numbers(void)
+#ifndef OWN_LOOK_UP_BYTES
+INLINE vec look_up_bytes(const uint16_t *table, const uint16_t *halfwords, bool swapped)
 {
-    static const uint16_t numbers[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
-                                         11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
-                                         22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
-    return load(numbers);
+    vec entries = swap_halves(load_bytes((const uint8_t *)halfwords));
+    entries = swapped ? swap_doublewords(entries) : entries;
+    look_up(table, 256, &entries, 1);
+    return entries;
 }
+#endif
 
 /* Shifts right, keeping the sign. */
 INLINE vec shift_signed(vec value, int bits)

@@ -113,7 +113,8 @@ static inline const char *draw(htx_rdp *rdp, htx_primitive *primitive, uint32_t 
     return NULL;
 }
 
-static inline const char *run_command(htx_rdp *rdp, const uint32_t *words)
+__attribute__((always_inline)) static inline const char *run_command(htx_rdp *rdp,
+                                                                     const uint32_t *words)
 {
     htx_state *state = &rdp->unit->state;
     htx_primitive primitive;

@@ -231,7 +231,8 @@ uint32_t htx_set_up_rectangle(const htx_state *state, const uint32_t *words,
     primitive->max_level = 0;
     primitive->lower_y = bottom;
     primitive->major = (htx_edge){left << 14, 0};
-    primitive->upper = primitive->lower = (htx_edge){right << 14, 0};
+    primitive->upper = (htx_edge){right << 14, 0};
+    primitive->lower = (htx_edge){right << 14, 0};
 
     uint32_t rows = finish_set_up(state, (int32_t)field(words[1], 0, 12), bottom, primitive);
     return rows * clipped_width(state, (int32_t)(right >> 2) - (int32_t)(left >> 2));

@@ -1,0 +1,54 @@
+/* What copy mode's ways of drawing share. The two quick ones return false where they do not suit.
+ */
+#ifndef HTX_SIMD_COPY_H
+#define HTX_SIMD_COPY_H
+
+#include "simd/ramp.h"
+#include "simd/texels.h"
+
+typedef struct copy_job {
+    htx_unit *unit;
+    const htx_primitive *primitive;
+    const htx_tile *tile;
+    bool indexed;
+    const uint16_t *palette; /* NULL if the TLUT's banks differ */
+} copy_job;
+
+/* Whole rows of the tile, unscaled: backgrounds. */
+bool KERNEL(copy_in_order)(const copy_job *job, const row_span *span);
+
+/* Any upright rectangle of plain texels: sprites. */
+bool KERNEL(copy_grid)(const copy_job *job, const row_span *span);
+
+/* The texel that a coordinate gives after some steps, before the mask. There is no clamp. */
+INLINE vec texel_after(const tile_axis *axis, uint32_t start, uint32_t step, vec steps)
+{
+    vec quarters = shift_signed(shifted(axis, stepped(start, step, steps)), 3) - (axis->low >> 3);
+    return shift_signed(quarters, 2);
+}
+
+/* A clock takes four texels from one point. */
+INLINE vec copied_columns(const tile_axis *s, uint32_t start, uint32_t step, vec pixels)
+{
+    return wrapped(s, texel_after(s, start, step, pixels >> 2) + (pixels & 3));
+}
+
+/* The tile's rows for LANES rows of a rectangle. Those from `end_y` on repeat the last before. */
+INLINE vec copied_rows(const copy_job *job, int32_t y, int32_t end_y)
+{
+    const htx_primitive *primitive = job->primitive;
+    const tile_axis t = axis_of(&job->tile->t);
+    vec steps =
+        minimum(lane_numbers() + splat(y), splat(end_y - 1)) - splat(primitive->start_y >> 2);
+    return wrapped(&t,
+                   texel_after(&t, primitive->start[ATTR_T], primitive->per_edge[ATTR_T], steps));
+}
+
+INLINE vec through_palette(const uint16_t *palette, unsigned size, vec texels)
+{
+    vec entries = index_of(texels, size);
+    look_up(palette, palette_size(size), &entries, 1);
+    return entries;
+}
+
+#endif
