@@ -7,6 +7,7 @@ int main(int argc, char **argv)
 {
     bench_parse_flags(&argc, argv);
     add_kernel_benchmarks();
+    add_s2dex_benchmarks();
     add_tile_map_benchmarks();
     add_model_benchmarks();
     for (int i = 1; i < argc; i++) {

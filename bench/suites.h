@@ -5,6 +5,7 @@
 #include "bench/shim.h"
 
 void add_kernel_benchmarks(void);
+void add_s2dex_benchmarks(void);
 void add_tile_map_benchmarks(void);
 void add_model_benchmarks(void);
 

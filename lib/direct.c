@@ -21,11 +21,11 @@ __attribute__((noinline)) static void catch_up(htx_context *context)
 static inline htx_s2dex *open_call(htx_context *context, htx_list_op op, const htx_gfx *command)
 {
     htx_s2dex *s2dex = &context->s2dex;
-    if (s2dex->behind_chip)
+    if (RARELY(s2dex->behind_chip))
         catch_up(context);
     output_open(&s2dex->output);
-    output_mark(&s2dex->output, op, HTX_DIRECT_CALL);
-    if (s2dex->output.sink.on_entry) {
+    output_mark_first(&s2dex->output, op, HTX_DIRECT_CALL);
+    if (RARELY(s2dex->output.sink.on_entry)) {
         htx_gfx bare = {htx_list_opcode_word(s2dex->generation, op), 0};
         htx_s2dex_announce(s2dex, op, command ? *command : bare, HTX_DIRECT_CALL);
     }

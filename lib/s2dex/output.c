@@ -62,9 +62,11 @@ void htx_output_flush(htx_output *output)
             deliver(output, output->count);
         output->words_left -= output->count;
     }
-    output->origins[0] = output->origins[output->last_origin];
-    output->origins[0].first_word = 0;
-    output->last_origin = 0;
+    if (output->last_origin > 0) {
+        output->origins[0] = output->origins[output->last_origin];
+        output->origins[0].first_word = 0;
+        output->last_origin = 0;
+    }
     output->count = 0;
 }
 

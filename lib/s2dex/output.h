@@ -77,6 +77,12 @@ static inline void output_mark(htx_output *output, htx_list_op op, uint32_t addr
         (htx_origin){address, (uint16_t)output->count, (uint16_t)op};
 }
 
+/* The same, straight after output_open(). */
+static inline void output_mark_first(htx_output *output, htx_list_op op, uint32_t address)
+{
+    output->origins[0] = (htx_origin){address, 0, (uint16_t)op};
+}
+
 static inline uint32_t *output_begin(htx_output *output)
 {
     return output->words + output->count;

@@ -89,7 +89,7 @@ static void hang(mask_name name, uint32_t color, float below, float side)
 /* Draws a layer from the row `top` down, moved left by `scroll` texels. */
 static void draw_layer(layer image, int top, float scroll, uint16_t scale_5_10)
 {
-    /* The microcode cannot draw a frame that is over 504 16-bit texels wide. */
+    /* The microcode cannot draw a frame of over about 500 16-bit texels. */
     enum { HALF = WIDTH / 2 };
     htx_bg bg = {.image_w_10_2 = 4 * LAYER_WIDTH,
                  .image_h_10_2 = 4 * LAYER_HEIGHT,

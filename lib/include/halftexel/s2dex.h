@@ -98,7 +98,7 @@ HTX_API void htx_set_sink(htx_context *context, const htx_sink *sink);
 /* Resets segments, status, matrix and render mode, and chooses the generation. */
 HTX_API htx_status htx_begin_task(htx_context *context, htx_generation generation);
 
-/* Any command that does not call, branch or end a list. */
+/* Any command that does not call, branch, end a list or load a microcode. */
 HTX_API htx_status htx_run_command(htx_context *context, htx_gfx command);
 
 HTX_API htx_status htx_bg_rect_1cyc(htx_context *context, const htx_bg *bg, const void *image,
