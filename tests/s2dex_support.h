@@ -45,11 +45,11 @@ void add_all(const htx_gfx *commands, const htx_gfx *end);
 #define ADD(name, ...) add(htx_sp_##name(n64.generation, __VA_ARGS__))
 
 /* These put a structure on the heap and return its address. */
-uint32_t put_sprite(htx_sprite sprite);
-uint32_t put_texture(htx_texture texture);
-uint32_t put_matrix(htx_matrix matrix);
-uint32_t put_copy_bg(htx_bg bg);
-uint32_t put_scale_bg(htx_bg bg);
+uint32_t put_sprite(htx_sprite structure);
+uint32_t put_texture(htx_texture structure);
+uint32_t put_matrix(htx_matrix structure);
+uint32_t put_copy_bg(htx_bg structure);
+uint32_t put_scale_bg(htx_bg structure);
 uint32_t put_bytes(const void *bytes, size_t size);
 
 /* Adds commands that clear SCREEN and prepare to draw texels on it in this cycle type. */

@@ -111,8 +111,8 @@ static float balloon(mask_name name, float x, float y)
     float longitude = asinf(x / envelope(y));
     float latitude = y - 0.1F * cosf(longitude) + 0.06F * fabsf(sinf(5 * longitude));
     switch (name) {
-    case BALLOON_GORES: return cosf(7.5F * longitude) < 0;
-    case BALLOON_BANDS: return cosf(11 * latitude + 2) > 0.25F;
+    case BALLOON_GORES: return cosf(7.5F * longitude) < 0 ? 1 : 0;
+    case BALLOON_BANDS: return cosf(11 * latitude + 2) > 0.25F ? 1 : 0;
     case BALLOON_SHADE: return ease(0.7F, -1.6F, longitude - 0.5F * (y * y - 0.2F));
     case BALLOON_SHINE: return ease(0.4F, 1.5F, longitude) + ease(0.4F, 1, y);
     default: return 1;
@@ -128,16 +128,10 @@ static bool in_tower(float x, float y)
     return body || cap || gallery;
 }
 
-/* How much of the point (x, y) a mask covers. Both go from -1 to 1. */
-static float cover(mask_name name, float x, float y)
+static bool in_outline(mask_name name, float x, float y)
 {
-    float radius = hypotf(x, y);
     float side = fabsf(x);
     switch (name) {
-    case RAMP: return (y + 1) / 2;
-    case GLOW: return powf(fmaxf(1 - radius / 0.97F, 0), 2);
-    case DISC: return radius < 0.95F;
-    case SPARKLE: return ease(1, 0.4F, sqrtf(side) + sqrtf(fabsf(y)));
     case BASKET:
         return (y > 0.3F && y < 0.9F && side < 0.45F - 0.1F * y) ||
                (fabsf(y) < 0.9F && y <= 0.3F && fabsf(side - 0.42F + 0.1F * y) < 0.05F);
@@ -150,7 +144,20 @@ static float cover(mask_name name, float x, float y)
                (side < 0.035F || (x > 0 && x < 0.42F && y < 0.55F &&
                                   (cosf(31.4F * x) > 0.7F || cosf(33.5F * y) > 0.6F)));
     case BIRD: return fabsf(y + 0.32F * sinf(2.7F * side)) < 0.14F * (0.95F - side);
-    default: return balloon(name, x, y);
+    default: return hypotf(x, y) < 0.95F;
+    }
+}
+
+/* How much of the point (x, y) a mask covers. Both go from -1 to 1. */
+static float cover(mask_name name, float x, float y)
+{
+    if (name >= BALLOON && name <= BALLOON_SHINE)
+        return balloon(name, x, y);
+    switch (name) {
+    case RAMP: return (y + 1) / 2;
+    case GLOW: return powf(fmaxf(1 - hypotf(x, y) / 0.97F, 0), 2);
+    case SPARKLE: return ease(1, 0.4F, sqrtf(fabsf(x)) + sqrtf(fabsf(y)));
+    default: return in_outline(name, x, y) ? 1 : 0;
     }
 }
 
