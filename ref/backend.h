@@ -32,7 +32,7 @@ typedef struct htx_primitive {
     uint32_t tile, max_level;
     uint32_t depth_slope, depth_slope_log2;
     uint32_t noise_seed;
-    uint64_t serial; /* its place among the primitives that threads share */
+
 } htx_primitive;
 
 typedef enum htx_load_kind { LOAD_TILE, LOAD_BLOCK, LOAD_TLUT } htx_load_kind;
@@ -52,7 +52,7 @@ typedef struct htx_load {
 enum { CHANGED_MODES = 1, CHANGED_COLORS = 2, CHANGED_TMEM = 4, CHANGED_ALL = 7 };
 
 /* Threads own bands of this many scanlines, in turn. */
-enum { BAND_ROWS_LOG2 = 4 };
+enum { BAND_ROWS_LOG2 = 5 };
 
 enum { REPORT_TEXT_SIZE = 256 };
 
@@ -88,7 +88,8 @@ typedef struct htx_unit {
     /* This unit draws band b if b % shares == share. */
     uint32_t share, shares;
     /* Primitive and scanline of its leftovers, so that the latest unit's can be kept. */
-    uint64_t leftover_rank;
+    uint32_t leftover_primitive;
+    int32_t leftover_row;
     /* Their pixel belongs to another thread, so its memory is still to be read. */
     bool leftover_unread;
     htx_site leftover_site;

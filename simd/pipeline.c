@@ -15,7 +15,8 @@ static void keep_combined(htx_unit *unit, const draw_plan *plan, const pixel_bat
 static void keep_memory(htx_unit *unit, const pixel_batch *batch)
 {
     int32_t x = batch->last_x;
-    unit->leftover_rank = batch->primitive->serial << 10 | (uint32_t)batch->last_y;
+    unit->leftover_primitive = unit->state.primitives;
+    unit->leftover_row = batch->last_y;
     unit->leftover_site = site_of(&unit->state, x, batch->last_y);
     unit->leftover_unread = unit->shares > 1 && x >= (int32_t)unit->state.color_image.width;
     if (!unit->leftover_unread)

@@ -68,6 +68,20 @@ static void finish_batch(htx_unit *unit, const draw_plan *plan, pixel_batch *bat
     KERNEL(run_batch)(unit, plan, batch);
 }
 
+/* The images seldom fit the nearer caches, and the stages before the merge give time to fetch. */
+INLINE void prefetch_row(const row_cutter *cutter, size_t offset)
+{
+    const draw_target *target = &cutter->batch->target;
+    if (cutter->batch->staged)
+        return;
+    __builtin_prefetch(target->color + (offset << (1 + cutter->batch->deep)));
+    __builtin_prefetch(target->color_hidden + (offset << cutter->batch->deep));
+    if (cutter->plan->uses_depth) {
+        __builtin_prefetch(target->depth + offset * 2);
+        __builtin_prefetch(target->depth_hidden + offset);
+    }
+}
+
 /* `shade` and `point` are the attributes at the run's first pixel. */
 INLINE void add_row(row_cutter *cutter, const row_span *span, granule_run run, quad shade,
                     quad point)
@@ -86,6 +100,7 @@ INLINE void add_row(row_cutter *cutter, const row_span *span, granule_run run, q
     cutter->granules += run.granules;
     cutter->sealed = run.overshoots;
 
+    prefetch_row(cutter, (size_t)(span->y * cutter->width + run.x));
     vec granule = lane_numbers() >> 3;
     vec ranges = (vec)repeat(span->ranges) - splat(run.x * 2) - (granule << 4);
     wide points = repeat(point) + cutter->point.ramp;

@@ -16,10 +16,19 @@
 enum {
     CLOCKS_BEFORE_SHARING = 16384,
     CLOCKS_PER_PRIMITIVE = 64,
-    CLOCKS_PER_PUBLISH = 2048 /* each one moves a cache line between the cores */
+    CLOCKS_PER_PUBLISH = 8192 /* each one moves a cache line between the cores */
 };
 
-enum { MESSAGE_REGISTER, MESSAGE_LOAD, MESSAGE_TMEM, MESSAGE_PRIMITIVE };
+enum { MESSAGE_BEGIN, MESSAGE_REGISTER, MESSAGE_LOAD, MESSAGE_TMEM, MESSAGE_PRIMITIVE };
+
+/* A command is smaller than what it is set up to, and moving bytes between cores costs more than
+ * setting it up again. */
+typedef struct primitive_message {
+    uint32_t primitives; /* as the state counts them */
+    uint32_t words[];
+} primitive_message;
+
+enum { NO_ROW = -1 };
 
 /* The memory that shared primitives may touch. */
 typedef struct footprint {
@@ -34,9 +43,37 @@ typedef struct htx_crew {
     htx_unit *units[HTX_THREADS_MAX]; /* the first is the calling thread's */
 
     footprint shared;
-    uint64_t serial;
+
     uint32_t unpublished_clocks;
 } htx_crew;
+
+static void prefetch_range(const uint8_t *bytes, size_t size)
+{
+    for (size_t at = 0; at < size; at += 64)
+        prefetch_to_write(bytes + at);
+}
+
+/* The caller's core has just cleared the images. Taking a line from it is slow, but many can be on
+ * their way at once. */
+static void fetch_own_bands(const htx_unit *unit, htx_range image, uint32_t row_bytes)
+{
+    uint32_t band = row_bytes << BAND_ROWS_LOG2;
+    for (uint32_t at = image.start + band * unit->share; at < image.end;
+         at += band * unit->shares) {
+        size_t size = image.end - at < band ? image.end - at : band;
+        prefetch_range(unit->memory.rdram + at, size);
+        prefetch_range(unit->memory.hidden + at / 2, size / 2);
+    }
+}
+
+static void draw_posted(const htx_crew *crew, htx_unit *unit, const primitive_message *message)
+{
+    htx_primitive primitive;
+    unit->state.primitives = message->primitives;
+    htx_set_up_primitive(&unit->state, message->words, &primitive);
+    unit->state.primitives++;
+    crew->backend->draw(unit, &primitive);
+}
 
 static void handle(void *user, unsigned reader, uint32_t kind, const void *bytes)
 {
@@ -45,7 +82,14 @@ static void handle(void *user, unsigned reader, uint32_t kind, const void *bytes
     htx_load load = {.source = &unit->memory};
     switch (kind) {
     case MESSAGE_REGISTER: htx_set_register(unit, bytes); break;
-    case MESSAGE_PRIMITIVE: crew->backend->draw(unit, bytes); break;
+    case MESSAGE_PRIMITIVE: draw_posted(crew, unit, bytes); break;
+    case MESSAGE_BEGIN: {
+        const footprint *images = bytes;
+        const htx_image *image = &unit->state.color_image;
+        fetch_own_bands(unit, images->color, image->width * bytes_per_pixel(image));
+        fetch_own_bands(unit, images->depth, image->width * 2);
+        break;
+    }
     case MESSAGE_LOAD:
         htx_set_up_load(&unit->state, bytes, &load);
         crew->backend->load(unit, &load);
@@ -68,7 +112,7 @@ htx_status htx_crew_start(htx_rdp *rdp, unsigned threads)
         htx_unit *unit = crew->units[crew->size] = htx_new_unit(rdp);
         if (!unit)
             return HTX_ERR_NO_MEMORY;
-        unit->share = crew->size;
+        unit->share = crew->size - 1;
         unit->shares = threads;
     }
     return htx_queue_start(threads - 1, handle, crew, &crew->queue);
@@ -130,10 +174,13 @@ static void begin_sharing(htx_rdp *rdp, const footprint *images)
         unit->state = own->state;
         unit->leftovers = own->leftovers;
         unit->changed = CHANGED_ALL;
-        unit->leftover_rank = 0;
+        unit->leftover_row = NO_ROW;
     }
-    own->leftover_rank = 0;
+    own->leftover_row = NO_ROW;
+    /* The last share is never the largest, and this thread has the commands to run as well. */
+    own->share = crew->size - 1;
     own->shares = crew->size;
+    post(crew, MESSAGE_BEGIN, images, sizeof *images);
     crew->shared = *images;
     crew->unpublished_clocks = CLOCKS_PER_PUBLISH;
     rdp->sharing = true;
@@ -143,6 +190,15 @@ static void begin_sharing(htx_rdp *rdp, const footprint *images)
         rdp->in_flight.end = images->depth.end;
     if (images->depth.end && images->depth.start < rdp->in_flight.start)
         rdp->in_flight.start = images->depth.start;
+}
+
+/* The count of primitives can wrap, so they are compared by their age. */
+static bool left_later(const htx_unit *a, const htx_unit *b, uint32_t now)
+{
+    if (a->leftover_row == NO_ROW || b->leftover_row == NO_ROW ||
+        a->leftover_primitive == b->leftover_primitive)
+        return a->leftover_row > b->leftover_row;
+    return now - a->leftover_primitive < now - b->leftover_primitive;
 }
 
 void htx_rdp_finish(htx_rdp *rdp)
@@ -159,7 +215,7 @@ void htx_rdp_finish(htx_rdp *rdp)
         htx_unit *unit = crew->units[i];
         own->stats.pixels += unit->stats.pixels;
         unit->stats.pixels = 0;
-        if (unit->leftover_rank > latest->leftover_rank)
+        if (left_later(unit, latest, own->state.primitives))
             latest = unit;
     }
     own->leftovers = latest->leftovers;
@@ -180,7 +236,8 @@ static bool keeps_rows_apart(const htx_rdp *rdp, const footprint *images)
            (same || !overlap(images->color, images->depth));
 }
 
-void htx_crew_draw(htx_rdp *rdp, htx_primitive *primitive, uint32_t clocks)
+void htx_crew_draw(htx_rdp *rdp, const uint32_t *words, const htx_primitive *primitive,
+                   uint32_t clocks)
 {
     htx_crew *crew = rdp->crew;
     htx_unit *own = rdp->unit;
@@ -203,12 +260,15 @@ void htx_crew_draw(htx_rdp *rdp, htx_primitive *primitive, uint32_t clocks)
         rdp->clocks_alone = CLOCKS_BEFORE_SHARING;
     }
 
-    primitive->serial = ++crew->serial;
     uint32_t first_band = (uint32_t)primitive->top_y >> (BAND_ROWS_LOG2 + 2);
     bool one_band = first_band == (uint32_t)(primitive->end_y - 1) >> (BAND_ROWS_LOG2 + 2);
-    bool starts_here = first_band % crew->size == 0;
+    bool starts_here = first_band % crew->size == own->share;
     if (!one_band || !starts_here) {
-        post(crew, MESSAGE_PRIMITIVE, primitive, sizeof *primitive);
+        size_t size = command_length(words[0]) * sizeof *words;
+        primitive_message *message =
+            htx_queue_add(crew->queue, MESSAGE_PRIMITIVE, sizeof *message + size);
+        message->primitives = own->state.primitives - 1;
+        memcpy(message->words, words, size);
         crew->unpublished_clocks += clocks;
     }
     if (crew->unpublished_clocks >= CLOCKS_PER_PUBLISH) {

@@ -12,7 +12,8 @@ htx_status htx_crew_start(htx_rdp *rdp, unsigned threads);
 void htx_crew_stop(htx_rdp *rdp);
 
 /* Draws on all threads, or on this one where that is wiser or necessary. */
-void htx_crew_draw(htx_rdp *rdp, htx_primitive *primitive, uint32_t clocks);
+void htx_crew_draw(htx_rdp *rdp, const uint32_t *words, const htx_primitive *primitive,
+                   uint32_t clocks);
 
 /* While sharing: passes on a command that this thread has run, or runs a load on all threads. */
 void htx_crew_set_register(struct htx_crew *crew, const uint32_t *words);

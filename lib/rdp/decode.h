@@ -65,6 +65,14 @@ uint32_t htx_set_up_triangle(const htx_state *state, const uint32_t *words,
 uint32_t htx_set_up_rectangle(const htx_state *state, const uint32_t *words,
                               htx_primitive *primitive);
 
+static inline uint32_t htx_set_up_primitive(const htx_state *state, const uint32_t *words,
+                                            htx_primitive *primitive)
+{
+    if ((opcode_of(words) & ~7U) == HTX_OP_TRIANGLE)
+        return htx_set_up_triangle(state, words, primitive);
+    return htx_set_up_rectangle(state, words, primitive);
+}
+
 /* describe.c: the state that matters to a load or primitive, as text */
 
 void htx_describe_load(const htx_load *load, char text[REPORT_TEXT_SIZE]);

@@ -11,7 +11,9 @@
 
 enum {
     RING_SLOTS = 1 << 15,
-    SKIP = 0xFFFF, /* the kind that pads out the ring's end */
+    SLOTS_PER_LINE = 8,
+    SLOTS_AHEAD = 128, /* both sides ask for lines this early, as they come from another core */
+    SKIP = 0xFFFF,     /* the kind that pads out the ring's end */
     /* Waking a sleeper takes longer than many a frame, so a reader first looks this many times. */
     LOOKS_BEFORE_YIELD = 256,
     LOOKS_BEFORE_SLEEP = 2048
@@ -76,7 +78,10 @@ static void *read_messages(void *argument)
     htx_queue *queue = self->queue;
     size_t done = 0;
     for (size_t end; (end = await_messages(queue, done)) != done;) {
+        size_t fetched = done;
         while (done != end) {
+            for (; fetched < end && fetched < done + SLOTS_AHEAD; fetched += SLOTS_PER_LINE)
+                __builtin_prefetch(&queue->ring[fetched % RING_SLOTS]);
             const uint64_t *header = &queue->ring[done % RING_SLOTS];
             if ((uint32_t)*header != SKIP)
                 queue->handler(queue->user, self->number, (uint32_t)*header, header + 1);
@@ -127,6 +132,8 @@ static uint64_t *claim(htx_queue *queue, uint32_t kind, size_t slots)
     if (queue->free_until - queue->written < slots)
         await_readers(queue, RING_SLOTS * 3 / 4);
     uint64_t *header = &queue->ring[queue->written % RING_SLOTS];
+    for (size_t slot = 0; slot < slots && kind != SKIP; slot += SLOTS_PER_LINE)
+        prefetch_to_write(&queue->ring[(queue->written + SLOTS_AHEAD + slot) % RING_SLOTS]);
     *header = (uint64_t)slots << 32 | kind;
     queue->written += slots;
     return header + 1;

@@ -6,6 +6,16 @@
 
 typedef struct htx_queue htx_queue;
 
+/* Asks for a cache line that another core may hold, in order to write to it. */
+static inline void prefetch_to_write(const void *line)
+{
+#if defined(__x86_64__)
+    __asm__("prefetchw %0" : : "m"(*(const char *)line)); /* the builtin would need a flag */
+#else
+    __builtin_prefetch(line, 1);
+#endif
+}
+
 /* Runs on reader 1 to `readers`. The bytes are aligned for any type up to 64 bits. */
 typedef void htx_handler(void *user, unsigned reader, uint32_t kind, const void *bytes);
 

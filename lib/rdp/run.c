@@ -47,7 +47,11 @@ static inline const char *load(htx_rdp *rdp, const uint32_t *words)
         htx_rdp_finish(rdp); /* the other threads' tiles are now out of date */
         return fault;
     }
-    rdp->clocks += (uint64_t)load.rows * (load.steps + 1);
+    uint64_t clocks = (uint64_t)load.rows * (load.steps + 1);
+    rdp->clocks += clocks;
+    /* Every thread has to repeat a load, so it counts against sharing. */
+    if (!rdp->sharing)
+        rdp->clocks_alone -= rdp->clocks_alone < 3 * clocks ? rdp->clocks_alone : 3 * clocks;
     load.source = rdp->host_image.rdram ? &rdp->host_image : &rdp->memory;
 
     if (rdp->sharing)
@@ -87,29 +91,31 @@ static void note_drawn_image(htx_image *drawn, const htx_state *state)
     drawn->height = height;
 }
 
-static inline const char *draw(htx_rdp *rdp, htx_primitive *primitive, uint32_t pixels)
+static const char *draw(htx_rdp *rdp, const uint32_t *words)
 {
     htx_unit *unit = rdp->unit;
     htx_state *state = &unit->state;
+    htx_primitive primitive;
+    uint32_t pixels = htx_set_up_primitive(state, words, &primitive);
     state->primitives++;
     if (!pixels)
         return NULL;
 
     htx_cycle cycle = cycle_type(state);
-    const char *fault = cycle >= HTX_COPY ? fault_of_fill_or_copy(state, primitive) : NULL;
+    const char *fault = cycle >= HTX_COPY ? fault_of_fill_or_copy(state, &primitive) : NULL;
     if (fault)
         return fault;
     uint32_t clocks = cycle >= HTX_COPY ? pixels / 4 : pixels << cycle;
-    clocks += (uint32_t)(primitive->end_y - primitive->top_y) / 4; /* one for each span */
+    clocks += (uint32_t)(primitive.end_y - primitive.top_y) / 4; /* one for each span */
     rdp->clocks += clocks;
     note_drawn_image(&rdp->drawn, state);
 
     if (rdp->observed)
-        draw_observed(rdp, primitive);
+        draw_observed(rdp, &primitive);
     else if (rdp->crew && (rdp->sharing || cycle < HTX_COPY))
-        htx_crew_draw(rdp, primitive, clocks);
+        htx_crew_draw(rdp, words, &primitive, clocks);
     else
-        rdp->backend->draw(unit, primitive);
+        rdp->backend->draw(unit, &primitive);
     return NULL;
 }
 
@@ -117,16 +123,14 @@ __attribute__((always_inline)) static inline const char *run_command(htx_rdp *rd
                                                                      const uint32_t *words)
 {
     htx_state *state = &rdp->unit->state;
-    htx_primitive primitive;
     uint32_t opcode = opcode_of(words);
     if ((opcode & ~7U) == HTX_OP_TRIANGLE)
-        return draw(rdp, &primitive, htx_set_up_triangle(state, words, &primitive));
+        return draw(rdp, words);
 
     switch (opcode) {
     case HTX_OP_TEXTURE_RECTANGLE:
     case HTX_OP_TEXTURE_RECTANGLE_FLIP:
-    case HTX_OP_FILL_RECTANGLE:
-        return draw(rdp, &primitive, htx_set_up_rectangle(state, words, &primitive));
+    case HTX_OP_FILL_RECTANGLE: return draw(rdp, words);
     case HTX_OP_LOAD_TLUT:
     case HTX_OP_LOAD_BLOCK:
     case HTX_OP_LOAD_TILE: return load(rdp, words);

@@ -82,7 +82,7 @@ static inline uint32_t finish_set_up(const htx_state *state, int32_t top_y, int3
         primitive->depth_slope_log2 = encode_slope(primitive->depth_slope);
     }
     primitive->noise_seed = state->primitives * 0x9E3779B1U >> 16;
-    primitive->serial = 0;
+
     return (uint32_t)(((primitive->end_y + 3) >> 2) - (primitive->top_y >> 2));
 }
 
