@@ -92,7 +92,7 @@ refused "this is a capture" render "$scene" --list 0 --generation 2 --byte-order
 
 # Bad input, and output that cannot be finished
 gzip -dc "$scene" >plain
-head -c $(($(wc -c <plain) - 10)) plain >cut
+head -c $(($(wc -c <plain) - 10)) plain >"cut"
 head -c 9000 "$scene" >cut.gz
 : >empty
 cp a.png kept.png

@@ -50,9 +50,9 @@ libraries=$(pkg-config --libs halftexel)
     echo 'int main() {}' >>all.cc
     c++ -std=c++11 $flags all.cc $libraries -o from-c++
 
-    # The first C example of each page that has a whole one, on the shared and the static library.
-    for page in README.md docs/embedding.md; do
-        awk '/^```c$/ { inside = 1; next } inside && /^```/ { exit } inside' "$tree/$page" >example.c
+    # These pages' first C examples, on the shared and the static library.
+    grep -ls '^```c$' "$tree/README.md" "$tree/docs/embedding.md" | while read -r page; do
+        awk '/^```c$/ { inside = 1; next } inside && /^```/ { exit } inside' "$page" >example.c
         cc $flags example.c $libraries -o example
         ./example >/dev/null
         # shellcheck disable=SC2046
