@@ -60,7 +60,9 @@ LT_LIB_DLLOAD
 
 AC_ARG_ENABLE([fuzzers],
   [AS_HELP_STRING([--enable-fuzzers], [build the libFuzzer targets (needs Clang)])])
-AS_IF([test "$enable_fuzzers" = yes], [CFLAGS="$CFLAGS -fsanitize=fuzzer-no-link"])
+dnl Tracing the comparisons in every pixel's arithmetic would make them four times slower.
+AS_IF([test "$enable_fuzzers" = yes],
+  [CFLAGS="$CFLAGS -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp"])
 AM_CONDITIONAL([FUZZERS], [test "$enable_fuzzers" = yes])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make every warning an error])])

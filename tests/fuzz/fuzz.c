@@ -2,7 +2,7 @@
 
 #include "tools/generator/builder.h"
 
-enum { PIXELS_MAX = 4096, PIECES_OF_WORK_MAX = 32 };
+enum { PIXELS_MAX = 4096, PIECES_OF_WORK_MAX = 24 };
 
 void violated(const char *what)
 {
@@ -24,16 +24,27 @@ gen_case *blank_case(void)
     return &made;
 }
 
-bool limit_scissor(uint32_t *command)
+static bool limit_rows(uint32_t *command, uint32_t rows)
 {
-    if ((command[0] >> 24 & 63) != HTX_OP_SET_SCISSOR)
-        return false;
-    uint32_t width = (command[1] >> 14 & 1023) + 16;
-    uint32_t bottom = (command[0] & 0xFFF) + 4 * PIXELS_MAX / width;
+    uint32_t bottom = (command[0] & 0xFFF) + 4 * rows;
     if ((command[1] & 0xFFF) <= bottom)
         return false;
     command[1] = (command[1] & ~0xFFFU) | bottom;
     return true;
+}
+
+bool limit_scissor(uint32_t *command)
+{
+    return (command[0] >> 24 & 63) == HTX_OP_SET_SCISSOR &&
+           limit_rows(command, PIXELS_MAX / ((command[1] >> 14 & 1023) + 16));
+}
+
+/* Keeps about four times what TMEM holds. */
+static bool limit_load(uint32_t *command)
+{
+    uint32_t texels = ((command[1] >> 14 & 1023) - (command[0] >> 14 & 1023) + 1) & 0xFFF;
+    return (command[0] >> 24 & 63) == HTX_OP_LOAD_TILE &&
+           limit_rows(command, 2 * PIXELS_MAX / (texels + 16));
 }
 
 static bool is_work(uint32_t word)
@@ -51,7 +62,7 @@ bool limit_work(gen_case *made)
         size_t length = htx_command_length(made->words[at]);
         if (length > made->count - at)
             break;
-        limited |= limit_scissor(made->words + at);
+        limited |= limit_scissor(made->words + at) || limit_load(made->words + at);
         pieces += is_work(made->words[at]);
         at += length;
     }

@@ -19,7 +19,8 @@ gen_case *blank_case(void);
  * SetScissor command to a few thousand pixels, and returns whether it had to. */
 bool limit_scissor(uint32_t *command);
 
-/* Does so to all of a case's words, and keeps only the first few dozen loads and primitives. */
+/* Does so to all of a case's words, shortens its loads, and keeps only the first two dozen
+ * loads and primitives. */
 bool limit_work(gen_case *made);
 
 /* Aborts unless every back end agrees with the reference. */
