@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-    RING_SLOTS = 1 << 15,
+    RING_SLOTS = 1 << 14,
     SLOTS_PER_LINE = 8,
     SLOTS_AHEAD = 128, /* both sides ask for lines this early, as they come from another core */
     SKIP = 0xFFFF,     /* the kind that pads out the ring's end */
