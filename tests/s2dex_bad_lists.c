@@ -152,7 +152,8 @@ Test(s2dex_bad_lists, a_loop_that_draws_ends_at_the_limit_on_pixels)
 /* The corners are too far out for the RDP's fields, so the edges do not meet. */
 Test(s2dex_bad_lists, overflowed_sprites_count_towards_the_limit)
 {
-    ADD(obj_matrix, put_matrix((htx_matrix){8 << 16, 0, 3 << 16, 300 << 16, {0}}));
+    ADD(obj_matrix,
+        put_matrix((htx_matrix){160 * 65536, -240 * 65536, 120 * 65536, 300 * 65536, {0}}));
     expect_limit_on_pixels(htx_sp_obj_sprite(n64.generation, put_sprite(square_sprite(0, 0, 16))));
 }
 
