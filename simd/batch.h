@@ -23,25 +23,25 @@ enum { RED, GREEN, BLUE, ALPHA, SLOPE };
 
 typedef vec plane[BATCH_VECTORS];
 
-/* A plane, or with an index mask of zero a constant. */
+/* A plane, or with a step of zero a constant. */
 typedef struct operand {
     const vec *values;
-    size_t index_mask;
+    size_t step;
 } operand;
 
 INLINE operand varying(const vec *values)
 {
-    return (operand){values, SIZE_MAX};
+    return (operand){values, 1};
 }
 
 INLINE vec value_of(operand source, size_t vector)
 {
-    return source.values[vector & source.index_mask];
+    return source.values[vector * source.step];
 }
 
 INLINE uint16_t lane_in(operand source, size_t lane)
 {
-    return ((const uint16_t *)source.values)[lane & source.index_mask];
+    return ((const uint16_t *)source.values)[lane * source.step];
 }
 
 /* Nine-bit values run from -128 to 383. */
@@ -131,24 +131,25 @@ typedef struct pixel_batch {
     staged_images images;
 } pixel_batch;
 
-/* The granules of one row. */
-typedef struct granule_run {
-    int32_t x;
-    uint32_t granules;
-    bool overshoots; /* into the next row of the image, which must then wait for another batch */
-} granule_run;
+/* The granules of LANES rows. */
+typedef struct granule_runs {
+    row_values x, granules;
+    row_values
+        overshoots; /* into the next row of the image, which must then wait for another batch */
+} granule_runs;
 
 /* Whole granules are read and written back, so a run is kept inside its row where it can be. */
-INLINE granule_run run_for(const row_span *span, int32_t width, int32_t alignment_mask)
+INLINE void place_runs(const pixel_batch *batch, uint32_t width, vec left, vec covered_end,
+                       granule_runs *runs)
 {
-    int32_t x = span->left & alignment_mask;
-    int32_t granules = span->left < span->covered_end ? (span->covered_end - x + 7) >> 3 : 0;
-    int32_t inside_x = width - granules * 8;
-    if (x <= inside_x)
-        return (granule_run){x, (uint32_t)granules, false};
-    if (span->covered_end <= width && inside_x >= 0)
-        return (granule_run){inside_x, (uint32_t)granules, false};
-    return (granule_run){x, (uint32_t)granules, true};
+    vec x = left & splat(batch->alignment_mask);
+    vec pixels = keep(greater(covered_end, left), (covered_end - x + 7) & 0xFFF8);
+    vec inside_x = splat(width) - pixels;
+    mask overshoots =
+        greater(x, inside_x) & (greater(covered_end, splat(width)) | greater(splat(0), inside_x));
+    runs->x.all = pick(overshoots, x, minimum(x, inside_x));
+    runs->granules.all = pixels >> 3;
+    runs->overshoots.all = keep(overshoots, splat(1));
 }
 
 INLINE quad *granules_of(vec *values)

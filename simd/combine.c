@@ -12,9 +12,9 @@ INLINE vec evaluate(vec a, vec b, vec c, vec d)
 INLINE void modulate(const vec *a, operand c, size_t vectors, vec *result)
 {
     for (size_t i = 0; i < vectors; i += 2) {
-        const vec *factor = c.values + (i & c.index_mask);
+        const vec *factor = c.values + i * c.step;
         result[i] = (a[i] * factor[0] + 128) >> 8;
-        result[i + 1] = (a[i + 1] * factor[c.index_mask & 1] + 128) >> 8;
+        result[i + 1] = (a[i + 1] * factor[c.step] + 128) >> 8;
     }
 }
 

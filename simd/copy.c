@@ -26,7 +26,7 @@ INLINE vec read_texels(const copy_job *job, vec address)
     return banked_entry(job->unit, tile, index_of(texels, tile->size), lane_numbers() & 3);
 }
 
-static void read_row(const copy_job *job, quad point, uint32_t halfwords, vec *out)
+static void read_row(const copy_job *job, wide point, uint32_t halfwords, vec *out)
 {
     const uint32_t *per_x = job->primitive->per_x;
     const tile_layout layout = layout_of(job->tile);
@@ -68,7 +68,7 @@ static void copy_spans(const copy_job *job)
     for (start_walk(&walk, &state->scissor, job->primitive); walk_on(&walk);) {
         const row_span *span = &walk.span;
         uint32_t length = length_of(span);
-        read_row(job, at_origin(&gradients, job->primitive, span->y, 0),
+        read_row(job, at_origin(&gradients, on_edge(&gradients, job->primitive, span->y), 0),
                  bytes ? (length + 1) / 2 : length, room);
         if (bytes)
             write_bytes(unit, span, lanes_of(room));

@@ -14,58 +14,61 @@ typedef struct grid_copy {
     vec opaque; /* all ones if there is no alpha test */
 } grid_copy;
 
-/* `size` is that of an index, or HTX_16BIT for texels that need no palette. */
+/* Up to LANES rows. `size` is that of an index, or HTX_16BIT for texels that need no palette. */
 INLINE void copy_rows(const grid_copy *copy, int32_t top, int32_t end_y, unsigned size,
-                      bool shuffled)
+                      int32_t shuffles)
 {
     const texel_grid *grid = &copy->grid;
     const tmem_window all = window_of(grid->tmem, grid->reach, 0, grid->reach);
-    const uint16_t *palette = copy->palette;
-    uint8_t *image = copy->image;
-    uint8_t *hidden = copy->hidden;
+    uint16_t small_palette[16 + LOOK_UP_SLACK]; /* which no store can change */
+    const uint16_t *palette =
+        size == HTX_4BIT ? memcpy(small_palette, copy->palette, 32) : copy->palette;
     bool swizzled = copy->swizzled;
-    int32_t shuffles = grid->shuffles;
-    size_t granules = copy->granules;
-    vec rows_left = splat(end_y - top) - (lane_numbers() >> 3);
+    vec opaque = copy->opaque;
+    size_t rows = (size_t)(end_y - top);
+    uint32_t offsets[LANES];
+    offsets_of_rows(top, end_y, copy->width, offsets);
 
-    for (int32_t y = top; y < end_y; y += GRANULES, rows_left -= GRANULES) {
-        const grid_rows rows = grid_rows_at(grid, 0, (size_t)(y - top));
-        vec row_exists = keep(greater(rows_left, splat(0)), splat(1));
-        uint32_t offsets[GRANULES];
-        offsets_of_rows(copy->x, y, end_y, copy->width, offsets);
-
-        /* From the right, so that where a row runs into the next, the next is written last. */
-        for (size_t column = granules; column-- > 0;) {
+    /* From the right, so that where a row runs into the next, the next is written last. A row that
+     * is repeated to fill a vector only writes the same again. */
+    for (size_t granule = copy->granules; granule-- > 0;) {
+        const grid_column column = grid_column_at(grid, 0, granule);
+        vec inside = column_value(grid->columns->first_sample, granule);
+        uint8_t *image = copy->image + granule * 16;
+        uint8_t *hidden = copy->hidden + granule * 8;
+        for (size_t row = 0; row < rows; row += GRANULES) {
             vec texels;
-            if (shuffled) {
-                shuffle_texels(grid, &rows, column, shuffles, size == HTX_4BIT, 1, &texels);
+            if (shuffles) {
+                shuffle_texels(grid, &column, 1, 0, row, shuffles, size == HTX_4BIT, &texels);
             } else {
-                vec address = grid_address(grid, &rows, 0, column);
+                vec address = grid_address(grid, &column, 0, row);
                 texels = to_top(fetch(&all, address), address, size);
             }
             if (size != HTX_16BIT)
                 texels = through_palette(palette, size, texels);
 
-            vec inside = column_value(grid->columns->first_sample, column) & row_exists;
-            mask written = greater((texels | copy->opaque) & inside, splat(0));
+            uint32_t at[GRANULES];
+            memcpy(at, offsets + row, sizeof at);
             write_halfwords(
-                image + column * 16, hidden + column * 8, offsets, swizzled, written,
-                (halfwords){texels, (texels & 1) * 3},
-                read_halfwords(image + column * 16, hidden + column * 8, offsets, swizzled));
+                image, hidden, at, swizzled, greater((texels | opaque) & inside, splat(0)),
+                (halfwords){texels, (texels & 1) * 3}, read_halfwords(image, hidden, at, swizzled));
         }
     }
 }
 
 INLINE void copy_all(const copy_job *job, grid_copy *copy, unsigned size)
 {
-    int32_t end_y = end_row_of(job->primitive);
-    for (int32_t top = first_row_of(job->primitive); top < end_y; top += LANES) {
+    for (int32_t top = first_row_of(job->primitive); top < end_row_of(job->primitive);
+         top += LANES) {
+        int32_t end_y = min32(top + LANES, end_row_of(job->primitive));
         vec rows = copied_rows(job, top, end_y);
         set_rows(&copy->grid, rows, rows);
-        if (HAS_SHUFFLES && copy->grid.shuffled)
-            copy_rows(copy, top, min32(top + LANES, end_y), size, true);
+        if (!HAS_SHUFFLES || !copy->grid.shuffled)
+            copy_rows(copy, top, end_y, size, 0);
+        else if (copy->grid.shuffles == 1)
+            copy_rows(copy, top, end_y, size, 1);
         else
-            copy_rows(copy, top, min32(top + LANES, end_y), size, false);
+            copy_rows(copy, top, end_y, size, max32(copy->grid.shuffles, 2));
     }
 }
 
@@ -100,8 +103,8 @@ bool KERNEL(copy_grid)(const copy_job *job, const row_span *span)
         return false;
 
     copy.palette = job->palette;
-    copy.image = memory->rdram + image->address;
-    copy.hidden = memory->hidden + image->address / 2;
+    copy.image = memory->rdram + pixel_address(image, copy.x, 0);
+    copy.hidden = memory->hidden + pixel_address(image, copy.x, 0) / 2;
     copy.width = image->width;
     copy.opaque = splat(has_render(&unit->state, HTX_RENDER_ALPHA_COMPARE) ? 0 : -1);
     begin_grid(&copy.grid, unit, job->tile);

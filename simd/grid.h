@@ -10,12 +10,6 @@
 
 enum { MOST_SHUFFLES = 4 }; /* past that, texels are fetched one by one */
 
-/* A value for each of LANES rows, and room for per_granule() to read. */
-typedef union row_values {
-    vec all;
-    uint16_t row[LANES + 8];
-} row_values;
-
 /* Index 0 is for the texel's own column or row, and 1 for the one after. */
 typedef struct texel_grid {
     const uint16_t *tmem;
@@ -83,68 +77,68 @@ INLINE vec column_value(vec *values, size_t column)
     return (vec)repeat(granules_of(values)[column]);
 }
 
-/* GRANULES of the rows. */
-typedef struct grid_rows {
-    uint32_t starts[GRANULES];
-    vec start, swap;
-} grid_rows;
+/* One of a granule's two columns. */
+typedef struct grid_column {
+    const uint8_t *window; /* in the first row of TMEM */
+    vec address, nibble;   /* from the row's start, and from the window's */
+    vec pickers;           /* the addressed byte goes on top, and the other of its halfword below */
+    mask second_nibble;
+} grid_column;
 
-INLINE grid_rows grid_rows_at(const texel_grid *grid, size_t which, size_t row)
+INLINE grid_column grid_column_at(const texel_grid *grid, size_t which, size_t column)
 {
-    grid_rows rows = {.start = per_granule(grid->start[which].row + row),
-                      .swap = per_granule(grid->swap[which].row + row)};
+    column_planes *columns = grid->columns;
+    vec nibble = column_value(columns->nibble[which], column);
+    return (grid_column){(const uint8_t *)grid->tmem + lanes_of(columns->word)[column * 8] / 2,
+                         column_value(columns->word, column) + nibble, nibble,
+                         (nibble >> 1) * 0x0101 ^ 0x0100, has_bit(nibble, 1)};
+}
+
+/* In nibbles, for when the grid is not `shuffled`. `row` is the first of GRANULES. */
+INLINE vec grid_address(const texel_grid *grid, const grid_column *column, size_t which, size_t row)
+{
+    return (per_granule(grid->start[which].row + row) * 4 + column->address) ^
+           (per_granule(grid->swap[which].row + row) >> 7);
+}
+
+/* Fetches from one or two columns, each to the top of its halfword. */
+INLINE void shuffle_texels(const texel_grid *grid, const grid_column *columns, size_t count,
+                           size_t which, size_t row, int32_t shuffles, bool nibbles, vec *texels)
+{
+    uint32_t starts[GRANULES];
 #pragma GCC unroll 4
     for (size_t i = 0; i < GRANULES; i++)
-        rows.starts[i] = grid->start[which].row[row + i];
-    return rows;
-}
-
-/* In nibbles, for when the grid is not `shuffled`. */
-INLINE vec grid_address(const texel_grid *grid, const grid_rows *rows, size_t which, size_t column)
-{
-    column_planes *columns = grid->columns;
-    return (rows->start * 4 + column_value(columns->word, column) +
-            column_value(columns->nibble[which], column)) ^
-           (rows->swap >> 7);
-}
-
-/* Fetches 1 or 4 corners, each at the top of its halfword. */
-INLINE void shuffle_texels(const texel_grid *grid, const grid_rows *rows, size_t column,
-                           int32_t shuffles, bool nibbles, size_t corners, vec *texels)
-{
-    column_planes *columns = grid->columns;
-    const uint8_t *window = (const uint8_t *)grid->tmem + lanes_of(columns->word)[column * 8] / 2;
-    vec nibble[2] = {column_value(columns->nibble[0], column),
-                     column_value(columns->nibble[1], column)};
-    vec pickers[4];
+        starts[i] = (uint16_t)grid->start[which].row[row + i];
+    vec swap = per_granule(grid->swap[which].row + row);
+    vec halfwords = gather(columns->window, starts, 2);
+#pragma GCC unroll 2
+    for (size_t n = 0; n < count; n++)
+        texels[n] = pick_bytes(halfwords, columns[n].pickers ^ swap);
 #pragma GCC unroll 4
-    for (size_t n = 0; n < corners; n++) {
-        /* The addressed byte goes on top, and the other of its halfword below. */
-        pickers[n] = ((nibble[n & 1] >> 1) * 0x0101 ^ 0x0100) ^ rows[n >> 1].swap;
-        texels[n] = pick_bytes(gather(window, rows[n >> 1].starts, 2), pickers[n]);
+    for (int32_t round = 1; round < MOST_SHUFFLES; round++) {
+        if (round >= shuffles)
+            break;
+        halfwords = gather(columns->window + round * 16, starts, 2);
+#pragma GCC unroll 2
+        for (size_t n = 0; n < count; n++)
+            texels[n] = pick(greater(columns[n].nibble, splat(round * 32 - 1)),
+                             pick_bytes(halfwords, columns[n].pickers ^ swap), texels[n]);
     }
-    vec before = splat(31);
-    for (int32_t round = 1; round < shuffles; round++, before += 32) {
-#pragma GCC unroll 4
-        for (size_t n = 0; n < corners; n++)
-            texels[n] =
-                pick(greater(nibble[n & 1], before),
-                     pick_bytes(gather(window + round * 16, rows[n >> 1].starts, 2), pickers[n]),
-                     texels[n]);
-    }
-#pragma GCC unroll 4
-    for (size_t n = 0; n < corners; n++)
-        texels[n] =
-            nibbles ? pick(has_bit(nibble[n & 1], 1), texels[n] << 4, texels[n]) : texels[n];
+#pragma GCC unroll 2
+    for (size_t n = 0; n < count; n++)
+        texels[n] = nibbles ? pick(columns[n].second_nibble, texels[n] << 4, texels[n]) : texels[n];
 }
 
-/* The offsets in the image of GRANULES rows. Those from `end_y` on repeat the last before. */
-INLINE void offsets_of_rows(int32_t x, int32_t y, int32_t end_y, uint32_t width,
-                            uint32_t offsets[GRANULES])
+/* Where LANES rows start in the image. Those from `end_y` on repeat the last before. */
+INLINE void offsets_of_rows(int32_t y, int32_t end_y, uint32_t width, uint32_t offsets[LANES])
 {
-#pragma GCC unroll 4
-    for (int32_t i = 0; i < GRANULES; i++)
-        offsets[i] = (uint32_t)min32(y + i, end_y - 1) * width + (uint32_t)x;
+    static const uint32_t every_other[4] = {0, 2, 4, 6};
+    vec rows = minimum(lane_numbers() + splat(y), splat(end_y - 1));
+    vec first;
+    vec second;
+    zip(rows * splat(width), mul_high_unsigned(rows, splat(width)), &first, &second);
+    scatter((uint8_t *)offsets, every_other, 16, first);
+    scatter((uint8_t *)offsets + 16, every_other, 16, second);
 }
 
 INLINE bool suits_grid(const htx_state *state, const htx_primitive *primitive)

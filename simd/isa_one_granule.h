@@ -12,7 +12,7 @@ INLINE vec deal_words(vec value)
     return value;
 }
 
-INLINE vec per_granule(const uint16_t *values)
+INLINE vec per_granule(const int16_t *values)
 {
     return splat(*values);
 }

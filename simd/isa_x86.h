@@ -158,7 +158,7 @@ INLINE vec shuffle_bytes(vec value, quad order)
     return (vec)X(shuffle_epi8)((native)value, (native)repeat(order));
 }
 
-INLINE vec per_granule(const uint16_t *values)
+INLINE vec per_granule(const int16_t *values)
 {
     return pick_bytes((vec)repeat(load_quad(values)), (lane_numbers() >> 3) * 0x0202 + 0x0100);
 }

@@ -45,6 +45,13 @@ INLINE bool owns(const htx_unit *unit, int32_t y)
     return unit->shares == 1 || ((uint32_t)y >> BAND_ROWS_LOG2) % unit->shares == unit->share;
 }
 
+/* The end of the primitive's rows that have the same owner as row `y`. */
+INLINE int32_t end_of_share(const htx_unit *unit, const htx_primitive *primitive, int32_t y)
+{
+    int32_t band_end = (y | ((1 << BAND_ROWS_LOG2) - 1)) + 1;
+    return unit->shares == 1 ? end_row_of(primitive) : min32(band_end, end_row_of(primitive));
+}
+
 /* Tells an observer that a kernel ran. */
 void KERNEL(report)(htx_unit *unit, const char *name);
 

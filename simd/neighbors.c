@@ -11,7 +11,7 @@ static void move_plane(const vec *from, int32_t lanes, size_t vectors, vec *to)
 
 void KERNEL(look_ahead)(const pixel_batch *batch, operand source, vec *next)
 {
-    if (!source.index_mask) {
+    if (!source.step) {
         for (size_t i = 0; i < batch->vectors; i++)
             next[i] = *source.values;
         return;

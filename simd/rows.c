@@ -1,28 +1,16 @@
 /* Cutting any primitive's spans into batches. */
 #include "simd/kernels.h"
 
-/* A quad for each granule of a vector, from the first's. */
-typedef struct stride {
-    wide ramp, step;
-} stride;
-
 typedef struct row_cutter {
     htx_unit *unit;
     const draw_plan *plan;
     pixel_batch *batch;
-    int32_t width;
-    int32_t alignment_mask;
-    bool shades, noisy;
-    stride shade, point;
+    bool lists_rows; /* a stage needs them all, and not only the last */
     size_t rows, granules;
-    bool sealed;
+    size_t limit; /* the granules at which the batch is full */
+    span_table spans;
+    granule_runs runs;
 } row_cutter;
-
-INLINE stride stride_of(const uint32_t *per_x)
-{
-    wide per_granule = repeat(load_quad(per_x)) << 3;
-    return (stride){per_granule * granule_numbers(), per_granule * GRANULES};
-}
 
 INLINE quad moved(quad at_origin, const uint32_t *per_x, int32_t pixels)
 {
@@ -44,16 +32,17 @@ static void finish_batch(htx_unit *unit, const draw_plan *plan, pixel_batch *bat
                          size_t granules, bool has_following)
 {
     size_t end = granules;
-    batch_row *last = &batch->rows[rows - 1];
-    if (plan->looks_ahead) {
-        for (size_t i = 0; i < rows; i++)
-            add_tail(batch, &batch->rows[i], end++);
-    } else if (!has_following && !in_granules(last, last_combined_x(batch, plan, &last->span))) {
-        add_tail(batch, last, end++);
+    for (size_t i = 0; i < rows && plan->looks_ahead; i++)
+        add_tail(batch, &batch->rows[i], end++);
+    if (!has_following) {
+        batch_row *last = &batch->rows[rows - 1];
+        int32_t x = last_combined_x(batch, plan, &last->span);
+        if (!plan->looks_ahead && !in_granules(last, x))
+            add_tail(batch, last, end++);
+        batch->last_x = last_x_of(batch, &last->span);
+        batch->last_y = last->span.y;
+        batch->last_combined_lane = lane_of(batch, last, x);
     }
-    batch->last_x = last_x_of(batch, &last->span);
-    batch->last_y = last->span.y;
-    batch->last_combined_lane = lane_of(batch, last, last_combined_x(batch, plan, &last->span));
     batch->row_count = rows;
     batch->has_following = has_following;
     batch->drawn_vectors = (granules + GRANULES - 1) / GRANULES;
@@ -68,108 +57,143 @@ static void finish_batch(htx_unit *unit, const draw_plan *plan, pixel_batch *bat
     KERNEL(run_batch)(unit, plan, batch);
 }
 
-/* The images seldom fit the nearer caches, and the stages before the merge give time to fetch. */
-INLINE void prefetch_row(const row_cutter *cutter, size_t offset)
+/* Describes a row whose granules are the batch's last. */
+static void list_row(row_cutter *cutter, size_t index, int32_t y)
 {
-    const draw_target *target = &cutter->batch->target;
-    if (cutter->batch->staged)
-        return;
-    __builtin_prefetch(target->color + (offset << (1 + cutter->batch->deep)));
-    __builtin_prefetch(target->color_hidden + (offset << cutter->batch->deep));
-    if (cutter->plan->uses_depth) {
+    pixel_batch *batch = cutter->batch;
+    uint32_t granules = (uint32_t)cutter->runs.granules.row[index];
+    uint32_t first = (uint32_t)cutter->granules - granules;
+    cutter->rows = cutter->lists_rows ? cutter->rows + 1 : 1;
+    batch->rows[cutter->rows - 1] = (batch_row){granules_of(batch->shades)[first],
+                                                granules_of(batch->depths_and_points)[first],
+                                                span_in(&cutter->spans, index, y),
+                                                cutter->runs.x.row[index],
+                                                first * 8,
+                                                granules * 8,
+                                                0};
+    if (cutter->rows == BATCH_ROWS)
+        cutter->limit = 0;
+}
+
+/* Draws the batch so far, with this row as the one that follows. */
+static void make_room(row_cutter *cutter, size_t index, int32_t y, const wide *points)
+{
+    batch_row *following = &cutter->batch->rows[cutter->rows];
+    following->point = load_quad(points);
+    following->span = span_in(&cutter->spans, index, y);
+    following->run_x = cutter->runs.x.row[index];
+    finish_batch(cutter->unit, cutter->plan, cutter->batch, cutter->rows, cutter->granules, true);
+    cutter->rows = cutter->granules = 0;
+    cutter->limit = FULL_BATCH;
+}
+
+/* The images seldom fit the nearer caches, and the stages before the merge give time to fetch. */
+INLINE void prefetch_row(const pixel_batch *batch, bool uses_depth, size_t offset)
+{
+    const draw_target *target = &batch->target;
+    __builtin_prefetch(target->color + (offset << (1 + batch->deep)));
+    __builtin_prefetch(target->color_hidden + (offset << batch->deep));
+    if (uses_depth) {
         __builtin_prefetch(target->depth + offset * 2);
         __builtin_prefetch(target->depth_hidden + offset);
     }
 }
 
-/* `shade` and `point` are the attributes at the run's first pixel. */
-INLINE void add_row(row_cutter *cutter, const row_span *span, granule_run run, quad shade,
-                    quad point)
+/* The rows from `top` to `end`, at most LANES. */
+INLINE void cut_rows(row_cutter *cutter, int32_t top, int32_t end, bool with_shade)
 {
     pixel_batch *batch = cutter->batch;
-    batch_row *row = &batch->rows[cutter->rows];
-    if (cutter->sealed || cutter->granules >= FULL_BATCH || cutter->rows == BATCH_ROWS) {
-        *row = (batch_row){.point = point, .span = *span, .run_x = run.x};
-        finish_batch(cutter->unit, cutter->plan, batch, cutter->rows, cutter->granules, true);
-        cutter->rows = cutter->granules = 0;
-        row = batch->rows;
-    }
-    size_t first = cutter->granules;
-    *row = (batch_row){shade, point, *span, run.x, (uint32_t)first * 8, run.granules * 8, 0};
-    cutter->rows++;
-    cutter->granules += run.granules;
-    cutter->sealed = run.overshoots;
-
-    prefetch_row(cutter, (size_t)(span->y * cutter->width + run.x));
-    vec granule = lane_numbers() >> 3;
-    vec ranges = (vec)repeat(span->ranges) - splat(run.x * 2) - (granule << 4);
-    wide points = repeat(point) + cutter->point.ramp;
-    wide shades = repeat(shade) + cutter->shade.ramp;
-    wide places = splat_wide((uint32_t)(run.x | span->y << 16)) + (granule_numbers() << 3);
-    quad offsets = (quad){0, 8, 16, 24} + (uint32_t)(span->y * cutter->width + run.x);
-    size_t at = first;
-    do {
-        memcpy(batch->offsets + at, &offsets, sizeof offsets);
-        store(granules_of(batch->ranges) + at, ranges);
-        store(granules_of(batch->depths_and_points) + at, (vec)points);
-        if (cutter->shades)
-            store(granules_of(batch->shades) + at, (vec)shades);
-        if (cutter->noisy)
-            store(granules_of(batch->places) + at, (vec)places);
-        offsets += LANES;
-        ranges -= 2 * LANES;
-        points += cutter->point.step;
-        shades += cutter->shade.step;
-        places += LANES;
-        at += GRANULES;
-    } while (at < cutter->granules);
-}
-
-INLINE uint32_t cut_rows(row_cutter *cutter, const htx_primitive *primitive)
-{
-    const htx_scissor scissor = cutter->unit->state.scissor;
-    gradient_set shades = gradients_of(primitive, ATTR_R);
-    gradient_set points = gradients_of(primitive, ATTR_S);
+    const htx_primitive *primitive = batch->primitive;
+    const span_table *spans = &cutter->spans;
+    const gradient_set shade = gradients_of(primitive, ATTR_R);
+    const gradient_set point = gradients_of(primitive, ATTR_S);
+    uint32_t width = cutter->unit->state.color_image.width;
+    bool noisy = cutter->plan->noisy;
+    bool uses_depth = cutter->plan->uses_depth;
+    wide shade_on_edge = on_edge(&shade, primitive, top);
+    wide point_on_edge = on_edge(&point, primitive, top);
     uint32_t pixels = 0;
+    size_t last = 0;
 
-    for (int32_t top = first_row_of(primitive), end; top < end_row_of(primitive); top = end) {
-        end = end_of_band(primitive, top);
-        if (!owns(cutter->unit, top))
+    for (size_t i = 0; i < (size_t)(end - top);
+         i++, shade_on_edge += shade.per_edge, point_on_edge += point.per_edge) {
+        if (!spans->length.row[i])
             continue;
-        walked_band band;
-        KERNEL(walk_edges)(&scissor, primitive, top, end, &band);
-        for (int32_t y = top; y < end; y++) {
-            row_span span;
-            if (!walked_span(&scissor, primitive, &band, y - top, y, &span))
-                continue;
-            granule_run run = run_for(&span, cutter->width, cutter->alignment_mask);
-            uint32_t steps = (uint32_t)(run.x - span.origin_x);
-            quad point = at_origin(&points, primitive, y, span.x_fraction) + points.per_x * steps;
-            quad shade = {0};
-            if (cutter->shades)
-                shade = at_origin(&shades, primitive, y, span.x_fraction) + shades.per_x * steps;
-            add_row(cutter, &span, run, shade, point);
-            pixels += length_of(&span);
+        int32_t y = top + (int32_t)i;
+        int32_t x = cutter->runs.x.row[i];
+        uint32_t x_fraction = (uint32_t)spans->x_fraction.row[i];
+        wide steps = (granule_numbers() << 3) + (uint32_t)(x - spans->origin_x.row[i]);
+        wide points = at_origin(&point, point_on_edge, x_fraction) + point.per_x * steps;
+        wide shades = at_origin(&shade, shade_on_edge, x_fraction) + shade.per_x * steps;
+        if (__builtin_expect(cutter->granules >= cutter->limit, 0)) {
+            wide copy = points;
+            make_room(cutter, i, y, &copy);
         }
+
+        uint32_t offset = (uint32_t)y * width + (uint32_t)x;
+        if (!batch->staged)
+            prefetch_row(batch, uses_depth, offset);
+        quad offsets = (quad){0, 8, 16, 24} + offset;
+        vec ranges = (vec)repeat(ranges_in(spans, i)) - splat(x * 2) - (lane_numbers() >> 3 << 4);
+        size_t at = cutter->granules;
+        size_t after = at + (size_t)cutter->runs.granules.row[i];
+        uint32_t place = (uint32_t)(x | y << 16);
+        do {
+            memcpy(batch->offsets + at, &offsets, sizeof offsets);
+            store(granules_of(batch->ranges) + at, ranges);
+            store(granules_of(batch->depths_and_points) + at, (vec)points);
+            if (with_shade)
+                store(granules_of(batch->shades) + at, (vec)shades);
+            if (noisy)
+                store(granules_of(batch->places) + at, (vec)((granule_numbers() << 3) + place));
+            offsets += LANES;
+            ranges -= 2 * LANES;
+            points += point.per_x * (uint32_t)LANES;
+            shades += shade.per_x * (uint32_t)LANES;
+            place += LANES;
+            at += GRANULES;
+        } while (at < after);
+
+        cutter->granules = after;
+        pixels += (uint32_t)spans->length.row[i];
+        last = i;
+        if (cutter->runs.overshoots.row[i])
+            cutter->limit = 0;
+        if (cutter->lists_rows)
+            list_row(cutter, i, y);
     }
-    return pixels;
+    if (pixels && !cutter->lists_rows)
+        list_row(cutter, last, top + (int32_t)last);
+    cutter->unit->stats.pixels += pixels;
 }
 
 void KERNEL(draw_rows)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)
 {
     const htx_primitive *primitive = batch->primitive;
+    const htx_state *state = &unit->state;
+    row_cutter cutter;
+    cutter.unit = unit;
+    cutter.plan = plan;
+    cutter.batch = batch;
+    cutter.lists_rows =
+        plan->looks_ahead || plan->sees_next_span || plan->previous_memory || batch->staged;
+    cutter.rows = cutter.granules = 0;
+    cutter.limit = FULL_BATCH;
     batch->upright = false;
-    row_cutter cutter = {.unit = unit,
-                         .plan = plan,
-                         .batch = batch,
-                         .width = (int32_t)unit->state.color_image.width,
-                         .alignment_mask = batch->alignment_mask,
-                         .shades = plan->shade_color || plan->shade_alpha,
-                         .noisy = plan->noisy,
-                         .shade = stride_of(primitive->per_x + ATTR_R),
-                         .point = stride_of(primitive->per_x + ATTR_S)};
     ran(unit, "rows");
-    unit->stats.pixels += cut_rows(&cutter, primitive);
+
+    for (int32_t top = first_row_of(primitive), end; top < end_row_of(primitive); top = end) {
+        end = min32(end_of_share(unit, primitive, top), top + LANES);
+        if (!owns(unit, top))
+            continue;
+        KERNEL(walk_edges)(&state->scissor, primitive, top, &cutter.spans);
+        place_runs(batch, state->color_image.width, cutter.spans.left.all,
+                   cutter.spans.covered_end.all, &cutter.runs);
+        if (plan->shade_color || plan->shade_alpha)
+            cut_rows(&cutter, top, end, true);
+        else
+            cut_rows(&cutter, top, end, false);
+    }
     if (cutter.rows)
         finish_batch(unit, plan, batch, cutter.rows, cutter.granules, false);
 }

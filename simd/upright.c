@@ -10,13 +10,15 @@ typedef struct upright {
     pixel_batch *batch;
     const htx_primitive *primitive;
     row_span span;
-    granule_run run;
+    int32_t x;
+    size_t granules;
     int32_t last_x; /* of the last combiner result */
     bool places;    /* a later stage needs to know where each granule is */
     sampling job;
     tap_filter filter;
 
     texel_grid grid;
+    uint32_t offsets[LANES + 4];
     row_values fraction;
     row_values even_quarters, odd_quarters, first_quarter; /* how many are inside */
 } upright;
@@ -34,12 +36,13 @@ INLINE void plan_columns(upright *rect, size_t taps)
     column_planes *columns = rect->grid.columns;
     const tile_axis s = axis_of(&rect->job.tile->s);
     uint32_t step = primitive->per_x[ATTR_S];
-    gradient_set gradients = gradients_of(primitive, ATTR_S);
-    uint32_t start = at_origin(&gradients, primitive, 0, span->x_fraction)[0];
-    int32_t end_x = max32(rect->run.x + (int32_t)rect->run.granules * 8, rect->last_x + 1);
-    vec x = lane_numbers() + splat(rect->run.x);
+    /* At the corner of the pixel that holds the left edge. */
+    uint32_t start =
+        (primitive->start[ATTR_S] - (uint32_t)((int32_t)step >> 8) * span->x_fraction) & ~0x3FFU;
+    int32_t end_x = max32(rect->x + (int32_t)rect->granules * 8, rect->last_x + 1);
+    vec x = lane_numbers() + splat(rect->x);
 
-    for (size_t i = 0; rect->run.x + (int32_t)i * LANES < end_x; i++, x += LANES) {
+    for (size_t i = 0; rect->x + (int32_t)i * LANES < end_x; i++, x += LANES) {
         vec even = samples_in(span->ranges[0], x * 2);
         columns->even_samples[i] = even;
         columns->odd_samples[i] = samples_in(span->ranges[1], x * 2);
@@ -66,6 +69,7 @@ INLINE void plan_rows(upright *rect, int32_t y, int32_t end_y, size_t taps)
     rect->even_quarters.all = ((end + 1) >> 1) - ((top + 1) >> 1);
     rect->odd_quarters.all = (end >> 1) - (top >> 1);
     rect->first_quarter.all = keep(is_zero(top), end);
+    offsets_of_rows(y, end_y, rect->unit->state.color_image.width, rect->offsets);
     if (!taps)
         return;
 
@@ -77,85 +81,72 @@ INLINE void plan_rows(upright *rect, int32_t y, int32_t end_y, size_t taps)
     rect->fraction.all = row.fraction;
 }
 
-/* Some columns of GRANULES rows, and the vectors that they become. */
+/* One column of granules: the planned rows from `first_row` to `end_row`, as vectors from `vector`.
+ */
 typedef struct stretch {
-    int32_t y, end_y;
-    size_t row; /* among those that were planned together */
-    size_t column, vector, count;
+    size_t granule, first_row, end_row, vector;
 } stretch;
 
-INLINE void cover_stretch(const upright *rect, stretch part)
-{
-    pixel_batch *batch = rect->batch;
-    column_planes *columns = rect->grid.columns;
-    vec even = per_granule(rect->even_quarters.row + part.row);
-    vec odd = per_granule(rect->odd_quarters.row + part.row);
-    vec first = per_granule(rect->first_quarter.row + part.row);
-    uint32_t offsets[GRANULES];
-    offsets_of_rows(rect->run.x, part.y, part.end_y, rect->unit->state.color_image.width, offsets);
-
-    for (size_t column = part.column, i = part.vector; i < part.vector + part.count;
-         column++, i++) {
-#pragma GCC unroll 4
-        for (size_t n = 0; n < GRANULES; n++)
-            batch->offsets[i * GRANULES + n] = offsets[n] + (uint32_t)column * 8;
-        batch->coverage[i] = column_value(columns->even_samples, column) * even +
-                             column_value(columns->odd_samples, column) * odd;
-        batch->covers_first[i] = column_value(columns->first_sample, column) * first;
-    }
-}
-
 /* Shade is zero and depth is flat. */
-static void place_stretch(const upright *rect, stretch part)
+static void place_stretch(const upright *rect, int32_t top, stretch part)
 {
     pixel_batch *batch = rect->batch;
-    uint32_t first_place = (uint32_t)(rect->run.x | part.y << 16) + (uint32_t)part.column * 8;
-    wide places = (granule_numbers() << 16) + first_place;
-    for (size_t i = part.vector; i < part.vector + part.count; i++, places += 8) {
+    wide places = (granule_numbers() + (uint32_t)top + (uint32_t)part.first_row) << 16 |
+                  ((uint32_t)rect->x + (uint32_t)part.granule * 8);
+    for (size_t row = part.first_row, i = part.vector; row < part.end_row; row += GRANULES, i++) {
         batch->places[i] = (vec)places;
         batch->shades[i] = splat(0);
         batch->depths_and_points[i] = (vec)splat_wide(rect->primitive->start[ATTR_Z]);
+        places += GRANULES << 16;
     }
 }
 
-/* Puts the corners that have weight into `taps`. */
-INLINE void set_taps(const upright *rect, size_t column, size_t i, vec t_fraction,
-                     const vec *corners, vec *taps, bool bilerp)
+/* Leaves texels in the taps if `shuffled`, and otherwise their addresses. */
+INLINE void fill_stretch(const upright *rect, stretch part, size_t taps, bool shuffled)
 {
-    if (!bilerp) {
-        taps[i] = corners[0];
-        return;
-    }
-    mask far = weigh_corners(rect->batch, i, column_value(rect->grid.columns->fraction, column),
-                             t_fraction);
-    taps[3 * i] = pick(far, corners[3], corners[0]);
-    taps[3 * i + 1] = corners[1];
-    taps[3 * i + 2] = corners[2];
-}
-
-INLINE void texture_stretch(const upright *rect, stretch part, bool bilerp, bool shuffled)
-{
+    pixel_batch *batch = rect->batch;
     const texel_grid *grid = &rect->grid;
-    const grid_rows rows[2] = {grid_rows_at(grid, 0, part.row), grid_rows_at(grid, 1, part.row)};
-    vec fraction = per_granule(rect->fraction.row + part.row);
-    vec *taps = shuffled ? rect->batch->taps : rect->batch->tap_addresses;
+    const grid_column columns[2] = {grid_column_at(grid, 0, part.granule),
+                                    grid_column_at(grid, 1, part.granule)};
+    vec even = column_value(grid->columns->even_samples, part.granule);
+    vec odd = column_value(grid->columns->odd_samples, part.granule);
+    vec first = column_value(grid->columns->first_sample, part.granule);
+    vec fraction = column_value(grid->columns->fraction, part.granule);
+    uint32_t x = (uint32_t)rect->x + (uint32_t)part.granule * 8;
+    vec *out = shuffled ? batch->taps : batch->tap_addresses;
     int32_t shuffles = grid->shuffles;
     bool nibbles = grid->tile->size == HTX_4BIT;
 
-    for (size_t column = part.column, i = part.vector; i < part.vector + part.count;
-         column++, i++) {
+    for (size_t row = part.first_row, i = part.vector; row < part.end_row; row += GRANULES, i++) {
+        quad offsets = load_quad(rect->offsets + row) + x;
+        memcpy(batch->offsets + i * GRANULES, &offsets, sizeof offsets);
+        batch->coverage[i] = even * per_granule(rect->even_quarters.row + row) +
+                             odd * per_granule(rect->odd_quarters.row + row);
+        batch->covers_first[i] = first * per_granule(rect->first_quarter.row + row);
+        if (!taps)
+            continue;
+
         vec corners[4];
 #pragma GCC unroll 4
         for (size_t n = 0; n < 4; n++)
-            corners[n] = grid_address(grid, &rows[n >> 1], n & 1, column);
+            corners[n] = grid_address(grid, &columns[n & 1], n >> 1, row);
         if (shuffled)
-            shuffle_texels(grid, rows, column, shuffles, nibbles, bilerp ? 4 : 1, corners);
-        set_taps(rect, column, i, fraction, corners, taps, bilerp);
+            shuffle_texels(grid, columns, taps == 3 ? 2 : 1, 0, row, shuffles, nibbles, corners);
+        if (taps == 1) {
+            out[i] = corners[0];
+            continue;
+        }
+        if (shuffled)
+            shuffle_texels(grid, columns, 2, 1, row, shuffles, nibbles, corners + 2);
+        mask far = weigh_corners(batch, i, fraction, per_granule(rect->fraction.row + row));
+        out[3 * i] = pick(far, corners[3], corners[0]);
+        out[3 * i + 1] = corners[1];
+        out[3 * i + 2] = corners[2];
     }
 }
 
-/* Fetches the taps of some vectors one by one, from their addresses. */
-static void fetch_scattered(upright *rect, size_t first, size_t end)
+/* Fetches a batch's taps one by one, from their addresses. */
+static void fetch_scattered(upright *rect)
 {
     const htx_tile *tile = rect->job.tile;
     pixel_batch *batch = rect->batch;
@@ -163,26 +154,14 @@ static void fetch_scattered(upright *rect, size_t first, size_t end)
     const tile_axis s = axis_of(&tile->s);
     const tile_axis t = axis_of(&tile->t);
     const tmem_window window = window_of_tile(rect->unit, tile, &s, &t, taps == 3);
-    for (size_t i = first * taps; i < end * taps; i++)
+    for (size_t i = 0; i < rect->job.end * taps; i++)
         batch->taps[i] = index_in(&window, batch->tap_addresses[i]);
-    sampling job = {.tile = tile, .first = first, .end = end};
-    KERNEL(fetch_taps)(window.halfwords, window.size, batch, &job, &rect->filter);
+    KERNEL(fetch_taps)(window.halfwords, window.size, batch, &rect->job, &rect->filter);
 }
 
 INLINE bool is_shuffled(const upright *rect)
 {
     return HAS_SHUFFLES && rect->grid.shuffled && !rect->filter.two_halves;
-}
-
-INLINE void add_stretch(upright *rect, stretch part, size_t taps)
-{
-    cover_stretch(rect, part);
-    if (rect->places)
-        place_stretch(rect, part);
-    if (taps && is_shuffled(rect))
-        texture_stretch(rect, part, taps == 3, true);
-    else if (taps)
-        texture_stretch(rect, part, taps == 3, false);
 }
 
 INLINE void finish_batch(upright *rect, size_t drawn_vectors, size_t vectors, bool has_following)
@@ -193,7 +172,7 @@ INLINE void finish_batch(upright *rect, size_t drawn_vectors, size_t vectors, bo
     batch->has_following = has_following;
     rect->job.end = vectors;
     if (rect->filter.taps && !is_shuffled(rect))
-        fetch_scattered(rect, 0, vectors);
+        fetch_scattered(rect);
     if (rect->filter.taps)
         KERNEL(filter)(rect->unit, rect->plan, batch, &rect->job, &rect->filter);
     KERNEL(run_batch)(rect->unit, rect->plan, batch);
@@ -202,34 +181,31 @@ INLINE void finish_batch(upright *rect, size_t drawn_vectors, size_t vectors, bo
 /* Up to LANES rows. With the last goes a tail, if the last combiner result is past the run. */
 INLINE void draw_rows(upright *rect, int32_t top, int32_t end, bool is_last, size_t taps)
 {
-    size_t granules = rect->run.granules;
-    size_t last_lane = (size_t)(rect->last_x - rect->run.x);
-    size_t tail = is_last && last_lane >= granules * 8;
-    stretch part = {.y = top, .end_y = end};
+    size_t rows = (size_t)(end - top);
+    size_t last_lane = (size_t)(rect->last_x - rect->x);
+    size_t tail = is_last && last_lane >= rect->granules * 8;
+    size_t vectors = 0;
     plan_rows(rect, top, end, taps);
 
-    for (;;) {
-        size_t left = granules - part.column;
-        size_t count = left > (size_t)2 * FULL_VECTORS ? FULL_VECTORS : left;
-        bool ends = count == left && part.y + GRANULES >= end;
-        part.count = count + (ends ? tail : 0);
-        add_stretch(rect, part, taps);
-        part.vector += count;
-        if (ends)
-            break;
-        if (part.vector >= FULL_VECTORS) {
-            finish_batch(rect, part.vector, part.vector, true);
-            part.vector = 0;
+    for (size_t granule = 0; granule < rect->granules + tail; granule++) {
+        bool is_tail = granule == rect->granules;
+        if (vectors >= FULL_VECTORS && !is_tail) {
+            finish_batch(rect, vectors, vectors, true);
+            vectors = 0;
         }
-        part.column = count == left ? 0 : part.column + count;
-        part.y += count == left ? GRANULES : 0;
-        part.row = (size_t)(part.y - top);
+        stretch part = {granule, is_tail ? (rows - 1) / GRANULES * GRANULES : 0, rows, vectors};
+        if (taps && is_shuffled(rect))
+            fill_stretch(rect, part, taps, true);
+        else
+            fill_stretch(rect, part, taps, false);
+        if (rect->places)
+            place_stretch(rect, top, part);
+        vectors += (rows - part.first_row + GRANULES - 1) / GRANULES;
     }
-    size_t last_vector = part.vector + last_lane / 8 - granules;
     rect->batch->last_combined_lane =
-        last_vector * LANES + (size_t)(end - 1 - part.y) * 8 + last_lane % 8;
+        (vectors - 1) * LANES + (rows - 1) % GRANULES * 8 + last_lane % 8;
     rect->batch->last_y = end - 1;
-    finish_batch(rect, part.vector, part.vector + tail, !is_last);
+    finish_batch(rect, vectors - tail, vectors, !is_last);
 }
 
 INLINE void draw_all(upright *rect, size_t taps)
@@ -238,7 +214,7 @@ INLINE void draw_all(upright *rect, size_t taps)
     htx_unit *unit = rect->unit;
     plan_columns(rect, taps);
     for (int32_t top = first_row_of(primitive), end; top < end_row_of(primitive); top = end) {
-        int32_t own_end = unit->shares > 1 ? end_of_band(primitive, top) : end_row_of(primitive);
+        int32_t own_end = end_of_share(unit, primitive, top);
         end = min32(own_end, top + LANES);
         if (!owns(unit, top))
             continue;
@@ -268,14 +244,18 @@ bool KERNEL(draw_upright)(htx_unit *unit, const draw_plan *plan, pixel_batch *ba
     rect.plan = plan;
     rect.batch = batch;
     rect.primitive = primitive;
-    rect.run = run_for(&rect.span, (int32_t)state->color_image.width, batch->alignment_mask);
+    granule_runs runs;
+    place_runs(batch, state->color_image.width, splat(rect.span.left), splat(rect.span.covered_end),
+               &runs);
+    rect.x = runs.x.row[0];
+    rect.granules = (size_t)runs.granules.row[0];
     rect.last_x = last_combined_x(batch, plan, &rect.span);
     rect.places = plan->noisy || plan->uses_depth || plan->shade_color || plan->shade_alpha;
     rect.job = (sampling){.tile = &state->tile[primitive->tile], .color = batch->texel[0]};
     rect.filter.taps = 0;
     if (plan->samples)
         KERNEL(choose_filter)(unit, &rect.job, &rect.filter);
-    if (!rect.run.granules || rect.run.overshoots || (plan->samples && !rect.filter.kernel))
+    if (!rect.granules || runs.overshoots.row[0] || (plan->samples && !rect.filter.kernel))
         return false;
 
     ran(unit, "upright");
