@@ -49,6 +49,49 @@ Test(state, a_newer_one_is_refused_and_changes_nothing)
     htx_destroy(context);
 }
 
+/* Something in every layer, and half a command. */
+static htx_context *context_of_the_stored_state(void)
+{
+    builder b = begin_case();
+    draw_to(&b, HTX_16BIT, 0x100, 40, 30);
+    put(&b, HTX_OP_SET_OTHER_MODES, PLAIN_MODES | HTX_MODE_BILERP, OVER | FORCE | READ);
+    put(&b, HTX_OP_SET_PRIM_COLOR, 0x0203, 0x405060A0);
+    put(&b, HTX_OP_SET_CONVERT, 0x15FD5D, 0x3B78E42A);
+    combine(&b, (formula)TIMES(TEXEL0, PRIM), (formula)JUST(PRIM));
+    load_32_by_32(&b, 0x4000, 32);
+    texture_rectangle(&b, 20, 10);
+
+    htx_context *context = new_context((htx_desc){0});
+    gen_stage(b.made, context);
+    ASSERT_OK(htx_begin_task(context, HTX_S2DEX1));
+    ASSERT_OK(htx_run_command(context, htx_sp_segment(HTX_S2DEX1, 3, 0x1230)));
+    ASSERT_OK(htx_run_command(context, htx_sp_set_status(HTX_S2DEX1, 8, 0xCAFE)));
+    htx_obj_matrix(context, &(htx_matrix){1, -2, 3, -4, {5, -6, 700, 800}});
+    htx_obj_render_mode(context, HTX_OBJRM_BILERP);
+    ASSERT_OK(htx_set_vi_register(context, HTX_VI_ORIGIN, 0x100));
+    ASSERT_OK(htx_submit(context, b.made->words, b.made->count));
+    ASSERT_OK(htx_submit(context, b.made->words + b.made->count - 4, 3));
+    return context;
+}
+
+/* Users keep their states, so this file never changes: a new format takes a new version. */
+Test(state, one_stored_by_version_1_still_loads)
+{
+    saved_state stored = {0};
+    FILE *file = fopen(FIXTURES "/version-1.state", "rb");
+    cr_assert_not_null(file);
+    stored.size = fread(stored.bytes, 1, sizeof stored.bytes, file);
+    (void)fclose(file);
+
+    htx_context *made = context_of_the_stored_state();
+    htx_context *loaded = context_of_the_stored_state();
+    htx_reset(loaded);
+    ASSERT_OK(htx_load_state(loaded, stored.bytes, stored.size));
+    assert_alike(made, loaded);
+    htx_destroy(made);
+    htx_destroy(loaded);
+}
+
 Test(state, needs_a_buffer_of_its_size)
 {
     htx_context *context = used_context(4);
