@@ -52,7 +52,7 @@ static void save_failure(const gen_options *options)
 
 int main(int argc, char **argv)
 {
-    gen_options options = {.seed = 1, .cases = 4000};
+    gen_options options = {.seed = 1, .cases = 6000};
     for (int option; (option = getopt(argc, argv, "n:s:f:c:b:m:p")) != -1;) {
         uint64_t number = optarg ? strtoull(optarg, NULL, 0) : 0;
         switch (option) {

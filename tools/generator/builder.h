@@ -146,7 +146,7 @@ void gen_choose_colors(builder *b, uint32_t percent_of_them);
 void gen_follow_format(builder *b, texel_type type);
 
 /* textures.c */
-texel_type gen_any_texel_type(builder *b);
+texel_type gen_texel_type_for(builder *b, htx_cycle cycle);
 uint32_t gen_texture_address(builder *b, uint32_t bytes);
 void gen_fill_tmem(builder *b);
 void gen_load_palette(builder *b);

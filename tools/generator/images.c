@@ -9,6 +9,8 @@ static uint32_t any_width(builder *b)
         return (uint32_t)(chance(b, 70) ? between(b, 40, 160) : ONE_OF(b, 16, 64, 320, 640));
     if (wild(b))
         return (uint32_t)(chance(b, 50) ? between(b, 1, 8) : between(b, 1, 1024));
+    if (b->flat && chance(b, 20))
+        return (uint32_t)between(b, 100, 340);
     if (chance(b, 12))
         return (uint32_t)ONE_OF(b, 160, 256, 320, 320, 640, 1024);
     return (uint32_t)(chance(b, 60) ? 8 * between(b, 2, 12) : between(b, 9, 100));

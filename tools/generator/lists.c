@@ -60,9 +60,9 @@ static void load_palette(writer *w)
     put_command(w, htx_sp_obj_load_txtr, at);
 }
 
-static texel_type choose_type(writer *w)
+static texel_type choose_type(writer *w, htx_cycle cycle)
 {
-    texel_type type = gen_any_texel_type(w->b);
+    texel_type type = gen_texel_type_for(w->b, cycle);
     if (type.format == HTX_CI)
         load_palette(w);
     return type;
@@ -71,8 +71,9 @@ static texel_type choose_type(writer *w)
 static void draw_background(writer *w, bool copy)
 {
     builder *b = w->b;
-    texel_type type = choose_type(w);
-    set_mode(w, copy ? HTX_COPY : chance(b, 85) ? HTX_1CYCLE : HTX_2CYCLE, type);
+    htx_cycle cycle = copy ? HTX_COPY : chance(b, 85) ? HTX_1CYCLE : HTX_2CYCLE;
+    texel_type type = choose_type(w, cycle);
+    set_mode(w, cycle, type);
 
     box frame = gen_any_box(b);
     uint32_t width = (at_most((uint32_t)frame.width_10_2 / 4, 500) + below(b, 64) + 16) & ~15U;
@@ -109,7 +110,7 @@ static void draw_background(writer *w, bool copy)
 static htx_texture any_texture(writer *w)
 {
     builder *b = w->b;
-    texel_type type = choose_type(w);
+    texel_type type = choose_type(w, HTX_1CYCLE);
     uint32_t words = (uint32_t)(chance(b, 70) ? 1 << below(b, 4) : between(b, 1, 12));
     uint32_t height = at_most((uint32_t)between(b, 2, 48), 256 / words);
     bool block = chance(b, 50);

@@ -162,7 +162,7 @@ static const formula first_cycles[][2] = {
     {LERP(SHADE, TEXEL0, ALPHA_OF + TEXEL0), JUST(SHADE)},
     {{TEXEL0, K4, K5, TEXEL0}, JUST(ONE)},
     {{TEXEL0, KEY, KEY, NONE}, JUST(TEXEL0)},
-    /* The rest are for two cycles. */
+    /* The rest are for two cycles, and mipmaps come first. */
     {LERP(TEXEL0, TEXEL1, LOD), LERP(TEXEL0, TEXEL1, ALPHA_LOD)},
     {LERP(TEXEL0, TEXEL1, LOD), LERP(TEXEL0, TEXEL1, ALPHA_LOD)},
     {LERP(TEXEL0, TEXEL1, LOD), JUST(ONE)},
@@ -212,6 +212,8 @@ void gen_choose_combiner(builder *b)
     uint32_t percent = chance(b, 20) ? 60 : b->wildness;
     const formula *first =
         first_cycles[below(b, COUNT_OF(first_cycles) - (two ? 0 : FOR_TWO_CYCLES))];
+    if (two && b->modes & HTX_MODE_LOD && chance(b, 50))
+        first = first_cycles[COUNT_OF(first_cycles) - FOR_TWO_CYCLES];
     const formula *second = two ? second_cycles[below(b, COUNT_OF(second_cycles))] : first;
     formula c0 = vary(b, first[0], false, percent);
     formula a0 = vary(b, first[1], true, percent);

@@ -4,8 +4,9 @@
 static void any_extent(builder *b, int32_t room, int32_t *start_10_2, int32_t *length_10_2)
 {
     uint32_t pick = below(b, 10);
-    int32_t longest = b->made->large || pick > 6 ? room + 2 : pick ? (room + 1) / 2 : 4;
-    int32_t length = between(b, b->made->large ? 2 * room : 2, 4 * longest + 4);
+    bool most = b->made->large || (cycle_of(b) == HTX_COPY && pick > 4); /* as backgrounds do */
+    int32_t longest = most || pick > 6 ? room + 2 : pick ? (room + 1) / 2 : 4;
+    int32_t length = between(b, most ? 2 * room : 2, 4 * longest + 4);
     int32_t start = between(b, -length / 4, length < 4 * room ? 4 * room - length * 3 / 4 : room);
     if (wild(b)) {
         start += any_magnitude(b, 10);

@@ -3,7 +3,7 @@
 
 enum { LOAD_TILE = 7, PALETTE_TMEM = 256 };
 
-texel_type gen_any_texel_type(builder *b)
+static texel_type any_texel_type(builder *b)
 {
     static const texel_type types[] = {
         {HTX_RGBA, HTX_16BIT}, {HTX_RGBA, HTX_16BIT}, {HTX_RGBA, HTX_16BIT}, {HTX_RGBA, HTX_32BIT},
@@ -12,6 +12,13 @@ texel_type gen_any_texel_type(builder *b)
         {HTX_I, HTX_4BIT},     {HTX_I, HTX_8BIT},     {HTX_YUV, HTX_16BIT}};
     uint32_t bits = any(b);
     return wild(b) ? (texel_type){bits & 7, bits >> 30} : types[below(b, COUNT_OF(types))];
+}
+
+texel_type gen_texel_type_for(builder *b, htx_cycle cycle)
+{
+    if (cycle != HTX_COPY || chance(b, 40))
+        return any_texel_type(b);
+    return chance(b, 50) ? (texel_type){HTX_RGBA, HTX_16BIT} : (texel_type){HTX_CI, HTX_8BIT};
 }
 
 uint32_t gen_texture_address(builder *b, uint32_t bytes)
@@ -63,7 +70,7 @@ void gen_load_palette(builder *b)
     uint32_t tmem = wild(b) ? below(b, 512) : PALETTE_TMEM + (whole ? 0 : 16 * below(b, 16));
     uint32_t first = wild(b) ? below(b, 64) : 0;
     texel_type source = {HTX_RGBA, wild(b) ? 1 + below(b, 3) : HTX_16BIT};
-    texel_type tile = wild(b) ? gen_any_texel_type(b) : (texel_type){0};
+    texel_type tile = wild(b) ? any_texel_type(b) : (texel_type){0};
     uint32_t bottom = !b->portable && wild(b) ? below(b, 5) : 0;
     set_image(b, source, 1, count);
     set_tile(b, LOAD_TILE, tile, 0, tmem, 0);
@@ -96,7 +103,7 @@ static void load_block(builder *b, const texture *t)
     uint32_t dxt = wild(b) ? below(b, 4096) : chance(b, 10) ? 0 : HTX_GS_CALC_DXT(row_words);
     uint32_t corner = wild(b) ? any(b) & 0x03F00F : 0;
     set_image(b, as, 1, texels);
-    set_tile(b, LOAD_TILE, wild(b) ? gen_any_texel_type(b) : as, 0, t->tmem, 0);
+    set_tile(b, LOAD_TILE, wild(b) ? any_texel_type(b) : as, 0, t->tmem, 0);
     put(b, HTX_OP_LOAD_BLOCK, corner, LOAD_TILE << 24 | pair((corner >> 12) + texels - 1, dxt));
 }
 
@@ -115,7 +122,7 @@ static void load_tile(builder *b, const texture *t)
         last ^= any(b) & 0x01F007;
     }
     set_image(b, as, width + (chance(b, 60) ? left / 4 + below(b, 32) : 0), t->height + top / 4);
-    set_tile(b, LOAD_TILE, wild(b) ? gen_any_texel_type(b) : as, line_of(t), t->tmem, 0);
+    set_tile(b, LOAD_TILE, wild(b) ? any_texel_type(b) : as, line_of(t), t->tmem, 0);
     put(b, HTX_OP_LOAD_TILE, first, LOAD_TILE << 24 | last);
 }
 
@@ -149,9 +156,11 @@ static void describe(builder *b, uint32_t tile, const texture *t, uint32_t shift
 
 static texture any_texture(builder *b)
 {
-    texture t = {.type = gen_any_texel_type(b)};
+    texture t = {.type = gen_texel_type_for(b, cycle_of(b))};
     t.width = (uint32_t)(chance(b, 60) ? 4 << below(b, 5) : between(b, 1, 70));
     t.width = chance(b, 5) ? (uint32_t)between(b, 64, 660) : t.width;
+    if (cycle_of(b) == HTX_COPY && chance(b, 50))
+        t.width = at_most(b->image.width, 640) + below(b, 32);
     t.height = (uint32_t)(chance(b, 60) ? 2 << below(b, 6) : between(b, 1, 40));
     uint32_t room = t.type.format == HTX_CI || is_split(t.type) ? 256 : 512;
     t.height = at_most(t.height, room / line_of(&t) + wild(b));
