@@ -33,6 +33,15 @@ HTX_PART([simd], [the vector kernels], [x86-64 or little-endian AArch64],
 AM_CONDITIONAL([SIMD_X86], [test "$simd" = x86])
 AM_CONDITIONAL([SIMD_NEON], [test "$simd" = neon])
 
+dnl GCC otherwise rebuilds each vector constant from a scalar, inside the kernels' loops.
+KERNEL_FLAGS=-falign-functions=64
+tuning=-mtune-ctrl=^inter_unit_moves_to_vec
+user_flags=$CFLAGS
+CFLAGS="$CFLAGS $tuning"
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM], [KERNEL_FLAGS="$KERNEL_FLAGS $tuning"])
+CFLAGS=$user_flags
+AC_SUBST([KERNEL_FLAGS])
+
 HTX_PART([threads], [drawing on several threads], [POSIX threads],
   [AC_CHECK_HEADER([pthread.h],
     [AC_DEFINE([HTX_THREADS], [1], [Draw on POSIX threads when asked to.])

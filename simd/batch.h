@@ -110,6 +110,7 @@ typedef struct pixel_batch {
     plane shade[4];
     plane depth_high, depth_low; /* 15 bits and 3 */
     point_planes here;
+    plane reciprocal, scale;
     /* A vector's one or three texels side by side, its triangle's own corner first: the address,
      * the halfword there, and the same from TMEM's high half. */
     vec tap_addresses[3 * BATCH_VECTORS], taps[3 * BATCH_VECTORS], high_taps[3 * BATCH_VECTORS];

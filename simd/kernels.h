@@ -95,7 +95,7 @@ void KERNEL(stage_out)(htx_unit *unit, pixel_batch *batch);
 
 /* The parts of the texture stage. */
 void KERNEL(find_points)(const pixel_batch *batch, quad offset, bool with_w, point_planes *found);
-void KERNEL(project)(point_planes *points, size_t vectors);
+void KERNEL(project)(pixel_batch *batch);
 void KERNEL(find_lod)(const htx_state *state, pixel_batch *batch);
 
 /* A trip through the texture unit, for some of a batch's vectors. */

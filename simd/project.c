@@ -59,10 +59,18 @@ INLINE vec divide_and_clamp(vec value, const divider *by)
                 splat(INT16_MAX));
 }
 
-void KERNEL(project)(point_planes *points, size_t vectors)
+void KERNEL(project)(pixel_batch *batch)
 {
+    point_planes *points = &batch->here;
+    size_t vectors = batch->vectors;
+    /* Two loops, as one would be too long a chain for the processor to overlap. */
     for (size_t i = 0; i < vectors; i++) {
         divider by = divider_for(points->w[i]);
+        batch->reciprocal[i] = by.reciprocal;
+        batch->scale[i] = by.scale;
+    }
+    for (size_t i = 0; i < vectors; i++) {
+        divider by = {batch->reciprocal[i], batch->scale[i], greater(points->w[i], splat(0))};
         points->s[i] = divide_and_clamp(points->s[i], &by);
         points->t[i] = divide_and_clamp(points->t[i], &by);
     }

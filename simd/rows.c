@@ -155,7 +155,7 @@ INLINE void cut_rows(row_cutter *cutter, int32_t top, int32_t end, bool with_sha
         } while (at < after);
 
         cutter->granules = after;
-        pixels += (uint32_t)spans->length.row[i];
+        pixels += (uint16_t)spans->length.row[i];
         last = i;
         if (cutter->runs.overshoots.row[i])
             cutter->limit = 0;

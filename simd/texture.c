@@ -192,7 +192,7 @@ void KERNEL(texture)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)
     }
     if (perspective) {
         ran(unit, "perspective");
-        KERNEL(project)(&batch->here, batch->vectors);
+        KERNEL(project)(batch);
     }
 
     for (unsigned cycle = 0; cycle < plan->samples; cycle++) {
