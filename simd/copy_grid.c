@@ -20,9 +20,10 @@ INLINE void copy_rows(const grid_copy *copy, int32_t top, int32_t end_y, unsigne
 {
     const texel_grid *grid = &copy->grid;
     const tmem_window all = window_of(grid->tmem, grid->reach, 0, grid->reach);
-    uint16_t small_palette[16 + LOOK_UP_SLACK]; /* which no store can change */
-    const uint16_t *palette =
-        size == HTX_4BIT ? memcpy(small_palette, copy->palette, 32) : copy->palette;
+    uint16_t small_palette[LOOK_UP_SLACK]; /* which no store can change */
+    const uint16_t *palette = size == HTX_4BIT
+                                  ? memcpy(small_palette, copy->palette, sizeof small_palette)
+                                  : copy->palette;
     bool swizzled = copy->swizzled;
     vec opaque = copy->opaque;
     size_t rows = (size_t)(end_y - top);
