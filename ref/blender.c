@@ -4,27 +4,29 @@
 /* What one cycle sees. The two cycles see different moments of the pipeline. */
 typedef struct blender_inputs {
     htx_blend_selectors select;
-    htx_color pixel, memory;
-    int32_t shade_alpha;
+    const htx_color *pixel, *memory;
+    int32_t pixel_alpha, shade_alpha;
     int32_t memory_slope_log2;
 } blender_inputs;
 
-static htx_color color_input(const htx_state *state, const blender_inputs *in, uint32_t which)
+static const htx_color *color_input(const htx_state *state, const blender_inputs *in,
+                                    uint32_t which)
 {
     switch (which) {
     case HTX_BLEND_PIXEL: return in->pixel;
     case HTX_BLEND_MEMORY: return in->memory;
-    case HTX_BLEND_BLEND_COLOR: return state->blend;
-    default: return state->fog;
+    case HTX_BLEND_BLEND_COLOR: return &state->blend;
+    default: return &state->fog;
     }
 }
 
-static void select_inputs(const htx_state *state, const htx_primitive *primitive,
-                          const blender_inputs *in, htx_blend_step *step)
+static inline void select_inputs(const htx_pipeline *pipeline, const blender_inputs *in,
+                                 htx_blend_step *step)
 {
-    const int32_t a_inputs[] = {in->pixel.a, state->fog.a, in->shade_alpha, 0};
+    const htx_state *state = &pipeline->unit->state;
+    const int32_t a_inputs[] = {in->pixel_alpha, state->fog.a, in->shade_alpha, 0};
     int32_t a = a_inputs[in->select.a];
-    const int32_t b_inputs[] = {255 - a, in->memory.a, 255, 0};
+    const int32_t b_inputs[] = {255 - a, in->memory->a, 255, 0};
     int32_t b = b_inputs[in->select.b];
     a >>= 3;
     b >>= 3;
@@ -32,13 +34,13 @@ static void select_inputs(const htx_state *state, const htx_primitive *primitive
     if (in->select.b == HTX_BLEND_B_MEMORY) {
         /* Weighing coverages: the surface that is seen more nearly edge-on counts for less. */
         bool compares = has_render(state, HTX_RENDER_DEPTH_COMPARE);
-        int32_t steeper_by =
-            (int32_t)primitive->depth_slope_log2 - (compares ? in->memory_slope_log2 : 15);
+        int32_t steeper_by = (int32_t)pipeline->primitive->depth_slope_log2 -
+                             (compares ? in->memory_slope_log2 : 15);
         a = a >> clamp32(steeper_by, 0, 4) & ~3;
         b = b >> clamp32(-steeper_by, 0, 4) | 3;
     }
-    step->p = color_input(state, in, in->select.p);
-    step->m = color_input(state, in, in->select.m);
+    step->p = *color_input(state, in, in->select.p);
+    step->m = *color_input(state, in, in->select.m);
     step->a = a;
     step->b = b + 1;
 }
@@ -57,7 +59,7 @@ static int32_t divide(int32_t dividend, int32_t divisor)
     return quotient;
 }
 
-static int32_t mix_channel(const htx_blend_step *step, bool divides, int32_t p, int32_t m)
+static inline int32_t mix_channel(const htx_blend_step *step, bool divides, int32_t p, int32_t m)
 {
     int32_t sum = p * step->a + m * step->b;
     if (!divides)
@@ -65,7 +67,7 @@ static int32_t mix_channel(const htx_blend_step *step, bool divides, int32_t p, 
     return divide(sum >> 2 & 0x7FF, (step->a >> 2) + ((step->b - 1) >> 2) + 1);
 }
 
-static void mix(htx_blend_step *step, bool divides)
+static inline void mix(htx_blend_step *step, bool divides)
 {
     step->mixed = true;
     step->result = (htx_color){mix_channel(step, divides, step->p.r, step->m.r),
@@ -78,30 +80,32 @@ static int32_t dithered_shade_alpha(const htx_pixel *shaded, const htx_pixel *pi
     return min32(shaded->shade.a + pixel->alpha_dither, 255);
 }
 
-htx_color htx_ref_blend(const htx_unit *unit, const htx_primitive *primitive, const htx_pixel *next,
-                        htx_pixel *pixel)
+const htx_color *htx_ref_blend(const htx_pipeline *pipeline, const htx_pixel *next,
+                               htx_pixel *pixel)
 {
+    const htx_unit *unit = pipeline->unit;
     const htx_state *state = &unit->state;
-    blender_inputs in = {blend_selectors(state->render, 0), pixel->color, pixel->memory,
-                         dithered_shade_alpha(pixel, pixel), pixel->memory_slope_log2};
+    blender_inputs in = {
+        blend_selectors(state->render, 0),  &pixel->color,           &pixel->memory, pixel->color.a,
+        dithered_shade_alpha(pixel, pixel), pixel->memory_slope_log2};
     htx_blend_step *step = &pixel->blend[0];
 
     if (next) {
         /* The first of two cycles always mixes, and runs before this pixel's memory has arrived. */
         blender_inputs early = in;
-        early.memory = unit->leftovers.memory;
+        early.memory = &unit->leftovers.memory;
         early.memory_slope_log2 = unit->leftovers.memory_slope_log2;
-        select_inputs(state, primitive, &early, step);
+        select_inputs(pipeline, &early, step);
         mix(step, false);
 
         /* By the second, shade has moved on to the next pixel. */
         in.select = blend_selectors(state->render, 1);
-        in.pixel = (htx_color){step->result.r, step->result.g, step->result.b, pixel->color.a};
+        in.pixel = &step->result;
         in.shade_alpha = dithered_shade_alpha(next, pixel);
         step = &pixel->blend[1];
     }
 
-    select_inputs(state, primitive, &in, step);
+    select_inputs(pipeline, &in, step);
     bool opaque = in.select.a == HTX_BLEND_A_PIXEL && in.select.b == HTX_BLEND_B_INVERSE &&
                   pixel->color.a == 255;
     step->mixed = false;
@@ -111,5 +115,5 @@ htx_color htx_ref_blend(const htx_unit *unit, const htx_primitive *primitive, co
         step->result = step->p;
     else
         mix(step, !has_render(state, HTX_RENDER_FORCE_BLEND));
-    return step->result;
+    return &step->result;
 }

@@ -6,70 +6,86 @@ static htx_color all(int32_t value)
     return (htx_color){value, value, value, value};
 }
 
-typedef struct combiner_inputs {
-    const htx_unit *unit;
-    const htx_pixel *pixel;
-    htx_color texel0, texel1;
-} combiner_inputs;
-
-static inline htx_color input(const combiner_inputs *in, uint8_t which)
+static inline void set_input(htx_pipeline *pipeline, htx_input which, htx_color color)
 {
-    const htx_state *state = &in->unit->state;
-    switch ((htx_input)which) {
-    case IN_COMBINED: return in->unit->leftovers.combined;
-    case IN_TEXEL0: return in->texel0;
-    case IN_TEXEL1: return in->texel1;
-    case IN_PRIM: return state->prim;
-    case IN_SHADE: return in->pixel->shade;
-    case IN_ENV: return state->env;
-    case IN_COMBINED_ALPHA: return all(in->unit->leftovers.combined.a);
-    case IN_TEXEL0_ALPHA: return all(in->texel0.a);
-    case IN_TEXEL1_ALPHA: return all(in->texel1.a);
-    case IN_PRIM_ALPHA: return all(state->prim.a);
-    case IN_SHADE_ALPHA: return all(in->pixel->shade.a);
-    case IN_ENV_ALPHA: return all(state->env.a);
-    case IN_KEY_CENTER: return state->key_center;
-    case IN_KEY_SCALE: return state->key_scale;
-    case IN_K4: return all(state->k4);
-    case IN_K5: return all(state->k5);
-    case IN_NOISE: return all(in->pixel->noise);
-    case IN_LOD_FRACTION: return all(in->pixel->lod_fraction);
-    case IN_PRIM_LOD_FRACTION: return all(state->prim_lod_fraction);
-    case IN_ONE: return all(256);
-    default: return all(0);
-    }
+    pipeline->input[which] = (htx_color){nine_bit_value(color.r), nine_bit_value(color.g),
+                                         nine_bit_value(color.b), nine_bit_value(color.a)};
 }
 
-static inline void select_operand(const combiner_inputs *in, uint8_t color, uint8_t alpha,
-                                  htx_color *operand)
+static inline void set_with_alpha(htx_pipeline *pipeline, htx_input which, const htx_color *color)
 {
-    *operand = input(in, color);
-    operand->a = input(in, alpha).a;
+    set_input(pipeline, which, *color);
+    pipeline->input[which + IN_COMBINED_ALPHA] = all(pipeline->input[which].a);
+}
+
+void htx_ref_begin_combiner(htx_pipeline *pipeline)
+{
+    const htx_state *state = &pipeline->unit->state;
+    set_with_alpha(pipeline, IN_PRIM, &state->prim);
+    set_with_alpha(pipeline, IN_ENV, &state->env);
+    set_input(pipeline, IN_KEY_CENTER, state->key_center);
+    set_input(pipeline, IN_KEY_SCALE, state->key_scale);
+    set_input(pipeline, IN_K4, all(state->k4));
+    set_input(pipeline, IN_K5, all(state->k5));
+    set_input(pipeline, IN_PRIM_LOD_FRACTION, all(state->prim_lod_fraction));
+    set_input(pipeline, IN_ONE, all(256));
+    set_input(pipeline, IN_ZERO, all(0));
+}
+
+static inline void set_pixel_inputs(htx_pipeline *pipeline, uint32_t used, const htx_color *texel0,
+                                    const htx_color *texel1, const htx_pixel *pixel)
+{
+    if (used & USES_COMBINED)
+        set_with_alpha(pipeline, IN_COMBINED, &pipeline->unit->leftovers.combined);
+    if (used & USES_TEXEL0)
+        set_with_alpha(pipeline, IN_TEXEL0, texel0);
+    if (used & USES_TEXEL1)
+        set_with_alpha(pipeline, IN_TEXEL1, texel1);
+    if (used & USES_SHADE)
+        set_with_alpha(pipeline, IN_SHADE, &pixel->shade);
+    if (used & USES_NOISE)
+        set_input(pipeline, IN_NOISE, all(pixel->noise));
+    if (used & USES_LOD)
+        set_input(pipeline, IN_LOD_FRACTION, all(pixel->lod_fraction));
+}
+
+static htx_color operand_bits(const htx_color *input, uint8_t color, uint8_t alpha)
+{
+    return (htx_color){input[color].r & 511, input[color].g & 511, input[color].b & 511,
+                       input[alpha].a & 511};
+}
+
+static void record_operands(const htx_color *input, htx_combine_cycle cycle, htx_combine_step *step)
+{
+    step->a = operand_bits(input, cycle.color.a, cycle.alpha.a);
+    step->b = operand_bits(input, cycle.color.b, cycle.alpha.b);
+    step->c = operand_bits(input, cycle.color.c, cycle.alpha.c);
+    step->d = operand_bits(input, cycle.color.d, cycle.alpha.d);
 }
 
 /* The sum with eight bits of fraction, in 17 bits. Unlike the other three, the factor is plain
  * two's complement, so 256 there means -1. */
 static int32_t evaluate(int32_t a, int32_t b, int32_t c, int32_t d)
 {
-    int32_t product = (nine_bit_value(a) - nine_bit_value(b)) * sign_extend((uint32_t)c, 9);
-    return (product + nine_bit_value(d) * 256 + 128) & 0x1FFFF;
+    return ((a - b) * sign_extend((uint32_t)c, 9) + d * 256 + 128) & 0x1FFFF;
 }
 
 /* Returns the sums, and leaves their whole parts for whoever selects COMBINED next. */
-static htx_color run_cycle(htx_unit *unit, htx_combine_cycle cycle, const combiner_inputs *in,
-                           htx_combine_step *step)
+static inline htx_color run_cycle(htx_pipeline *pipeline, const htx_combine_cycle *cycle,
+                                  htx_combine_step *step)
 {
-    select_operand(in, cycle.color.a, cycle.alpha.a, &step->a);
-    select_operand(in, cycle.color.b, cycle.alpha.b, &step->b);
-    select_operand(in, cycle.color.c, cycle.alpha.c, &step->c);
-    select_operand(in, cycle.color.d, cycle.alpha.d, &step->d);
+    const htx_color *in = pipeline->input;
+    if (pipeline->needs.record)
+        record_operands(in, *cycle, step);
 
-    htx_color sum = {evaluate(step->a.r, step->b.r, step->c.r, step->d.r),
-                     evaluate(step->a.g, step->b.g, step->c.g, step->d.g),
-                     evaluate(step->a.b, step->b.b, step->c.b, step->d.b),
-                     evaluate(step->a.a, step->b.a, step->c.a, step->d.a)};
+    const htx_formula *color = &cycle->color;
+    const htx_formula *alpha = &cycle->alpha;
+    htx_color sum = {evaluate(in[color->a].r, in[color->b].r, in[color->c].r, in[color->d].r),
+                     evaluate(in[color->a].g, in[color->b].g, in[color->c].g, in[color->d].g),
+                     evaluate(in[color->a].b, in[color->b].b, in[color->c].b, in[color->d].b),
+                     evaluate(in[alpha->a].a, in[alpha->b].a, in[alpha->c].a, in[alpha->d].a)};
     step->result = (htx_color){sum.r >> 8, sum.g >> 8, sum.b >> 8, sum.a >> 8};
-    unit->leftovers.combined = step->result;
+    pipeline->unit->leftovers.combined = step->result;
     return sum;
 }
 
@@ -114,22 +130,24 @@ int32_t htx_ref_final_alpha(const htx_state *state, int32_t combined, int32_t co
     return min32(whole_alpha(combined) + dither, 255);
 }
 
-void htx_ref_combine_first(htx_unit *unit, htx_pixel *pixel)
+void htx_ref_combine_first(htx_pipeline *pipeline, htx_pixel *pixel)
 {
-    combiner_inputs in = {unit, pixel, pixel->sample[0].result, pixel->sample[1].result};
-    run_cycle(unit, unit->state.combine[0], &in, &pixel->combine[0]);
+    set_pixel_inputs(pipeline, pipeline->needs.inputs[0], &pixel->sample[0].result,
+                     &pixel->sample[1].result, pixel);
+    run_cycle(pipeline, &pipeline->unit->state.combine[0], &pixel->combine[0]);
 }
 
-void htx_ref_combine_last(htx_unit *unit, htx_color texel0, htx_color texel1, htx_pixel *pixel)
+void htx_ref_combine_last(htx_pipeline *pipeline, const htx_color *texel0, const htx_color *texel1,
+                          htx_pixel *pixel)
 {
-    const htx_state *state = &unit->state;
-    combiner_inputs in = {unit, pixel, texel0, texel1};
+    const htx_state *state = &pipeline->unit->state;
     htx_combine_step *step = &pixel->combine[1];
-    htx_color sum = run_cycle(unit, state->combine[1], &in, step);
+    set_pixel_inputs(pipeline, pipeline->needs.inputs[1], texel0, texel1, pixel);
+    htx_color sum = run_cycle(pipeline, &state->combine[1], step);
 
     /* A keyed pixel keeps the colour that went in. */
     bool keyed = has_mode(state, HTX_MODE_CHROMA_KEY);
-    htx_color color = keyed ? step->a : step->result;
+    htx_color color = keyed ? pipeline->input[state->combine[1].color.a] : step->result;
     int32_t alpha =
         keyed && !has_render(state, HTX_RENDER_ALPHA_FROM_COVERAGE)
             ? key_alpha(state, sum)

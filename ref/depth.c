@@ -57,23 +57,29 @@ static int32_t tolerance_log2(const htx_primitive *primitive, const htx_pixel *p
     return max32(stored, log2_floor(primitive->depth_slope));
 }
 
+/* If the two coverages fit in one pixel, this is taken for the other side of an inner edge. */
+static void decide_blend(const htx_state *state, bool same_surface, htx_pixel *pixel)
+{
+    pixel->coverage_wrapped = (pixel->coverage + (pixel->memory.a >> 5)) & 8;
+    pixel->blend_enabled =
+        has_render(state, HTX_RENDER_FORCE_BLEND) ||
+        (has_render(state, HTX_RENDER_ANTIALIAS) && !pixel->coverage_wrapped && same_surface);
+}
+
 bool htx_ref_test_depth(const htx_state *state, const htx_primitive *primitive, htx_pixel *pixel)
 {
-    bool compares = has_render(state, HTX_RENDER_DEPTH_COMPARE);
+    if (!has_render(state, HTX_RENDER_DEPTH_COMPARE)) {
+        decide_blend(state, true, pixel);
+        return true;
+    }
+
     int32_t log2 = tolerance_log2(primitive, pixel);
     int32_t behind_by = pixel->depth - pixel->memory_depth;
     bool in_front = behind_by < 0;
     bool not_well_behind = behind_by <= 8 << log2;
-    bool not_well_in_front = !compares || -behind_by <= 8 << log2;
+    bool not_well_in_front = -behind_by <= 8 << log2;
     bool cleared = pixel->memory_depth == FARTHEST;
-
-    /* If the two coverages fit in one pixel, this is taken for the other side of an inner edge. */
-    pixel->coverage_wrapped = (pixel->coverage + (pixel->memory.a >> 5)) & 8;
-    pixel->blend_enabled =
-        has_render(state, HTX_RENDER_FORCE_BLEND) ||
-        (has_render(state, HTX_RENDER_ANTIALIAS) && !pixel->coverage_wrapped && not_well_in_front);
-    if (!compares)
-        return true;
+    decide_blend(state, not_well_in_front, pixel);
 
     uint32_t mode = state->render & DEPTH_FIELD;
     if (mode == HTX_RENDER_DEPTH_DECAL)

@@ -22,9 +22,11 @@ static int32_t matrix(bool bayer, int32_t x, int32_t y)
     return high << 2 | middle << 1 | low;
 }
 
-void htx_ref_choose_dither(const htx_state *state, const htx_primitive *primitive, htx_pixel *pixel)
+void htx_ref_choose_dither(const htx_pipeline *pipeline, htx_pixel *pixel)
 {
-    uint32_t random = htx_ref_random(primitive, pixel->x, pixel->y);
+    const htx_state *state = &pipeline->unit->state;
+    uint32_t random =
+        pipeline->needs.noise ? htx_ref_random(pipeline->primitive, pixel->x, pixel->y) : 0;
     uint32_t color_mode = state->modes & COLOR_DITHER_FIELD;
     bool bayer =
         color_mode == HTX_MODE_COLOR_DITHER_BAYER || color_mode == HTX_MODE_COLOR_DITHER_OFF;
@@ -51,15 +53,16 @@ void htx_ref_choose_dither(const htx_state *state, const htx_primitive *primitiv
 /* Rounds up to the next five-bit value if the three bits below pass the threshold. */
 static int32_t dither_channel(int32_t value, int32_t threshold)
 {
-    return (value & 7) > (threshold & 7) ? min32((value | 7) + 1, 255) : value;
+    bool passes = (value & 7) > (threshold & 7);
+    return min32(value + passes * (8 - (value & 7)), 255);
 }
 
-void htx_ref_dither(const htx_state *state, htx_color color, htx_pixel *pixel)
+void htx_ref_dither(const htx_state *state, const htx_color *color, htx_pixel *pixel)
 {
     /* Noise has three bits for each channel. */
     int32_t apart = (state->modes & COLOR_DITHER_FIELD) == HTX_MODE_COLOR_DITHER_NOISE ? 3 : 0;
     int32_t threshold = pixel->color_dither;
-    pixel->dithered =
-        (htx_color){dither_channel(color.r, threshold), dither_channel(color.g, threshold >> apart),
-                    dither_channel(color.b, threshold >> 2 * apart), 0};
+    pixel->dithered = (htx_color){dither_channel(color->r, threshold),
+                                  dither_channel(color->g, threshold >> apart),
+                                  dither_channel(color->b, threshold >> 2 * apart), 0};
 }

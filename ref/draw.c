@@ -9,6 +9,9 @@ void htx_ref_draw(htx_unit *unit, const htx_primitive *primitive)
     if (unit->state.color_image.size == HTX_8BIT)
         begin_byte_writes(unit);
 
+    htx_pipeline pipeline;
+    htx_ref_begin_pipeline(&pipeline, unit, primitive);
+
     htx_span span;
     htx_span next;
     htx_ref_find_span(&unit->state, primitive, primitive->top_y >> 2, &next);
@@ -22,8 +25,8 @@ void htx_ref_draw(htx_unit *unit, const htx_primitive *primitive)
 
         htx_cursor start = {primitive, &span, &next, 0};
         switch (cycle_type(&unit->state)) {
-        case HTX_1CYCLE: htx_ref_span_1cycle(unit, start); break;
-        case HTX_2CYCLE: htx_ref_span_2cycle(unit, start); break;
+        case HTX_1CYCLE: htx_ref_span_1cycle(&pipeline, start); break;
+        case HTX_2CYCLE: htx_ref_span_2cycle(&pipeline, start); break;
         case HTX_COPY: htx_ref_span_copy(unit, start); break;
         case HTX_FILL: htx_ref_span_fill(unit, start); break;
         }

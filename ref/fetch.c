@@ -49,7 +49,7 @@ static htx_color gray(int32_t intensity, int32_t alpha)
     return (htx_color){intensity, intensity, intensity, alpha};
 }
 
-static htx_color from_rgba16(uint32_t texel)
+static inline htx_color from_rgba16(uint32_t texel)
 {
     return (htx_color){widen(field(texel, 11, 5), 5), widen(field(texel, 6, 5), 5),
                        widen(field(texel, 1, 5), 5), texel & 1 ? 255 : 0};
@@ -137,38 +137,26 @@ static htx_color fetch_indexed(const htx_unit *unit, const htx_tile *tile, texel
     return has_mode(&unit->state, HTX_MODE_TLUT_IA) ? from_ia16(entry) : from_rgba16(entry);
 }
 
-static htx_color fetch_one(const htx_unit *unit, const htx_tile *tile, texel_place place,
-                           uint32_t address, uint32_t bank)
-{
-    if (has_mode(&unit->state, HTX_MODE_TLUT))
-        return fetch_indexed(unit, tile, place, address, bank);
-    return fetch_direct(unit, tile, place, address);
-}
-
-htx_color htx_ref_texel(const htx_unit *unit, const htx_tile *tile, int32_t column, int32_t row)
-{
-    texel_place place = {column, row, column};
-    return fetch_one(unit, tile, place, texel_address(tile, place), 0);
-}
-
-void htx_ref_fetch(const htx_unit *unit, const htx_tile *tile, htx_halves halves,
+void htx_ref_fetch(const htx_unit *unit, const htx_tile *tile, htx_halves halves, int32_t count,
                    htx_sample *sample)
 {
+    bool tlut = has_mode(&unit->state, HTX_MODE_TLUT);
     bool bilerp = has_mode(&unit->state, HTX_MODE_BILERP);
-    for (int32_t corner = 0; corner < sample->corners; corner++) {
+    for (uint32_t bank = 0; bank < (uint32_t)count; bank++) {
+        uint32_t corner = bank ^ halves.far_rg * 3U;
         /* A point sample through the TLUT still reads four banks, with one index. */
         int32_t column = sample->s[bilerp ? corner & 1 : 0];
         texel_place place = {column, sample->t[bilerp ? corner >> 1 : 0],
                              column * 2 - sample->s[0]};
         uint32_t address = texel_address(tile, place);
-        uint32_t bank = (uint32_t)(halves.far_rg ? 3 - corner : corner);
         sample->tmem_address[corner] = (int32_t)address;
-        sample->texel[corner] = fetch_one(unit, tile, place, address, bank);
+        sample->texel[corner] = tlut ? fetch_indexed(unit, tile, place, address, bank)
+                                     : fetch_direct(unit, tile, place, address);
     }
 
     /* The corners are put in order once for each pair of channels. Where both pairs come from one
      * halfword, blue and alpha get the order meant for red and green. */
-    bool one_halfword = has_mode(&unit->state, HTX_MODE_TLUT) || tile->size < HTX_16BIT;
+    bool one_halfword = tlut || tile->size < HTX_16BIT;
     if (halves.far_rg != halves.far_ba && one_halfword) {
         for (int32_t corner = 0; corner < 2; corner++) {
             htx_color *near = &sample->texel[corner];
@@ -178,4 +166,11 @@ void htx_ref_fetch(const htx_unit *unit, const htx_tile *tile, htx_halves halves
             *far = (htx_color){far->r, far->g, was_near.b, was_near.a};
         }
     }
+}
+
+htx_color htx_ref_texel(const htx_unit *unit, const htx_tile *tile, int32_t column, int32_t row)
+{
+    htx_sample sample = {.s = {column}, .t = {row}};
+    htx_ref_fetch(unit, tile, (htx_halves){false, false}, 1, &sample);
+    return sample.texel[0];
 }

@@ -28,28 +28,28 @@ static filter_weights reweigh(filter_weights weights, htx_color first)
     return weights;
 }
 
-static int32_t interpolate(filter_weights weights, const int32_t *base, int32_t c0, int32_t c1,
-                           int32_t c2, int32_t c3)
+static inline int32_t interpolate(filter_weights weights, int32_t base, int32_t own, int32_t c0,
+                                  int32_t c1, int32_t c2)
 {
-    int32_t own = weights.corner ? c3 : c0;
     int32_t sum =
         weights.to_1 * (c1 - own) + weights.to_2 * (c2 - own) + weights.to_opposite * (c0 - own);
-    return (base ? *base : own) + ((sum + 128) >> 8);
+    return base + ((sum + 128) >> 8);
 }
 
-static htx_color filter(const htx_color t[4], filter_weights rg, filter_weights ba,
-                        const htx_color *first)
+static inline htx_color filter(const htx_color t[4], filter_weights rg, filter_weights ba,
+                               const htx_color *first)
 {
-    const int32_t *base = NULL;
+    htx_color own = {t[rg.corner].r, t[rg.corner].g, t[ba.corner].b, t[ba.corner].a};
+    htx_color base = own;
     if (first) {
         rg = reweigh(rg, *first);
         ba = reweigh(ba, *first);
-        base = &first->b;
+        base = (htx_color){first->b, first->b, first->b, first->b};
     }
-    return (htx_color){interpolate(rg, base, t[0].r, t[1].r, t[2].r, t[3].r),
-                       interpolate(rg, base, t[0].g, t[1].g, t[2].g, t[3].g),
-                       interpolate(ba, base, t[0].b, t[1].b, t[2].b, t[3].b),
-                       interpolate(ba, base, t[0].a, t[1].a, t[2].a, t[3].a)};
+    return (htx_color){interpolate(rg, base.r, own.r, t[0].r, t[1].r, t[2].r),
+                       interpolate(rg, base.g, own.g, t[0].g, t[1].g, t[2].g),
+                       interpolate(ba, base.b, own.b, t[0].b, t[1].b, t[2].b),
+                       interpolate(ba, base.a, own.a, t[0].a, t[1].a, t[2].a)};
 }
 
 static htx_color convert_yuv(const int32_t k[4], int32_t y, int32_t u, int32_t v)
@@ -71,10 +71,16 @@ static int32_t signed_nine_bits(int32_t bits)
     return sign_extend((uint32_t)bits, 9);
 }
 
-void htx_ref_sample(const htx_unit *unit, uint32_t tile_index, htx_point point,
+/* A corner with no weight need not be fetched. */
+static int32_t corners_with_weight(filter_weights weights)
+{
+    return weights.to_opposite ? 4 : weights.to_1 | weights.to_2 ? 3 : 1;
+}
+
+void htx_ref_sample(const htx_pipeline *pipeline, uint32_t tile_index, htx_point point,
                     const htx_color *first, htx_sample *sample)
 {
-    const htx_state *state = &unit->state;
+    const htx_state *state = &pipeline->unit->state;
     const htx_tile *tile = &state->tile[tile_index];
     sample->tile = (int32_t)tile_index;
     sample->s_10_5 = clamp32(point.s, INT16_MIN, INT16_MAX);
@@ -89,21 +95,27 @@ void htx_ref_sample(const htx_unit *unit, uint32_t tile_index, htx_point point,
         if (tile->format == HTX_YUV) /* chroma texels are twice as wide */
             rg = weigh(state, (sample->s[0] & 1) * 16 + sample->s_fraction / 2, sample->t_fraction);
     }
-    record_weights(ba, sample);
-    htx_ref_fetch(unit, tile, (htx_halves){rg.corner != 0, ba.corner != 0}, sample);
+    if (pipeline->needs.record)
+        record_weights(ba, sample);
+
+    bool converts_first = first && has_mode(state, HTX_MODE_CONVERT_ONE);
+    bool whole_square = pipeline->needs.record || converts_first || tile->format == HTX_YUV;
+    int32_t count = whole_square ? sample->corners : corners_with_weight(ba);
+    htx_ref_fetch(pipeline->unit, tile, (htx_halves){rg.corner != 0, ba.corner != 0}, count,
+                  sample);
     htx_color *texel = sample->texel;
-    if (sample->corners == 1)
+    if (whole_square && count == 1)
         texel[1] = texel[2] = texel[3] = texel[0];
 
     bool filters = has_mode(state, first ? HTX_MODE_FILTER_1 : HTX_MODE_FILTER_0);
     htx_color result;
-    if (first && has_mode(state, HTX_MODE_CONVERT_ONE)) {
+    if (converts_first) {
         htx_color input = {signed_nine_bits(first->r), signed_nine_bits(first->g),
                            signed_nine_bits(first->b), 0};
         result = filters ? filter(texel, rg, ba, &input)
                          : convert_yuv(state->convert, input.b, input.r, input.g);
     } else if (filters) {
-        result = filter(texel, rg, ba, NULL);
+        result = count == 1 ? texel[0] : filter(texel, rg, ba, NULL);
     } else {
         result =
             convert_yuv(state->convert, texel[ba.corner].b, texel[rg.corner].r, texel[rg.corner].g);

@@ -30,12 +30,12 @@ static htx_color read_stored(const htx_memory *memory, const htx_site *site)
     }
 }
 
-htx_color htx_ref_read_pixel(const htx_memory *memory, const htx_site *site)
+void htx_ref_read_pixel(const htx_memory *memory, const htx_site *site, htx_color *color)
 {
-    htx_color color = read_stored(memory, site);
+    htx_color stored = read_stored(memory, site);
     if (!(site->render & HTX_RENDER_IMAGE_READ))
-        color.a = FULL_COVERAGE * 32;
-    return color;
+        stored.a = FULL_COVERAGE * 32;
+    *color = stored;
 }
 
 static int32_t coverage_to_store(const htx_state *state, const htx_pixel *pixel)

@@ -6,6 +6,16 @@
 
 enum { ONE_TEXEL = 32, TOO_FAR = 0x2000 };
 
+static bool fits_17_bits(int32_t value)
+{
+    return -0x10000 <= value && value <= 0xFFFF;
+}
+
+static bool overflows(htx_point point)
+{
+    return !fits_17_bits(point.s) || !fits_17_bits(point.t);
+}
+
 /* The chip negates by inverting, which comes out one short. */
 static int32_t distance(int32_t from, int32_t to)
 {
@@ -22,7 +32,7 @@ htx_lod htx_ref_lod(const htx_state *state, const htx_primitive *primitive, htx_
 {
     bool detail = has_mode(state, HTX_MODE_DETAIL);
     bool sharpen = has_mode(state, HTX_MODE_SHARPEN);
-    bool overflowed = from.overflowed || to_a.overflowed || to_b.overflowed;
+    bool overflowed = overflows(from) || overflows(to_a) || overflows(to_b);
     int32_t size = overflowed ? INT32_MAX : max32(longer_axis(from, to_a), longer_axis(from, to_b));
 
     bool magnified = size < ONE_TEXEL;

@@ -40,7 +40,10 @@ static inline uint32_t memory_word_at(const htx_memory *memory, const uint8_t *b
 static inline uint32_t memory_read32(const htx_memory *memory, uint32_t address)
 {
     address &= HTX_ADDRESS_MASK & ~3U;
-    return address < memory->size ? memory_word_at(memory, memory->rdram + address) : 0;
+    if (address + 4 <= memory->size)
+        return memory_word_at(memory, memory->rdram + address);
+    /* An image in the host's memory can end within a word. */
+    return memory_read16(memory, address) << 16 | memory_read16(memory, address + 2);
 }
 
 static inline uint32_t memory_read_hidden(const htx_memory *memory, uint32_t address)
@@ -66,9 +69,14 @@ static inline void memory_write_hidden(const htx_memory *memory, uint32_t addres
 static inline void memory_write16(const htx_memory *memory, uint32_t address, uint32_t value,
                                   uint32_t hidden)
 {
-    memory_write8(memory, address & ~1U, value >> 8);
-    memory_write8(memory, address | 1, value);
-    memory_write_hidden(memory, address, hidden);
+    address &= HTX_ADDRESS_MASK & ~1U;
+    if (address >= memory->size)
+        return;
+    uint8_t *rdram = memory->rdram;
+    uint32_t high = address ^ memory->swizzle;
+    memory->hidden[address >> 1] = (uint8_t)hidden;
+    rdram[high] = (uint8_t)(value >> 8);
+    rdram[high ^ 1] = (uint8_t)value;
 }
 
 /* A write with nothing to say about the hidden bits: both follow the halfword's lowest bit. */

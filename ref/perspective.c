@@ -13,22 +13,17 @@ static int32_t integer_part(const htx_primitive *primitive, const htx_span *span
     return (int32_t)value >> 16;
 }
 
-static bool fits_17_bits(int64_t value)
-{
-    return -0x10000 <= value && value <= 0xFFFF;
-}
-
 htx_point htx_ref_project(const htx_state *state, const htx_primitive *primitive,
                           const htx_span *span, int32_t steps, bool below)
 {
     int32_t s = integer_part(primitive, span, ATTR_S, steps, below);
     int32_t t = integer_part(primitive, span, ATTR_T, steps, below);
     if (!has_mode(state, HTX_MODE_PERSPECTIVE))
-        return (htx_point){s, t, false};
+        return (htx_point){s, t};
 
     int32_t w = integer_part(primitive, span, ATTR_W, steps, below);
-    if (w <= 0)
-        return (htx_point){INT16_MAX, INT16_MAX, true};
+    if (w <= 0) /* counts as an overflow */
+        return (htx_point){INT32_MAX, INT32_MAX};
 
     /* With W's leading one at bit 14, six bits pick a table entry and eight lie between two. */
     int32_t shift = 14 - log2_floor((uint32_t)w);
@@ -37,8 +32,5 @@ htx_point htx_ref_project(const htx_state *state, const htx_primitive *primitive
     int32_t reciprocal = entry[0] + ((entry[1] - entry[0]) * (int32_t)field(normal, 0, 8) >> 8);
 
     int64_t scale = (int64_t)reciprocal << shift;
-    int64_t s_over_w = s * scale >> 13;
-    int64_t t_over_w = t * scale >> 13;
-    return (htx_point){(int32_t)s_over_w, (int32_t)t_over_w,
-                       !fits_17_bits(s_over_w) || !fits_17_bits(t_over_w)};
+    return (htx_point){(int32_t)(s * scale >> 13), (int32_t)(t * scale >> 13)};
 }

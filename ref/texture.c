@@ -49,9 +49,10 @@ static htx_lod lod_1cycle(const htx_unit *unit, const htx_cursor *at, int32_t cl
     return htx_ref_lod(&unit->state, at->primitive, from, to, to);
 }
 
-void htx_ref_texture_1cycle(const htx_unit *unit, const htx_cursor *at, htx_pixel *pixel)
+void htx_ref_texture_1cycle(const htx_pipeline *pipeline, const htx_cursor *at, htx_pixel *pixel)
 {
-    uint32_t inputs = cycle_inputs(unit->state.combine[1]);
+    const htx_unit *unit = pipeline->unit;
+    uint32_t inputs = pipeline->needs.inputs[1];
     if (!(inputs & (USES_TEXEL0 | USES_TEXEL1 | USES_LOD)))
         return;
 
@@ -64,13 +65,15 @@ void htx_ref_texture_1cycle(const htx_unit *unit, const htx_cursor *at, htx_pixe
     }
     htx_point point =
         clocks_left == 0 ? point_in_next_span(unit, at, 0, false) : point_here(unit, at, 0);
-    htx_ref_sample(unit, tile, point, NULL, &pixel->sample[0]);
+    htx_ref_sample(pipeline, tile, point, NULL, &pixel->sample[0]);
 }
 
 /* After a span's last pixel, the first texel has that span's coordinates but a level from the next
  * span, and the second texel is already the next span's first. */
-static void texture_between_spans(const htx_unit *unit, const htx_cursor *at, htx_pixel *pixel)
+static void texture_between_spans(const htx_pipeline *pipeline, const htx_cursor *at,
+                                  htx_pixel *pixel)
 {
+    const htx_unit *unit = pipeline->unit;
     const htx_state *state = &unit->state;
     htx_point start = point_in_next_span(unit, at, 0, false);
     htx_point below = point_in_next_span(unit, at, 0, true);
@@ -79,8 +82,9 @@ static void texture_between_spans(const htx_unit *unit, const htx_cursor *at, ht
     htx_lod measured = htx_ref_lod(state, at->primitive, start, below, beside);
 
     pixel->lod_fraction = half_measured.fraction;
-    htx_ref_sample(unit, half_measured.tile[0], point_here(unit, at, 0), NULL, &pixel->sample[0]);
-    htx_ref_sample(unit, measured.tile[0], start, NULL, &pixel->sample[1]);
+    htx_ref_sample(pipeline, half_measured.tile[0], point_here(unit, at, 0), NULL,
+                   &pixel->sample[0]);
+    htx_ref_sample(pipeline, measured.tile[0], start, NULL, &pixel->sample[1]);
 }
 
 /* The oracle models the change of span only where this pixel's own result can show it. */
@@ -92,15 +96,16 @@ static bool shows_next_pixel(const htx_state *state)
             first_alpha & (USES_TEXEL0 | USES_TEXEL1 | USES_LOD));
 }
 
-void htx_ref_texture_2cycle(const htx_unit *unit, const htx_cursor *at, htx_pixel *pixel)
+void htx_ref_texture_2cycle(const htx_pipeline *pipeline, const htx_cursor *at, htx_pixel *pixel)
 {
+    const htx_unit *unit = pipeline->unit;
     const htx_state *state = &unit->state;
-    uint32_t first = cycle_inputs(state->combine[0]);
-    uint32_t second = cycle_inputs(state->combine[1]);
+    uint32_t first = pipeline->needs.inputs[0];
+    uint32_t second = pipeline->needs.inputs[1];
     if (!((first | second) & (USES_TEXEL0 | USES_TEXEL1 | USES_LOD)))
         return;
     if (clocks_to_next_span(at, SHORTEST_UNPADDED_2CYCLE) == 0 && shows_next_pixel(state)) {
-        texture_between_spans(unit, at, pixel);
+        texture_between_spans(pipeline, at, pixel);
         return;
     }
 
@@ -112,9 +117,9 @@ void htx_ref_texture_2cycle(const htx_unit *unit, const htx_cursor *at, htx_pixe
         lod = htx_ref_lod(state, at->primitive, point, point_here(unit, at, 1), below);
     }
     pixel->lod_fraction = lod.fraction;
-    htx_ref_sample(unit, lod.tile[0], point, NULL, &pixel->sample[0]);
+    htx_ref_sample(pipeline, lod.tile[0], point, NULL, &pixel->sample[0]);
 
     /* By the second cycle the texels have moved up, so its TEXEL0 is the second one. */
     if (first & USES_TEXEL1 || second & USES_TEXEL0)
-        htx_ref_sample(unit, lod.tile[1], point, &pixel->sample[0].result, &pixel->sample[1]);
+        htx_ref_sample(pipeline, lod.tile[1], point, &pixel->sample[0].result, &pixel->sample[1]);
 }
