@@ -70,23 +70,23 @@ static int32_t evaluate(int32_t a, int32_t b, int32_t c, int32_t d)
     return ((a - b) * sign_extend((uint32_t)c, 9) + d * 256 + 128) & 0x1FFFF;
 }
 
-/* Returns the sums, and leaves their whole parts for whoever selects COMBINED next. */
-static inline htx_color run_cycle(htx_pipeline *pipeline, const htx_combine_cycle *cycle,
-                                  htx_combine_step *step)
+static inline htx_color color_sums(const htx_color *in, htx_formula color)
+{
+    const htx_color *a = &in[color.a], *b = &in[color.b], *c = &in[color.c], *d = &in[color.d];
+    return (htx_color){evaluate(a->r, b->r, c->r, d->r), evaluate(a->g, b->g, c->g, d->g), evaluate(a->b, b->b, c->b, d->b), evaluate(a->a, b->a, c->a, d->a)};
+}
+
+/* The result also stays in the chip, for whoever selects COMBINED next. */
+static void run_cycle(htx_pipeline *pipeline, const htx_combine_cycle *cycle, htx_combine_step *step)
 {
     const htx_color *in = pipeline->input;
-    if (pipeline->needs.record)
-        record_operands(in, *cycle, step);
-
-    const htx_formula *color = &cycle->color;
-    const htx_formula *alpha = &cycle->alpha;
-    htx_color sum = {evaluate(in[color->a].r, in[color->b].r, in[color->c].r, in[color->d].r),
-                     evaluate(in[color->a].g, in[color->b].g, in[color->c].g, in[color->d].g),
-                     evaluate(in[color->a].b, in[color->b].b, in[color->c].b, in[color->d].b),
-                     evaluate(in[alpha->a].a, in[alpha->b].a, in[alpha->c].a, in[alpha->d].a)};
+    htx_formula alpha = cycle->alpha;
+    htx_color sum = color_sums(in, cycle->color);
+    sum.a = evaluate(in[alpha.a].a, in[alpha.b].a, in[alpha.c].a, in[alpha.d].a);
     step->result = (htx_color){sum.r >> 8, sum.g >> 8, sum.b >> 8, sum.a >> 8};
     pipeline->unit->leftovers.combined = step->result;
-    return sum;
+    if (pipeline->needs.record)
+        record_operands(in, *cycle, step);
 }
 
 /* How far inside the key's width a channel is. The combiner was set up to give its distance from
@@ -143,14 +143,14 @@ void htx_ref_combine_last(htx_pipeline *pipeline, const htx_color *texel0, const
     const htx_state *state = &pipeline->unit->state;
     htx_combine_step *step = &pixel->combine[1];
     set_pixel_inputs(pipeline, pipeline->needs.inputs[1], texel0, texel1, pixel);
-    htx_color sum = run_cycle(pipeline, &state->combine[1], step);
+    run_cycle(pipeline, &state->combine[1], step);
 
     /* A keyed pixel keeps the colour that went in. */
     bool keyed = has_mode(state, HTX_MODE_CHROMA_KEY);
     htx_color color = keyed ? pipeline->input[state->combine[1].color.a] : step->result;
     int32_t alpha =
         keyed && !has_render(state, HTX_RENDER_ALPHA_FROM_COVERAGE)
-            ? key_alpha(state, sum)
+            ? key_alpha(state, color_sums(pipeline->input, state->combine[1].color))
             : htx_ref_final_alpha(state, step->result.a, pixel->coverage, pixel->alpha_dither);
 
     pixel->color = (htx_color){clamp_nine_bits(color.r), clamp_nine_bits(color.g),

@@ -32,6 +32,7 @@ void htx_ref_cover(const htx_span *span, htx_pixel *pixel)
 
     pixel->samples = 0;
     pixel->coverage = 0;
+#pragma GCC unroll 8
     for (int32_t sample = 0; sample < 8; sample++) {
         int32_t x_10_3 = left_10_3 + sample_column(sample) * 2;
         int32_t row = sample_row(sample);
