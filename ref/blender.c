@@ -20,7 +20,8 @@ static const htx_color *color_input(const htx_state *state, const blender_inputs
     }
 }
 
-static inline void select_weights(const htx_pipeline *pipeline, const blender_inputs *in, htx_blend_step *step)
+static void select_weights(const htx_pipeline *pipeline, const blender_inputs *in,
+                           htx_blend_step *step)
 {
     const htx_state *state = &pipeline->unit->state;
     const int32_t a_inputs[] = {in->pixel->a, state->fog.a, in->shade_alpha, 0};
@@ -59,7 +60,7 @@ static int32_t divide(int32_t dividend, int32_t divisor)
     return quotient;
 }
 
-static inline int32_t mix_channel(const htx_blend_step *step, bool divides, int32_t p, int32_t m)
+static int32_t mix_channel(const htx_blend_step *step, bool divides, int32_t p, int32_t m)
 {
     int32_t sum = p * step->a + m * step->b;
     if (!divides)
@@ -69,7 +70,8 @@ static inline int32_t mix_channel(const htx_blend_step *step, bool divides, int3
 
 typedef enum blender_job { PASS_P, PASS_M, MIX, MIX_AND_DIVIDE } blender_job;
 
-static inline void run_cycle(const htx_pipeline *pipeline, const blender_inputs *in, blender_job job, htx_blend_step *step)
+static void blend_cycle(const htx_pipeline *pipeline, const blender_inputs *in, blender_job job,
+                        htx_blend_step *step)
 {
     const htx_state *state = &pipeline->unit->state;
     const htx_color *p = color_input(state, in, in->select.p);
@@ -78,7 +80,7 @@ static inline void run_cycle(const htx_pipeline *pipeline, const blender_inputs 
         step->p = *p;
         step->m = *m;
     }
-    step->mixed = job >= MIX;
+    step->mixed = job == MIX || job == MIX_AND_DIVIDE;
     if (step->mixed || pipeline->needs.record)
         select_weights(pipeline, in, step);
 
@@ -91,11 +93,13 @@ static inline void run_cycle(const htx_pipeline *pipeline, const blender_inputs 
         step->result = job == PASS_P ? *p : *m;
 }
 
-static blender_job last_job(const htx_state *state, htx_blend_selectors select, const htx_pixel *pixel)
+static blender_job last_job(const htx_state *state, htx_blend_selectors select,
+                            const htx_pixel *pixel)
 {
     if (has_render(state, HTX_RENDER_COLOR_ON_COVERAGE) && !pixel->coverage_wrapped)
         return PASS_M;
-    bool opaque = select.a == HTX_BLEND_A_PIXEL && select.b == HTX_BLEND_B_INVERSE && pixel->color.a == 255;
+    bool opaque =
+        select.a == HTX_BLEND_A_PIXEL && select.b == HTX_BLEND_B_INVERSE && pixel->color.a == 255;
     if (!pixel->blend_enabled || opaque)
         return PASS_P;
     return has_render(state, HTX_RENDER_FORCE_BLEND) ? MIX : MIX_AND_DIVIDE;
@@ -121,7 +125,7 @@ const htx_color *htx_ref_blend(const htx_pipeline *pipeline, const htx_pixel *ne
         blender_inputs early = in;
         early.memory = &unit->leftovers.memory;
         early.memory_slope_log2 = unit->leftovers.memory_slope_log2;
-        run_cycle(pipeline, &early, MIX, step);
+        blend_cycle(pipeline, &early, MIX, step);
         first = (htx_color){step->result.r, step->result.g, step->result.b, pixel->color.a};
 
         /* By the second, shade has moved on to the next pixel. */
@@ -131,6 +135,6 @@ const htx_color *htx_ref_blend(const htx_pipeline *pipeline, const htx_pixel *ne
         step = &pixel->blend[1];
     }
 
-    run_cycle(pipeline, &in, last_job(state, in.select, pixel), step);
+    blend_cycle(pipeline, &in, last_job(state, in.select, pixel), step);
     return &step->result;
 }

@@ -6,13 +6,13 @@ static htx_color all(int32_t value)
     return (htx_color){value, value, value, value};
 }
 
-static inline void set_input(htx_pipeline *pipeline, htx_input which, htx_color color)
+static void set_input(htx_pipeline *pipeline, htx_input which, htx_color color)
 {
     pipeline->input[which] = (htx_color){nine_bit_value(color.r), nine_bit_value(color.g),
                                          nine_bit_value(color.b), nine_bit_value(color.a)};
 }
 
-static inline void set_with_alpha(htx_pipeline *pipeline, htx_input which, const htx_color *color)
+static void set_with_alpha(htx_pipeline *pipeline, htx_input which, const htx_color *color)
 {
     set_input(pipeline, which, *color);
     pipeline->input[which + IN_COMBINED_ALPHA] = all(pipeline->input[which].a);
@@ -32,8 +32,8 @@ void htx_ref_begin_combiner(htx_pipeline *pipeline)
     set_input(pipeline, IN_ZERO, all(0));
 }
 
-static inline void set_pixel_inputs(htx_pipeline *pipeline, uint32_t used, const htx_color *texel0,
-                                    const htx_color *texel1, const htx_pixel *pixel)
+static void set_pixel_inputs(htx_pipeline *pipeline, uint32_t used, const htx_color *texel0,
+                             const htx_color *texel1, const htx_pixel *pixel)
 {
     if (used & USES_COMBINED)
         set_with_alpha(pipeline, IN_COMBINED, &pipeline->unit->leftovers.combined);
@@ -70,19 +70,22 @@ static int32_t evaluate(int32_t a, int32_t b, int32_t c, int32_t d)
     return ((a - b) * sign_extend((uint32_t)c, 9) + d * 256 + 128) & 0x1FFFF;
 }
 
-static inline htx_color color_sums(const htx_color *in, htx_formula color)
+static htx_color sums(const htx_color *in, const htx_combine_cycle *cycle)
 {
-    const htx_color *a = &in[color.a], *b = &in[color.b], *c = &in[color.c], *d = &in[color.d];
-    return (htx_color){evaluate(a->r, b->r, c->r, d->r), evaluate(a->g, b->g, c->g, d->g), evaluate(a->b, b->b, c->b, d->b), evaluate(a->a, b->a, c->a, d->a)};
+    const htx_formula *color = &cycle->color;
+    const htx_formula *alpha = &cycle->alpha;
+    return (htx_color){evaluate(in[color->a].r, in[color->b].r, in[color->c].r, in[color->d].r),
+                       evaluate(in[color->a].g, in[color->b].g, in[color->c].g, in[color->d].g),
+                       evaluate(in[color->a].b, in[color->b].b, in[color->c].b, in[color->d].b),
+                       evaluate(in[alpha->a].a, in[alpha->b].a, in[alpha->c].a, in[alpha->d].a)};
 }
 
 /* The result also stays in the chip, for whoever selects COMBINED next. */
-static void run_cycle(htx_pipeline *pipeline, const htx_combine_cycle *cycle, htx_combine_step *step)
+static void combine_cycle(htx_pipeline *pipeline, const htx_combine_cycle *cycle,
+                          htx_combine_step *step)
 {
     const htx_color *in = pipeline->input;
-    htx_formula alpha = cycle->alpha;
-    htx_color sum = color_sums(in, cycle->color);
-    sum.a = evaluate(in[alpha.a].a, in[alpha.b].a, in[alpha.c].a, in[alpha.d].a);
+    htx_color sum = sums(in, cycle);
     step->result = (htx_color){sum.r >> 8, sum.g >> 8, sum.b >> 8, sum.a >> 8};
     pipeline->unit->leftovers.combined = step->result;
     if (pipeline->needs.record)
@@ -134,7 +137,7 @@ void htx_ref_combine_first(htx_pipeline *pipeline, htx_pixel *pixel)
 {
     set_pixel_inputs(pipeline, pipeline->needs.inputs[0], &pixel->sample[0].result,
                      &pixel->sample[1].result, pixel);
-    run_cycle(pipeline, &pipeline->unit->state.combine[0], &pixel->combine[0]);
+    combine_cycle(pipeline, &pipeline->unit->state.combine[0], &pixel->combine[0]);
 }
 
 void htx_ref_combine_last(htx_pipeline *pipeline, const htx_color *texel0, const htx_color *texel1,
@@ -143,14 +146,14 @@ void htx_ref_combine_last(htx_pipeline *pipeline, const htx_color *texel0, const
     const htx_state *state = &pipeline->unit->state;
     htx_combine_step *step = &pixel->combine[1];
     set_pixel_inputs(pipeline, pipeline->needs.inputs[1], texel0, texel1, pixel);
-    run_cycle(pipeline, &state->combine[1], step);
+    combine_cycle(pipeline, &state->combine[1], step);
 
     /* A keyed pixel keeps the colour that went in. */
     bool keyed = has_mode(state, HTX_MODE_CHROMA_KEY);
     htx_color color = keyed ? pipeline->input[state->combine[1].color.a] : step->result;
     int32_t alpha =
         keyed && !has_render(state, HTX_RENDER_ALPHA_FROM_COVERAGE)
-            ? key_alpha(state, color_sums(pipeline->input, state->combine[1].color))
+            ? key_alpha(state, sums(pipeline->input, &state->combine[1]))
             : htx_ref_final_alpha(state, step->result.a, pixel->coverage, pixel->alpha_dither);
 
     pixel->color = (htx_color){clamp_nine_bits(color.r), clamp_nine_bits(color.g),

@@ -49,7 +49,7 @@ static htx_color gray(int32_t intensity, int32_t alpha)
     return (htx_color){intensity, intensity, intensity, alpha};
 }
 
-static inline htx_color from_rgba16(uint32_t texel)
+static htx_color from_rgba16(uint32_t texel)
 {
     return (htx_color){widen(field(texel, 11, 5), 5), widen(field(texel, 6, 5), 5),
                        widen(field(texel, 1, 5), 5), texel & 1 ? 255 : 0};
@@ -143,7 +143,8 @@ void htx_ref_fetch(const htx_unit *unit, const htx_tile *tile, htx_halves halves
     bool tlut = has_mode(&unit->state, HTX_MODE_TLUT);
     bool bilerp = has_mode(&unit->state, HTX_MODE_BILERP);
     for (uint32_t bank = 0; bank < (uint32_t)count; bank++) {
-        uint32_t corner = bank ^ halves.far_rg * 3U;
+        uint32_t corner = halves.far_rg ? 3 - bank : bank;
+
         /* A point sample through the TLUT still reads four banks, with one index. */
         int32_t column = sample->s[bilerp ? corner & 1 : 0];
         texel_place place = {column, sample->t[bilerp ? corner >> 1 : 0],

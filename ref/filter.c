@@ -28,16 +28,16 @@ static filter_weights reweigh(filter_weights weights, htx_color first)
     return weights;
 }
 
-static inline int32_t interpolate(filter_weights weights, int32_t base, int32_t own, int32_t c0,
-                                  int32_t c1, int32_t c2)
+static int32_t interpolate(filter_weights weights, int32_t base, int32_t own, int32_t c0,
+                           int32_t c1, int32_t c2)
 {
     int32_t sum =
         weights.to_1 * (c1 - own) + weights.to_2 * (c2 - own) + weights.to_opposite * (c0 - own);
     return base + ((sum + 128) >> 8);
 }
 
-static inline htx_color filter(const htx_color t[4], filter_weights rg, filter_weights ba,
-                               const htx_color *first)
+static htx_color filter(const htx_color t[4], filter_weights rg, filter_weights ba,
+                        const htx_color *first)
 {
     htx_color own = {t[rg.corner].r, t[rg.corner].g, t[ba.corner].b, t[ba.corner].a};
     htx_color base = own;
@@ -71,14 +71,15 @@ static int32_t signed_nine_bits(int32_t bits)
     return sign_extend((uint32_t)bits, 9);
 }
 
-/* A corner with no weight need not be fetched. */
 static int32_t corners_with_weight(filter_weights weights)
 {
-    return weights.to_opposite ? 4 : weights.to_1 | weights.to_2 ? 3 : 1;
+    if (weights.to_opposite)
+        return 4;
+    return weights.to_1 | weights.to_2 ? 3 : 1;
 }
 
-void htx_ref_sample(const htx_pipeline *pipeline, uint32_t tile_index, htx_point point,
-                    const htx_color *first, htx_sample *sample)
+FLATTENED void htx_ref_sample(const htx_pipeline *pipeline, uint32_t tile_index, htx_point point,
+                              const htx_color *first, htx_sample *sample)
 {
     const htx_state *state = &pipeline->unit->state;
     const htx_tile *tile = &state->tile[tile_index];
@@ -98,6 +99,7 @@ void htx_ref_sample(const htx_pipeline *pipeline, uint32_t tile_index, htx_point
     if (pipeline->needs.record)
         record_weights(ba, sample);
 
+    /* A corner with no weight is not fetched, unless other weights or an observer may want it. */
     bool converts_first = first && has_mode(state, HTX_MODE_CONVERT_ONE);
     bool whole_square = pipeline->needs.record || converts_first || tile->format == HTX_YUV;
     int32_t count = whole_square ? sample->corners : corners_with_weight(ba);

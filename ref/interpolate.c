@@ -43,20 +43,20 @@ void htx_ref_cover(const htx_span *span, htx_pixel *pixel)
 }
 
 /* An attribute at the first covered point. It loses `cut` bits, and gains two for the quarters. */
-static inline int32_t at_first_sample(const htx_cursor *at, uint32_t samples, unsigned attribute,
-                                      unsigned cut)
+static int32_t at_first_sample(const htx_cursor *at, uint32_t samples, unsigned attribute,
+                               unsigned cut)
 {
     const htx_primitive *primitive = at->primitive;
     int32_t value =
         ((int32_t)attribute_at(primitive, at->span, attribute, steps_from_edge(at)) >> cut) * 4;
-    if (samples & 1 || !samples)
+    if (samples & 1 || !samples) /* point 0 is the pixel's corner */
         return value;
     int32_t sample = __builtin_ctz(samples);
     return value + sample_column(sample) * ((int32_t)primitive->per_x[attribute] >> cut) +
            sample_row(sample) * ((int32_t)primitive->per_y[attribute] >> cut);
 }
 
-static inline int32_t shade_at(const htx_cursor *at, uint32_t samples, unsigned channel)
+static int32_t shade_at(const htx_cursor *at, uint32_t samples, unsigned channel)
 {
     return clamp_nine_bits(at_first_sample(at, samples, channel, 14) >> 4);
 }

@@ -29,7 +29,8 @@ void htx_ref_begin_pipeline(htx_pipeline *pipeline, htx_unit *unit, const htx_pr
 }
 
 /* The stages that need nothing but the pixel's position. */
-static void begin_pixel(const htx_pipeline *pipeline, const htx_cursor *at, htx_pixel *pixel)
+FLATTENED static void begin_pixel(const htx_pipeline *pipeline, const htx_cursor *at,
+                                  htx_pixel *pixel)
 {
     const htx_unit *unit = pipeline->unit;
     const htx_state *state = &unit->state;
@@ -96,7 +97,7 @@ void htx_ref_read_leftovers(htx_unit *unit, const htx_site *site)
     htx_ref_read_depth(&unit->memory, site, &depth, &unit->leftovers.memory_slope_log2);
 }
 
-void htx_ref_span_1cycle(htx_pipeline *pipeline, htx_cursor at)
+FLATTENED void htx_ref_span_1cycle(htx_pipeline *pipeline, htx_cursor at)
 {
     htx_pixel *pixels = pipeline->pixels;
     begin_pixel(pipeline, &at, &pixels[0]);
@@ -115,7 +116,7 @@ void htx_ref_span_1cycle(htx_pipeline *pipeline, htx_cursor at)
     }
 }
 
-void htx_ref_span_2cycle(htx_pipeline *pipeline, htx_cursor at)
+FLATTENED void htx_ref_span_2cycle(htx_pipeline *pipeline, htx_cursor at)
 {
     htx_pixel *pixels = pipeline->pixels;
     begin_pixel(pipeline, &at, &pixels[0]);

@@ -6,6 +6,9 @@
 #include "ref/backend.h"
 #include "ref/bytes.h"
 
+/* Marks a function that has all that it calls inlined, and is not inlined itself. See stages.c. */
+#define FLATTENED __attribute__((flatten, noinline))
+
 /* The chip works out everything for every pixel. The reference leaves out what the modes cannot
  * show, unless an observer is there to see it. */
 typedef struct htx_needs {

@@ -20,8 +20,7 @@ int32_t htx_ref_wrap_texel(const htx_tile_axis *axis, int32_t texel)
 }
 
 /* Gives the texel at or before the coordinate, the one after, and the 32nds between them. */
-static inline int32_t locate_on_axis(const htx_tile_axis *axis, int32_t coordinate,
-                                     int32_t texel[2])
+static int32_t locate_on_axis(const htx_tile_axis *axis, int32_t coordinate, int32_t texel[2])
 {
     int32_t shifted = htx_ref_shift_coordinate(axis, coordinate);
     int32_t in_tile = shifted - axis->low_10_2 * 8;
