@@ -1,3 +1,4 @@
+#include "ref/memory.h"
 #include "tests/core_support.h"
 
 static uint8_t console_byte(const htx_desc *desc, uint32_t address)
@@ -134,5 +135,15 @@ Test(memory, kernels_stay_inside_4_and_8_mib)
         gen_options options = {.seed = mib, .cases = 500, .rdram_size = mib << 20};
         cr_assert_eq(gen_compare(&options, &report), GEN_SAME, "%s", report.message);
         cr_assert_gt(report.drew, 400);
+    }
+}
+
+Test(memory, a_host_image_may_end_within_a_word)
+{
+    uint8_t bytes[8] = {1, 2, 3, 4, 5, 6, 7, 8};
+    const uint32_t second_word[] = {0, 0x05000000, 0x05060000, 0x05060700, 0x05060708};
+    for (uint32_t size = 4; size <= 8; size++) {
+        htx_memory image = {.rdram = bytes, .size = size};
+        cr_expect_eq(memory_read32(&image, 4), second_word[size - 4]);
     }
 }
