@@ -82,7 +82,7 @@ static void list_cells(const ds_painter *painter, const htx_ds_layer *layer, cel
         for (uint32_t column = shown.columns; column--;) {
             uint16_t entry =
                 layer->map[entry_index(layer->map_size, shown.column + column, shown.row + row)];
-            unsigned block = (entry & TILE_MASK) >> (layer->is_8bit ? 5 : 6);
+            unsigned block = (unsigned)(entry & TILE_MASK) >> (layer->is_8bit ? 5 : 6);
             unsigned palette = layer->is_8bit ? 0 : entry >> HTX_DS_MAP_PALETTE_SHIFT;
             lists->cells[count] =
                 (cell){entry, lists->first[block][palette], (int16_t)(shown.left + (int)column * 8),
