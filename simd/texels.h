@@ -106,12 +106,9 @@ typedef struct tmem_window {
 /* `first` and `end` count halfwords and may be past the `reach` at which addresses wrap. */
 INLINE tmem_window window_of(const uint16_t *tmem, int32_t reach, int32_t first, int32_t end)
 {
-    int32_t size = end - first;
-    first &= reach - 1;
-    if (!HAS_SHUFFLES || first + size > reach) {
-        first = 0;
-        size = reach;
-    }
+    bool whole = !HAS_SHUFFLES || (first & (reach - 1)) + end - first > reach;
+    int32_t size = whole ? reach : end - first;
+    first = whole ? 0 : first & (reach - 1);
     return (tmem_window){tmem + first, (size_t)size, splat(reach - 1), splat(first)};
 }
 
