@@ -65,7 +65,7 @@ HTX_PART([benchmarks], [the benchmarks], [the tools and Google Benchmark],
   [found=$enable_tools
    PKG_CHECK_MODULES([BENCHMARK], [benchmark], [], [found=no])])
 
-LT_LIB_DLLOAD
+AC_CHECK_LIB([dl], [dlopen], [AC_SUBST([LIBADD_DLOPEN], [-ldl])])
 
 AC_ARG_ENABLE([fuzzers],
   [AS_HELP_STRING([--enable-fuzzers], [build the libFuzzer targets (needs Clang)])])

@@ -42,7 +42,7 @@ static inline workspace *workspace_of(const htx_unit *unit)
 
 INLINE bool owns(const htx_unit *unit, int32_t y)
 {
-    return unit->shares == 1 || ((uint32_t)y >> BAND_ROWS_LOG2) % unit->shares == unit->share;
+    return unit->shares <= 1 || ((uint32_t)y >> BAND_ROWS_LOG2) % unit->shares == unit->share;
 }
 
 /* The end of the primitive's rows that have the same owner as row `y`. */

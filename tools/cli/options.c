@@ -41,7 +41,8 @@ static _Noreturn void help(const char *command, const usage *form, const option_
 {
     print("usage: halftexel %s%s %s\n\n%s%s", command, count ? " [OPTION]..." : "", form->operands,
           form->description, count ? "\n" : "");
-    for (const option_spec *spec = specs; spec < specs + count; spec++) {
+    for (size_t i = 0; i < count; i++) {
+        const option_spec *spec = &specs[i];
         char *names = format_text("%s %s", spec->name, spec->value_name ? spec->value_name : "");
         if (spec->letter)
             print("  -%c, --%-18s %s\n", spec->letter, names, spec->help);
