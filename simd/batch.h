@@ -91,7 +91,7 @@ typedef struct pixel_batch {
     bool has_following;
     bool wide_texels; /* they may be outside 0 to 255 */
     draw_target target;
-    size_t row_count;
+    size_t row_count, granules; /* the granules that are drawn; an upright batch does not say */
     /* With no row following: the primitive's last pixel, and the lane of its last combiner result.
      */
     int32_t last_x, last_y;
@@ -156,6 +156,17 @@ INLINE void place_runs(const pixel_batch *batch, uint32_t width, vec left, vec c
 INLINE quad *granules_of(vec *values)
 {
     return (quad *)values;
+}
+
+/* The caller must make what follows the drawn granules cover nothing. In the last drawn vector it
+ * shares the last granule's memory, and is stored before it. */
+INLINE void set_granules(pixel_batch *batch, size_t drawn, size_t with_tails)
+{
+    batch->granules = drawn;
+    batch->drawn_vectors = (drawn + GRANULES - 1) / GRANULES;
+    batch->vectors = (with_tails + GRANULES - 1) / GRANULES;
+    for (size_t i = 0; i < GRANULES && drawn; i++)
+        batch->offsets[drawn + i] = batch->offsets[drawn - 1];
 }
 
 /* In the order of drawing. */

@@ -132,13 +132,8 @@ INLINE void shuffle_texels(const texel_grid *grid, const grid_column *columns, s
 /* Where LANES rows start in the image. Those from `end_y` on repeat the last before. */
 INLINE void offsets_of_rows(int32_t y, int32_t end_y, uint32_t width, uint32_t offsets[LANES])
 {
-    static const uint32_t every_other[4] = {0, 2, 4, 6};
     vec rows = minimum(lane_numbers() + splat(y), splat(end_y - 1));
-    vec first;
-    vec second;
-    zip(rows * splat(width), mul_high_unsigned(rows, splat(width)), &first, &second);
-    scatter((uint8_t *)offsets, every_other, 16, first);
-    scatter((uint8_t *)offsets + 16, every_other, 16, second);
+    store_zipped(offsets, rows * splat(width), mul_high_unsigned(rows, splat(width)));
 }
 
 INLINE bool suits_grid(const htx_state *state, const htx_primitive *primitive)

@@ -83,6 +83,7 @@ bool KERNEL(draw_upright)(htx_unit *unit, const draw_plan *plan, pixel_batch *ba
 void KERNEL(cover)(const draw_plan *plan, pixel_batch *batch);
 void KERNEL(shade)(const draw_plan *plan, pixel_batch *batch);
 void KERNEL(interpolate_depth)(pixel_batch *batch);
+void KERNEL(cull)(pixel_batch *batch);
 void KERNEL(make_noise)(const htx_state *state, const draw_plan *plan, pixel_batch *batch);
 void KERNEL(texture)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch);
 void KERNEL(combine)(htx_unit *unit, const combiner_cycle *cycle, const pixel_batch *batch);

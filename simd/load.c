@@ -3,30 +3,36 @@
 
 enum { ODD_ROW = 0x800 }; /* the bit of a block load's counter that says so */
 
-__attribute__((cold)) static vec read_slowly(const htx_memory *source, uint32_t address)
+/* For a vector that passes the end of its source. */
+static vec read_slowly(const htx_memory *source, uint32_t address)
 {
-    vec halfwords;
-    for (uint32_t lane = 0; lane < LANES; lane++)
-        halfwords[lane] = (uint16_t)(memory_read8(source, address + lane * 2) << 8 |
-                                     memory_read8(source, address + lane * 2 + 1));
-    return halfwords;
+    uint8_t bytes[VECTOR_BYTES] = {0};
+    if (!source->swizzle && address < source->size && source->size <= HTX_RDRAM_MAX) {
+        /* The end of an image in the host's memory. */
+        memcpy(bytes, source->rdram + address, source->size - address);
+    } else {
+        for (uint32_t i = 0; i < VECTOR_BYTES; i++)
+            bytes[i] = (uint8_t)memory_read8(source, address + i);
+    }
+    return swap_bytes(load(bytes));
 }
 
 /* How the rows of a load lie in their source. */
 typedef enum source_order { READ_WORDS, READ_ACROSS_WORDS, READ_BYTES, READ_NEAR_END } source_order;
 
 /* The halfwords that start at any byte. */
-INLINE vec read_source(const htx_memory *source, uint32_t address, source_order reading)
+INLINE vec read_source(const htx_memory *source, size_t address, source_order reading)
 {
     if (reading == READ_NEAR_END) {
-        if (address > source->size || source->size - address < VECTOR_BYTES + 4)
-            return read_slowly(source, address);
+        if (address > source->size ||
+            source->size - address < VECTOR_BYTES + (source->swizzle ? 4U : 0))
+            return read_slowly(source, (uint32_t)address);
         reading = source->swizzle ? READ_ACROSS_WORDS : READ_BYTES;
     }
     if (reading != READ_ACROSS_WORDS)
         return in_layout(load(source->rdram + address), reading == READ_WORDS);
-    const uint8_t *word = source->rdram + (address & ~3U);
-    uint32_t skipped = (address & 3) * 8;
+    const uint8_t *word = source->rdram + (address & ~(size_t)3);
+    uint32_t skipped = (uint32_t)(address & 3) * 8;
     return swap_halves(
         (vec)((wide)load(word) << skipped | (wide)load(word + 4) >> 1 >> (31 - skipped)));
 }
@@ -48,6 +54,19 @@ INLINE vec read_words(const load_job *loader, source_order reading, uint32_t add
     return pick(odd, swap_words(halfwords), halfwords);
 }
 
+/* Words that are all in one row of the tile, up to a last vector at `last`. */
+INLINE void load_alike(const load_job *loader, source_order reading, uint32_t address, uint16_t *to,
+                       size_t last, bool odd)
+{
+#pragma GCC unroll 2
+    for (size_t at = 0; at < last; at += LANES) {
+        vec halfwords = read_source(&loader->source, address + at * 2, reading);
+        store(to + at, odd ? swap_words(halfwords) : halfwords);
+    }
+    vec halfwords = read_source(&loader->source, address + last * 2, reading);
+    store(to + last, odd ? swap_words(halfwords) : halfwords);
+}
+
 /* `size` halfwords, a multiple of four. The last vector overlaps the one before. */
 INLINE void load_whole(const load_job *loader, source_order reading, uint32_t address, uint16_t *to,
                        uint32_t size, uint32_t counter)
@@ -59,6 +78,13 @@ INLINE void load_whole(const load_job *loader, source_order reading, uint32_t ad
         return;
     }
     uint32_t last = size - LANES;
+    if (!loader->dxt) {
+        if (counter & ODD_ROW)
+            load_alike(loader, reading, address, to, last, true);
+        else
+            load_alike(loader, reading, address, to, last, false);
+        return;
+    }
     vec counters = splat(counter) + steps * splat(loader->dxt);
     for (uint32_t at = 0; at < last; at += LANES) {
         store(to + at, read_words(loader, reading, address + at * 2, has_bit(counters, ODD_ROW)));
@@ -73,15 +99,14 @@ INLINE void load_whole(const load_job *loader, source_order reading, uint32_t ad
 static void load_split(const load_job *loader, bool yuv, uint32_t address, uint16_t *to,
                        uint32_t size, uint32_t counter)
 {
-    static const uint32_t every_other[4] = {0, 2, 4, 6};
+
     for (uint32_t at = 0; at < size; at += LANES) {
         vec both[2] = {
             read_source(&loader->source, address + at * 4, READ_NEAR_END),
             read_source(&loader->source, address + at * 4 + VECTOR_BYTES, READ_NEAR_END)};
         vec even;
         vec odd;
-        unzip(gather((const uint8_t *)both, every_other, 16),
-              gather((const uint8_t *)both + 16, every_other, 16), &even, &odd);
+        load_unzipped(both, &even, &odd);
         vec halves[2] = {even, odd};
         if (yuv) {
             halves[0] = (even & 0xFF00) | odd >> 8;
@@ -131,14 +156,33 @@ INLINE void load_rows(htx_unit *unit, const htx_load *load, source_order reading
     }
 }
 
+INLINE void store_four_times(uint16_t *to, vec entries)
+{
+    static const uint32_t every_fourth[4] = {0, 4, 8, 12};
+    vec twice[2];
+    zip(entries, entries, &twice[0], &twice[1]);
+    for (size_t half = 0; half < 2; half++) {
+        vec first;
+        vec second;
+        zip(twice[half], twice[half], &first, &second);
+        scatter((uint8_t *)to + half * 32, every_fourth, 16, first);
+        scatter((uint8_t *)to + half * 32 + 16, every_fourth, 16, second);
+    }
+}
+
 static void load_tlut(htx_unit *unit, const htx_load *load)
 {
     for (uint32_t first = 0; first < load->steps; first += LANES) {
         vec entries = read_source(load->source, load->address + first * 2, READ_NEAR_END);
-        for (uint32_t i = 0; i < LANES && first + i < load->steps; i++) {
+        uint32_t word = load->tile->tmem + first;
+        uint32_t count = load->steps - first < LANES ? load->steps - first : LANES;
+        if (count == LANES && (word + LANES) * 4 <= TMEM_HALFWORDS) {
+            store_four_times(unit->tmem + word * 4, entries);
+            continue;
+        }
+        for (uint32_t i = 0; i < count; i++) {
             uint64_t copies = entries[i] * UINT64_C(0x0001000100010001);
-            memcpy(unit->tmem + (load->tile->tmem + first + i) * 4 % TMEM_HALFWORDS, &copies,
-                   sizeof copies);
+            memcpy(unit->tmem + (word + i) * 4 % TMEM_HALFWORDS, &copies, sizeof copies);
         }
     }
 }

@@ -71,6 +71,10 @@ void KERNEL(run_batch)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch
         ran(unit, "depth");
         KERNEL(interpolate_depth)(batch);
     }
+    if (plan->culls && !batch->upright && !batch->staged) {
+        ran(unit, "cull");
+        KERNEL(cull)(batch);
+    }
     color_pixels(unit, plan, batch);
 
     if (batch->staged) {

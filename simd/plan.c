@@ -205,6 +205,8 @@ void KERNEL(make_plan)(const htx_state *state, pixel_batch *batch, draw_plan *pl
     plan->sees_next_span =
         plan->next_texel || (!plan->two_cycles && plan->wants_lod) ||
         (plan->next_alpha && formula_inputs(first.alpha) & (USES_TEXEL0 | USES_TEXEL1 | USES_LOD));
+    plan->needs_rows = plan->looks_ahead || plan->sees_next_span || plan->previous_memory;
+    plan->culls = plan->reads_depth && plan->samples && !plan->needs_rows;
 }
 
 void KERNEL(refresh_constants)(draw_plan *plan)

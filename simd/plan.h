@@ -41,6 +41,7 @@ struct draw_plan {
 
     bool shade_color, shade_alpha;
     bool reads_depth, uses_depth;
+    bool culls;  /* hidden granules are worth dropping early, and no neighbour would miss them */
     bool random; /* anything reads the noise */
     bool noisy;  /* that, or there is any dither */
     bool dithers_color, dithers_alpha, keys;
@@ -53,6 +54,8 @@ struct draw_plan {
     bool next_texel, next_alpha, next_shade_alpha, previous_memory;
     bool looks_ahead;    /* at any of the three */
     bool sees_next_span; /* through the texture unit, which runs on into it */
+
+    bool needs_rows; /* any of these, so a batch must list its rows */
 
     combiner_cycle combine[2];
     combiner_step key[3];

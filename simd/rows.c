@@ -44,16 +44,11 @@ static void finish_batch(htx_unit *unit, const draw_plan *plan, pixel_batch *bat
         batch->last_combined_lane = lane_of(batch, last, x);
     }
     batch->row_count = rows;
-    batch->has_following = has_following;
-    batch->drawn_vectors = (granules + GRANULES - 1) / GRANULES;
-    batch->vectors = (end + GRANULES - 1) / GRANULES;
 
-    /* What fills up the last vector covers nothing. It shares the last granule's memory, and is
-     * stored before it. */
+    batch->has_following = has_following;
+    set_granules(batch, granules, end);
     for (size_t i = granules; i < batch->vectors * GRANULES; i++)
         granules_of(batch->ranges)[i] = (quad){0};
-    for (size_t i = 0; i < GRANULES && granules; i++)
-        batch->offsets[granules + i] = batch->offsets[granules - 1];
     KERNEL(run_batch)(unit, plan, batch);
 }
 
@@ -175,8 +170,7 @@ void KERNEL(draw_rows)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch
     cutter.unit = unit;
     cutter.plan = plan;
     cutter.batch = batch;
-    cutter.lists_rows =
-        plan->looks_ahead || plan->sees_next_span || plan->previous_memory || batch->staged;
+    cutter.lists_rows = plan->needs_rows || batch->staged;
     cutter.rows = cutter.granules = 0;
     cutter.limit = FULL_BATCH;
     batch->upright = false;

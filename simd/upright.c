@@ -101,8 +101,8 @@ static void place_stretch(const upright *rect, int32_t top, stretch part)
     }
 }
 
-/* Leaves texels in the taps if `shuffled`, and otherwise their addresses. */
-INLINE void fill_stretch(const upright *rect, stretch part, size_t taps, bool shuffled)
+/* Leaves texels in `out` if `shuffled`, and otherwise their addresses. */
+INLINE void fill_stretch(const upright *rect, stretch part, size_t taps, bool shuffled, vec *out)
 {
     pixel_batch *batch = rect->batch;
     const texel_grid *grid = &rect->grid;
@@ -113,7 +113,7 @@ INLINE void fill_stretch(const upright *rect, stretch part, size_t taps, bool sh
     vec first = column_value(grid->columns->first_sample, part.granule);
     vec fraction = column_value(grid->columns->fraction, part.granule);
     uint32_t x = (uint32_t)rect->x + (uint32_t)part.granule * 8;
-    vec *out = shuffled ? batch->taps : batch->tap_addresses;
+
     int32_t shuffles = grid->shuffles;
     bool nibbles = grid->tile->size == HTX_4BIT;
 
@@ -161,7 +161,7 @@ static void fetch_scattered(upright *rect)
 
 INLINE bool is_shuffled(const upright *rect)
 {
-    return HAS_SHUFFLES && rect->grid.shuffled && !rect->filter.two_halves;
+    return HAS_SHUFFLES && rect->grid.shuffled;
 }
 
 INLINE void finish_batch(upright *rect, size_t drawn_vectors, size_t vectors, bool has_following)
@@ -194,10 +194,15 @@ INLINE void draw_rows(upright *rect, int32_t top, int32_t end, bool is_last, siz
             vectors = 0;
         }
         stretch part = {granule, is_tail ? (rows - 1) / GRANULES * GRANULES : 0, rows, vectors};
-        if (taps && is_shuffled(rect))
-            fill_stretch(rect, part, taps, true);
-        else
-            fill_stretch(rect, part, taps, false);
+        if (!taps || !is_shuffled(rect)) {
+            fill_stretch(rect, part, taps, false, rect->batch->tap_addresses);
+        } else {
+            for (size_t half = 0; half <= rect->filter.two_halves; half++) {
+                rect->grid.tmem = rect->unit->tmem + half * TMEM_HIGH_HALF;
+                fill_stretch(rect, part, taps, true,
+                             half ? rect->batch->high_taps : rect->batch->taps);
+            }
+        }
         if (rect->places)
             place_stretch(rect, top, part);
         vectors += (rows - part.first_row + GRANULES - 1) / GRANULES;

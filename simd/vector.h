@@ -207,6 +207,24 @@ INLINE vec log2_of(vec value)
            127;
 }
 
+/* zip() and unzip() for 2 * LANES halfwords in memory, in their order there. */
+INLINE void store_zipped(void *to, vec even, vec odd)
+{
+    const uint32_t every_other[4] = {0, 2, 4, 6};
+    vec first;
+    vec second;
+    zip(even, odd, &first, &second);
+    scatter(to, every_other, 16, first);
+    scatter((uint8_t *)to + 16, every_other, 16, second);
+}
+
+INLINE void load_unzipped(const void *from, vec *even, vec *odd)
+{
+    const uint32_t every_other[4] = {0, 2, 4, 6};
+    unzip(gather(from, every_other, 16), gather((const uint8_t *)from + 16, every_other, 16), even,
+          odd);
+}
+
 INLINE uint16_t *lanes_of(vec *values)
 {
     return (uint16_t *)values;
