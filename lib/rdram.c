@@ -36,6 +36,16 @@ void htx_cpu_wrote(htx_context *context, uint32_t address, uint32_t size)
         memory.hidden[at >> 1] = (memory.rdram[at ^ memory.swizzle] & 1) * 3;
 }
 
+static void swap_words(uint8_t *to, const uint8_t *from, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint32_t word;
+        memcpy(&word, from + i * 4, sizeof word);
+        word = __builtin_bswap32(word);
+        memcpy(to + i * 4, &word, sizeof word);
+    }
+}
+
 /* Copies between console order and RDRAM, either way. `to_rdram` says which side is swizzled. */
 static void copy_bytes(const htx_memory *memory, uint32_t address, uint8_t *host, uint32_t size,
                        bool to_rdram)
@@ -45,22 +55,16 @@ static void copy_bytes(const htx_memory *memory, uint32_t address, uint8_t *host
         memcpy(to_rdram ? rdram + address : host, to_rdram ? host : rdram + address, size);
         return;
     }
-    for (uint32_t i = 0; i < size;) {
-        uint32_t at = address + i;
-        bool whole_word = at % 4 == 0 && size - i >= 4;
-        uint8_t *there = whole_word ? rdram + at : rdram + (at ^ 3);
-        uint8_t *to = to_rdram ? there : host + i;
-        const uint8_t *from = to_rdram ? host + i : there;
-        if (whole_word) {
-            uint32_t word;
-            memcpy(&word, from, sizeof word);
-            word = __builtin_bswap32(word);
-            memcpy(to, &word, sizeof word);
-            i += 4;
-        } else {
-            *to = *from;
-            i++;
-        }
+    uint32_t head = -address % 4 < size ? -address % 4 : size;
+    uint32_t words = (size - head) / 4;
+    if (to_rdram)
+        swap_words(rdram + address + head, host + head, words);
+    else
+        swap_words(host + head, rdram + address + head, words);
+    for (uint32_t loose = 0; loose < size - words * 4; loose++) {
+        uint32_t i = loose < head ? loose : loose + words * 4;
+        uint8_t *there = rdram + ((address + i) ^ 3);
+        *(to_rdram ? there : host + i) = *(to_rdram ? host + i : there);
     }
 }
 

@@ -175,7 +175,7 @@ enum {
     CLEAR_Z = HTX_RENDER_DEPTH_COMPARE | HTX_RENDER_DEPTH_TRANSLUCENT
 };
 
-/* Named as in the manual, less G_RM_. */
+/* Named as in the manual, less G_RM_. It has no name for zb_xlu_solid, which also writes depth. */
 #define RENDER_MODES(ROW)                                                                          \
     ROW(opa_surf, PASS | FORCE)                                                                    \
     ROW(tex_edge, PASS | FORCE | CUTOUT)                                                           \
@@ -183,6 +183,9 @@ enum {
     ROW(aa_opa_surf, EDGE | SMOOTH | READ)                                                         \
     ROW(aa_tex_terr, OVER | CUTOUT | READ)                                                         \
     ROW(aa_xlu_surf, OVER | LAYER)                                                                 \
+    ROW(zb_opa_surf, EDGE | HTX_RENDER_ALPHA_FROM_COVERAGE | FULL | SOLID_Z)                       \
+    ROW(zb_xlu_surf, OVER | FORCE | READ | FULL | CLEAR_Z)                                         \
+    ROW(zb_xlu_solid, OVER | FORCE | READ | FULL | CLEAR_Z | SOLID_Z)                              \
     ROW(aa_zb_opa_surf, EDGE | SMOOTH | READ | SOLID_Z)                                            \
     ROW(aa_zb_tex_edge, EDGE | CUTOUT | READ | SOLID_Z)                                            \
     ROW(aa_zb_xlu_surf, OVER | LAYER | CLEAR_Z)

@@ -145,6 +145,13 @@ INLINE void fill_stretch(const upright *rect, stretch part, size_t taps, bool sh
     }
 }
 
+__attribute__((noinline)) static void fill_high_taps(upright *rect, stretch part)
+{
+    rect->grid.tmem += TMEM_HIGH_HALF;
+    fill_stretch(rect, part, rect->filter.taps, true, rect->batch->high_taps);
+    rect->grid.tmem -= TMEM_HIGH_HALF;
+}
+
 /* Fetches a batch's taps one by one, from their addresses. */
 static void fetch_scattered(upright *rect)
 {
@@ -197,11 +204,9 @@ INLINE void draw_rows(upright *rect, int32_t top, int32_t end, bool is_last, siz
         if (!taps || !is_shuffled(rect)) {
             fill_stretch(rect, part, taps, false, rect->batch->tap_addresses);
         } else {
-            for (size_t half = 0; half <= rect->filter.two_halves; half++) {
-                rect->grid.tmem = rect->unit->tmem + half * TMEM_HIGH_HALF;
-                fill_stretch(rect, part, taps, true,
-                             half ? rect->batch->high_taps : rect->batch->taps);
-            }
+            fill_stretch(rect, part, taps, true, rect->batch->taps);
+            if (rect->filter.two_halves)
+                fill_high_taps(rect, part);
         }
         if (rect->places)
             place_stretch(rect, top, part);

@@ -13,10 +13,14 @@
 
 #include <stdlib.h>
 
+/* Work is counted in the pixels of a rectangle. */
 enum {
-    CLOCKS_BEFORE_SHARING = 16384,
-    CLOCKS_PER_PRIMITIVE = 64,
-    CLOCKS_PER_PUBLISH = 8192 /* each one moves a cache line between the cores */
+
+    WORK_PER_PRIMITIVE = 256,
+    WORK_PER_LOAD_STEP = 3,
+    WORK_TO_START_LEAST = 8192,
+    WORK_TO_START_MOST = 200000,
+    WORK_PER_PUBLISH = 24000 /* each one moves a cache line between the cores */
 };
 
 enum { MESSAGE_BEGIN, MESSAGE_REGISTER, MESSAGE_LOAD, MESSAGE_TMEM, MESSAGE_PRIMITIVE };
@@ -44,7 +48,7 @@ typedef struct htx_crew {
 
     footprint shared;
 
-    uint32_t unpublished_clocks;
+    uint32_t unpublished_work;
 } htx_crew;
 
 static void prefetch_range(const uint8_t *bytes, size_t size)
@@ -182,7 +186,7 @@ static void begin_sharing(htx_rdp *rdp, const footprint *images)
     own->shares = crew->size;
     post(crew, MESSAGE_BEGIN, images, sizeof *images);
     crew->shared = *images;
-    crew->unpublished_clocks = CLOCKS_PER_PUBLISH;
+    crew->unpublished_work = WORK_PER_PUBLISH;
     rdp->sharing = true;
 
     rdp->in_flight = images->color;
@@ -203,7 +207,11 @@ static bool left_later(const htx_unit *a, const htx_unit *b, uint32_t now)
 
 void htx_rdp_finish(htx_rdp *rdp)
 {
-    rdp->clocks_alone = 0;
+    if (rdp->work) {
+        uint64_t faded = rdp->recent_work - rdp->recent_work / 4;
+        rdp->recent_work = rdp->work > faded ? rdp->work : faded;
+        rdp->work = 0;
+    }
     if (!rdp->sharing)
         return;
     htx_crew *crew = rdp->crew;
@@ -236,14 +244,32 @@ static bool keeps_rows_apart(const htx_rdp *rdp, const footprint *images)
            (same || !overlap(images->color, images->depth));
 }
 
+/* A triangle's pixel takes twice as long, and twice again with depth. */
+static uint32_t work_of(const htx_state *state, const htx_primitive *primitive, uint32_t clocks)
+{
+    return (clocks << !primitive->rectangle << has_render(state, HTX_RENDER_DEPTH_COMPARE)) +
+           WORK_PER_PRIMITIVE;
+}
+
+/* Starting costs about as much as moving the image to the other cores. That pays if as much work
+ * again follows, which is likely when it lately did. */
+static uint64_t work_to_start(const htx_rdp *rdp)
+{
+    footprint images = footprint_of(&rdp->unit->state);
+    uint32_t bytes = images.color.end - images.color.start;
+    uint64_t work =
+        (uint32_t)min32(WORK_TO_START_LEAST + (int32_t)(bytes + bytes / 4), WORK_TO_START_MOST);
+    return rdp->recent_work > 2 * work ? work / 16 : work;
+}
+
 void htx_crew_draw(htx_rdp *rdp, const uint32_t *words, const htx_primitive *primitive,
                    uint32_t clocks)
 {
     htx_crew *crew = rdp->crew;
     htx_unit *own = rdp->unit;
-    clocks += CLOCKS_PER_PRIMITIVE;
-    rdp->clocks_alone += clocks;
-    if (rdp->clocks_alone < CLOCKS_BEFORE_SHARING) {
+    uint32_t work = work_of(&own->state, primitive, clocks);
+    rdp->work += work;
+    if (!rdp->sharing && rdp->work < work_to_start(rdp)) {
         crew->backend->draw(own, primitive);
         return;
     }
@@ -251,13 +277,13 @@ void htx_crew_draw(htx_rdp *rdp, const uint32_t *words, const htx_primitive *pri
     footprint images = footprint_of(&own->state);
     bool shareable = crew->backend->can_share(own, primitive);
     if (!shareable || !rdp->sharing || !holds(&crew->shared, &images)) {
-        htx_rdp_finish(rdp);
+        if (rdp->sharing || !shareable)
+            htx_rdp_finish(rdp);
         if (!shareable || !keeps_rows_apart(rdp, &images)) {
             crew->backend->draw(own, primitive);
             return;
         }
         begin_sharing(rdp, &images);
-        rdp->clocks_alone = CLOCKS_BEFORE_SHARING;
     }
 
     uint32_t first_band = (uint32_t)primitive->top_y >> (BAND_ROWS_LOG2 + 2);
@@ -269,10 +295,10 @@ void htx_crew_draw(htx_rdp *rdp, const uint32_t *words, const htx_primitive *pri
             htx_queue_add(crew->queue, MESSAGE_PRIMITIVE, sizeof *message + size);
         message->primitives = own->state.primitives - 1;
         memcpy(message->words, words, size);
-        crew->unpublished_clocks += clocks;
+        crew->unpublished_work += work;
     }
-    if (crew->unpublished_clocks >= CLOCKS_PER_PUBLISH) {
-        crew->unpublished_clocks = 0;
+    if (crew->unpublished_work >= WORK_PER_PUBLISH) {
+        crew->unpublished_work = 0;
         htx_queue_publish(crew->queue);
     }
     if (!one_band || starts_here)
@@ -299,17 +325,23 @@ static bool reads_shared_images(const htx_crew *crew, const htx_load *load)
 void htx_crew_load(htx_rdp *rdp, const uint32_t *words, const htx_load *load)
 {
     htx_crew *crew = rdp->crew;
+    /* Every thread has to repeat a load, so it counts against sharing. */
+    uint64_t work = (uint64_t)load->rows * load->steps * WORK_PER_LOAD_STEP;
+    rdp->work -= rdp->work < work ? rdp->work : work;
+
     bool from_host = load->source != &rdp->memory;
-    if (!from_host && reads_shared_images(crew, load))
+    if (rdp->sharing && !from_host && reads_shared_images(crew, load))
         htx_rdp_finish(rdp);
     crew->backend->load(rdp->unit, load);
+    if (!rdp->sharing)
+        return;
 
     if (from_host) {
         /* The host's bytes may be gone by the time that the others get here. */
         uint32_t tile_size[2] = {HTX_OP_SET_TILE_SIZE << 24 | field(words[0], 0, 24), words[1]};
         htx_crew_set_register(crew, tile_size);
         post(crew, MESSAGE_TMEM, rdp->unit->tmem, sizeof rdp->unit->tmem);
-    } else if (rdp->sharing) {
+    } else {
         post(crew, MESSAGE_LOAD, words, 2 * sizeof *words);
     }
 }

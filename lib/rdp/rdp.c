@@ -56,6 +56,7 @@ void htx_rdp_reset(htx_rdp *rdp)
     htx_power_on(rdp->unit);
     rdp->primitives_noted = 0;
     rdp->clocks = 0;
+    rdp->recent_work = 0;
     rdp->drawn = (htx_image){0};
     rdp->words_submitted = 0;
     rdp->partial_count = 0;

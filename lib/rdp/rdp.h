@@ -28,7 +28,8 @@ typedef struct htx_rdp {
     /* Roughly the chip's clocks since reset: the same on every back end and thread count. */
     uint64_t clocks;
 
-    uint64_t clocks_alone; /* of one-cycle and two-cycle work, since the threads last stopped */
+    /* What threads could share, since they last stopped and in the stretches before. */
+    uint64_t work, recent_work;
 
     htx_memory host_image; /* if `rdram` is set, loads read this and not RDRAM */
     htx_image drawn;

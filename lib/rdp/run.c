@@ -47,17 +47,14 @@ static inline const char *load(htx_rdp *rdp, const uint32_t *words)
         htx_rdp_finish(rdp); /* the other threads' tiles are now out of date */
         return fault;
     }
-    uint64_t clocks = (uint64_t)load.rows * (load.steps + 1);
-    rdp->clocks += clocks;
-    /* Every thread has to repeat a load, so it counts against sharing. */
-    if (!rdp->sharing)
-        rdp->clocks_alone -= rdp->clocks_alone < 3 * clocks ? rdp->clocks_alone : 3 * clocks;
+    rdp->clocks += (uint64_t)load.rows * (load.steps + 1);
+
     load.source = rdp->host_image.rdram ? &rdp->host_image : &rdp->memory;
 
-    if (rdp->sharing)
-        htx_crew_load(rdp, words, &load);
-    else if (rdp->observed)
+    if (rdp->observed)
         load_observed(rdp, &load);
+    else if (rdp->crew)
+        htx_crew_load(rdp, words, &load);
     else
         rdp->backend->load(rdp->unit, &load);
     return NULL;
