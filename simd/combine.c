@@ -26,7 +26,8 @@ void KERNEL(combine)(htx_unit *unit, const combiner_cycle *cycle, const pixel_ba
         bool modulates = step.modulates && !batch->wide_texels;
         ran(unit, modulates ? "modulate" : "combine");
         if (modulates) {
-            modulate(step.a.values, step.c, vectors, step.result);
+            modulate(step.a.step ? step.a.values : step.c.values, step.a.step ? step.c : step.a,
+                     vectors, step.result);
             continue;
         }
         for (size_t i = 0; i < vectors; i++)

@@ -90,12 +90,7 @@ static combiner_step step_for(const planner *in, htx_formula formula, unsigned c
             formula.b == IN_ZERO && formula.d == IN_ZERO && !(factors & ~(uint32_t)BYTE_INPUTS),
         .result = in->batch->combined[in->cycle][channel],
     };
-    if (step.modulates && !step.a.step) {
-        operand constant_factor = step.a;
-        step.a = step.c;
-        step.c = constant_factor;
-        step.modulates = step.a.step;
-    }
+    step.modulates &= step.a.step || step.c.step;
     return step;
 }
 

@@ -7,7 +7,7 @@
 /* One channel of the combiner. Its values run from -128 to 383. */
 typedef struct combiner_step {
     operand a, b, c, d;
-    bool modulates; /* it is a * c, with both from 0 to 255 and `a` no constant */
+    bool modulates; /* it is a * c, with both from 0 to 255 and not both constants */
     vec *result;
 } combiner_step;
 
