@@ -1,7 +1,7 @@
 /* The stages that turn a granule's start values into pixels: coverage, shade, depth and texture
  * coordinates. */
-#include "simd/kernels.h"
 #include "simd/ramp.h"
+#include "simd/sampling.h"
 
 /* A pixel's two sample points in one quarter of the scanline. */
 typedef struct quarter {

@@ -1,5 +1,5 @@
 /* The perspective divide, and the level of detail, which needs three more of them. */
-#include "simd/kernels.h"
+#include "simd/sampling.h"
 
 typedef struct divider {
     vec reciprocal; /* of W with its leading one moved to bit 14 */

@@ -2,7 +2,7 @@
 #ifndef HTX_SIMD_TEXELS_H
 #define HTX_SIMD_TEXELS_H
 
-#include "simd/kernels.h"
+#include "simd/sampling.h"
 
 /* One axis of a tile. */
 typedef struct tile_axis {

@@ -2,7 +2,7 @@
  *
  * The texture unit runs on from one span into the next, so a few lanes at each row's end get their
  * coordinates replaced before they are used. */
-#include "simd/kernels.h"
+#include "simd/sampling.h"
 
 /* A tail's last lane is spare. It samples the start of the next span. */
 enum { SPARE_LANE = 7 };

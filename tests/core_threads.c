@@ -7,7 +7,7 @@
 
 enum { WIDTH = 128, HEIGHT = 144, COLOR = 0, DEPTH = 0xA000, OTHER = 0x14000, TEXELS = 0x1F000 };
 
-/* Enough blended work that threads are drawing when it ends. */
+/* Enough blended work that threads are drawing when it ends, and soon again after each stop. */
 static builder begin_busy_case(void)
 {
     builder b = begin_case();
@@ -17,7 +17,7 @@ static builder begin_busy_case(void)
     put(&b, HTX_OP_SET_PRIM_COLOR, 0, 0xF0E0D080);
     combine(&b, (formula)TIMES(TEXEL0, PRIM), (formula)JUST(PRIM));
     load_32_by_32(&b, TEXELS, 32);
-    for (int i = 0; i < 4; i++)
+    for (int i = 0; i < 16; i++)
         texture_rectangle(&b, WIDTH, HEIGHT);
     return b;
 }

@@ -236,13 +236,6 @@ Test(stage, lights_flat_and_gouraud_faces)
         cr_assert_float_eq(color_at(20, y), 200 - 100 * (y + 0.5 - 16) / 32, 1);
 }
 
-static void show_over_blue(htx_paint paint)
-{
-    add_square(0x000080, -1);
-    add((htx_object){.face_paints = &paint}, (htx_cluster){0});
-    show();
-}
-
 Test(stage, has_every_draw_mode)
 {
     show_over_blue((htx_paint){.color = 0x800000, .mode = HTX_DRAW_SHADOW});

@@ -82,4 +82,11 @@ static inline int count_color(int color)
     return count;
 }
 
+static inline void show_over_blue(htx_paint paint)
+{
+    add_square(0x000080, -1);
+    add((htx_object){.face_paints = &paint}, (htx_cluster){0});
+    show();
+}
+
 #endif
