@@ -17,7 +17,7 @@ INLINE vec pick(mask where, vec a, vec b)
 
 INLINE bool any(mask where)
 {
-    return vmaxvq_u32((uint32x4_t)where);
+    return vget_lane_u64((uint64x1_t)vmovn_u16((uint16x8_t)where), 0);
 }
 
 INLINE vec minimum(vec a, vec b)
@@ -42,9 +42,7 @@ INLINE vec sub_or_zero(vec a, vec b)
 
 INLINE vec mul_high(vec a, vec b)
 {
-    int32x4_t low = vmull_s16(vget_low_s16((int16x8_t)a), vget_low_s16((int16x8_t)b));
-    int32x4_t high = vmull_high_s16((int16x8_t)a, (int16x8_t)b);
-    return (vec)vuzp2q_u16((uint16x8_t)low, (uint16x8_t)high);
+    return (vec)(vqdmulhq_s16((int16x8_t)a, (int16x8_t)b) >> 1);
 }
 
 INLINE vec mul_high_unsigned(vec a, vec b)
@@ -59,22 +57,50 @@ INLINE vec power_of_two(vec n)
     return (vec)vshlq_u16(vdupq_n_u16(1), (int16x8_t)n);
 }
 
+/* In general registers: moving lanes in and out one by one would fill the vector pipes. */
+INLINE uint64_t four_entries(const uint16_t *table, uint64_t indices)
+{
+    __asm__("" : "+r"(indices));
+    return table[indices & 0xFFFF] | (uint64_t)table[indices >> 16 & 0xFFFF] << 16 |
+           (uint64_t)table[indices >> 32 & 0xFFFF] << 32 | (uint64_t)table[indices >> 48] << 48;
+}
+
+/* A shuffle takes longer the more registers its table fills. */
+INLINE uint8x16_t shuffled_entries(const uint8_t *table, size_t size, uint8x16_t bytes)
+{
+    if (size <= 8)
+        return vqtbl1q_u8(vld1q_u8(table), bytes);
+    if (size <= 16)
+        return vqtbl2q_u8(vld1q_u8_x2(table), bytes);
+    uint8x16_t found = vqtbl4q_u8(vld1q_u8_x4(table), bytes);
+    return size > 32 ? vqtbx4q_u8(found, vld1q_u8_x4(table + 64), bytes - 64) : found;
+}
+
 INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t count)
 {
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
-        vec at = values[i];
-        if (size > SHUFFLED_TABLE) {
-            values[i] = (vec){table[at[0]], table[at[1]], table[at[2]], table[at[3]],
-                              table[at[4]], table[at[5]], table[at[6]], table[at[7]]};
-            continue;
-        }
-        uint8x16_t bytes = (uint8x16_t)(at * 0x0202 + 0x0100);
-        uint8x16_t found = vqtbl4q_u8(vld1q_u8_x4((const uint8_t *)table), bytes);
-        if (size > 32)
-            found = vqtbx4q_u8(found, vld1q_u8_x4((const uint8_t *)(table + 32)), bytes - 64);
-        values[i] = (vec)found;
+        uint64x2_t at = (uint64x2_t)values[i];
+        if (size > SHUFFLED_TABLE)
+            values[i] = (vec)(uint64x2_t){four_entries(table, at[0]), four_entries(table, at[1])};
+        else
+            values[i] = (vec)shuffled_entries((const uint8_t *)table, size,
+                                              (uint8x16_t)(values[i] * 0x0202 + 0x0100));
     }
+}
+
+INLINE uint64_t four_entries_of_bytes(const uint16_t *table, const uint16_t *halfwords)
+{
+    const uint8_t *bytes = (const uint8_t *)halfwords;
+    return table[bytes[1]] | (uint64_t)table[bytes[0]] << 16 | (uint64_t)table[bytes[3]] << 32 |
+           (uint64_t)table[bytes[2]] << 48;
+}
+
+#define OWN_LOOK_UP_BYTES
+INLINE vec look_up_bytes(const uint16_t *table, const uint16_t *halfwords, bool swapped)
+{
+    return (vec)(uint64x2_t){four_entries_of_bytes(table, halfwords + (swapped ? 2 : 0)),
+                             four_entries_of_bytes(table, halfwords + (swapped ? 0 : 2))};
 }
 
 INLINE vec pick_bytes(vec from, vec indices)

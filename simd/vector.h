@@ -7,20 +7,23 @@
  *   minimum, maximum             signed
  *   least(v)                     the smallest lane, as a scalar; all lanes must be positive
  *   sub_or_zero(a, b)            unsigned, stopping at zero
- *   mul_high, mul_high_unsigned  the top half of the product
+ *   mul_high, mul_high_unsigned  the top half of the product, but not of -32768 by -32768
  *   power_of_two(n)              for n from 0 to 15
  *   look_up(table, size, v, n)   replaces each lane of v[0] to v[n - 1] with that entry. Lanes
  *                                must be below `size`, and n at most 4. It may read LOOK_UP_SLACK
  *                                entries past the end. Up to SHUFFLED_TABLE entries it
  *                                shuffles, in a time that grows with `size`.
  *   look_up_bytes(table, p, s)   the entries, out of 256, for the next LANES bytes of a row of
- * TMEM, whose words are swapped if s is set swap_halves(v)               exchanges the lanes of
- * each 32-bit word swap_bytes(v)                and the bytes of each lane swap_words(v) and the
- * words of each 64 bits min_bytes, max_bytes, average_bytes   of unsigned bytes; the average rounds
- * up narrow_pair(a, b)            all of a's lanes and then b's, each below 256, as bytes deal(v)
- * so that zip_words() of two such gives their words in order deal_words(v)                the same
- * for zip_bytes() followed by zip() square_root(v)               of each word, which must be below
- * 65536, rounded down load_bytes, store_bytes      one byte in memory to each lane
+ *                                TMEM, whose words are swapped if s is set
+ *   swap_halves(v)               exchanges the lanes of each 32-bit word
+ *   swap_bytes(v)                and the bytes of each lane
+ *   swap_words(v)                and the words of each 64 bits
+ *   min_bytes, max_bytes, average_bytes   of unsigned bytes; the average rounds up
+ *   narrow_pair(a, b)            all of a's lanes and then b's, each below 256, as bytes
+ *   deal(v)                      so that zip_words() of two such gives their words in order
+ *   deal_words(v)                the same for zip_bytes() followed by zip()
+ *   square_root(v)               of each word, which must be below 65536, rounded down
+ *   load_bytes, store_bytes      one byte in memory to each lane
  *
  * A granule is 128 bits: eight lanes, or four words. These work within each granule:
  *
