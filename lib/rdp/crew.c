@@ -312,8 +312,8 @@ void htx_crew_set_register(htx_crew *crew, const uint32_t *words)
 
 static bool reads_shared_images(const htx_crew *crew, const htx_load *load)
 {
-    /* A step may read the whole words round its eight bytes, and a kernel a vector more. */
-    enum { BEFORE = 8, AFTER = 80 };
+    /* A step may read the whole words round its eight bytes, and a kernel two vectors more. */
+    enum { BEFORE = 8, AFTER = 8 + 2 * 64 };
     uint32_t start = (load->address - BEFORE) & HTX_ADDRESS_MASK;
     uint32_t rows_before_last = load->rows ? load->rows - 1 : 0;
     htx_range read = {start, start + BEFORE + rows_before_last * load->row_bytes +
