@@ -32,6 +32,8 @@ typedef struct builder {
     bool portable;
     uint32_t wildness; /* the percentage of choices that no game would make */
     bool flat;         /* a 2D game: no depth, perspective or mipmaps */
+    bool backdrop;     /* flat, and all of it wide rows in copy mode */
+    bool speck;        /* the primitive at hand is small, though the case is large */
     bool shadeless;    /* portable: nothing selects shade. If clear, triangles all give it */
     bool always_reads; /* portable: image read is never off */
 

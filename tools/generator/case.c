@@ -104,10 +104,19 @@ static void change_state(builder *b)
     gen_choose_colors(b, 12);
     if (chance(b, 45))
         gen_choose_texture(b);
-    else if (chance(b, 15))
+    else if (chance(b, b->modes & HTX_MODE_TLUT ? 70 : 10))
         gen_load_palette(b);
     if (chance(b, 3))
         put(b, (htx_opcode)ONE_OF(b, HTX_OP_SYNC_PIPE, HTX_OP_SYNC_FULL, HTX_OP_NOOP), 0, 0);
+}
+
+/* Threads share out primitives that are within one band of rows, or only just leave it. */
+static void draw_specks(builder *b)
+{
+    b->speck = true;
+    for (uint32_t count = below(b, 4); count > 0; count--)
+        gen_draw_primitive(b);
+    b->speck = false;
 }
 
 const gen_case *gen_make_case(gen_source *source, uint64_t number)
@@ -120,6 +129,7 @@ const gen_case *gen_make_case(gen_source *source, uint64_t number)
     made->generation = chance(b, 25) ? (htx_generation)between(b, 1, 2) : HTX_NOT_S2DEX;
     b->wildness = (uint32_t)ONE_OF(b, 0, 0, 0, 4, 4, 12, 12, 35);
     b->flat = made->generation || chance(b, 45);
+    b->backdrop = b->flat && !made->generation && !made->large && chance(b, 20);
     b->shadeless = b->portable && (made->generation || chance(b, 30));
     b->always_reads = chance(b, 30) && b->portable;
     lay_out_memory(b, source);
@@ -141,6 +151,8 @@ const gen_case *gen_make_case(gen_source *source, uint64_t number)
             if (i)
                 change_state(b);
             gen_draw_primitive(b);
+            if (made->large)
+                draw_specks(b);
         }
     }
     made->scans_out = below(b, 256) == 0 && !b->portable;

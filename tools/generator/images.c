@@ -5,11 +5,11 @@ enum { SMALL_PIXELS = 1536, LARGE_PIXELS = IMAGE_SLOT / 4 - 128 };
 
 static uint32_t any_width(builder *b)
 {
-    if (b->made->large)
-        return (uint32_t)(chance(b, 70) ? between(b, 40, 160) : ONE_OF(b, 16, 64, 320, 640));
+    if (b->made->large) /* threads share only images of whole granules */
+        return (uint32_t)(chance(b, 75) ? 8 * between(b, 5, 20) : ONE_OF(b, 16, 100, 320, 640));
     if (wild(b))
         return (uint32_t)(chance(b, 50) ? between(b, 1, 8) : between(b, 1, 1024));
-    if (b->flat && chance(b, 20))
+    if (b->backdrop || (b->flat && chance(b, 20)))
         return (uint32_t)between(b, 100, 340);
     if (chance(b, 12))
         return (uint32_t)ONE_OF(b, 160, 256, 320, 320, 640, 1024);
@@ -31,7 +31,7 @@ static uint32_t place(builder *b, uint32_t slot, uint32_t bytes)
 void gen_choose_images(builder *b)
 {
     htx_image *image = &b->image;
-    image->size = (uint8_t)ONE_OF(b, HTX_16BIT, HTX_16BIT, HTX_16BIT, HTX_32BIT);
+    image->size = !b->backdrop && chance(b, 28) ? HTX_32BIT : HTX_16BIT;
     if (chance(b, 8) || wild(b))
         image->size = (uint8_t)(chance(b, 30) ? HTX_4BIT : b->portable ? HTX_16BIT : HTX_8BIT);
     image->format = (uint8_t)(wild(b) ? below(b, 8) : image->size < HTX_16BIT ? HTX_I : HTX_RGBA);

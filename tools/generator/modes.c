@@ -41,7 +41,12 @@ static uint32_t sometimes(builder *b, uint32_t percent, uint32_t bits)
 
 static uint32_t any_render(builder *b, htx_cycle cycle)
 {
+    bool paired = !b->flat && chance(b, 45); /* with depth, as the manual has them */
     uint32_t render = surfaces[below(b, COUNT_OF(surfaces))];
+    if (paired && chance(b, 60))
+        render =
+            (uint32_t)ONE_OF(b, SMOOTH | EDGES | AA | READ, SMOOTH | EDGES | AA | READ | CUT_OUT,
+                             OVER | FORCE | READ | AA | ON_WRAP);
     if (chance(b, 12))
         render = any(b) & (FIRST_CYCLE | AA | READ | FORCE | CUT_OUT | EDGES | 7 << 7);
     uint32_t last = render & FIRST_CYCLE;
@@ -49,7 +54,7 @@ static uint32_t any_render(builder *b, htx_cycle cycle)
     if (cycle == HTX_2CYCLE)
         render ^= last ^ (chance(b, 15) ? any(b) & FIRST_CYCLE : chance(b, 50) ? FOG : PASS);
 
-    if (!b->flat && chance(b, 40)) { /* as the manual pairs them */
+    if (paired) {
         render |= TEST | (render & FORCE ? HTX_RENDER_DEPTH_TRANSLUCENT : UPDATE);
     } else if (chance(b, b->flat ? 3 : 65)) {
         render |= (uint32_t)ONE_OF(b, TEST | UPDATE, TEST | UPDATE, TEST | UPDATE, TEST, UPDATE);
@@ -109,6 +114,10 @@ htx_cycle gen_any_cycle(builder *b)
     uint32_t pick = below(b, 100);
     if (b->made->large) /* threads share neither fill nor copy */
         pick = pick < 6 ? pick * 4 : 24 + below(b, 76);
+    if (b->backdrop)
+        pick = 7;
+    if (b->image.size == HTX_8BIT && chance(b, 8))
+        pick = 0;
     htx_cycle cycle = pick < 7                      ? HTX_FILL
                       : pick < (b->flat ? 24 : 10)  ? HTX_COPY
                       : pick < (b->flat ? 85U : 60) ? HTX_1CYCLE
@@ -216,6 +225,8 @@ void gen_choose_combiner(builder *b)
         first_cycles[below(b, COUNT_OF(first_cycles) - (two ? 0 : FOR_TWO_CYCLES))];
     if (two && b->modes & HTX_MODE_LOD && chance(b, 50))
         first = first_cycles[COUNT_OF(first_cycles) - FOR_TWO_CYCLES];
+    if (b->modes & HTX_MODE_CHROMA_KEY && chance(b, 50)) /* the last for one cycle */
+        first = first_cycles[COUNT_OF(first_cycles) - FOR_TWO_CYCLES - 1];
     const formula *second = two ? second_cycles[below(b, COUNT_OF(second_cycles))] : first;
     formula c0 = vary(b, first[0], false, percent);
     formula a0 = vary(b, first[1], true, percent);
@@ -252,6 +263,13 @@ void gen_choose_colors(builder *b, uint32_t percent_of_them)
         uint32_t low = any_color(b);
         if (opcodes[i] == HTX_OP_SET_PRIM_DEPTH && !wild(b))
             low = (any(b) & 0x7FFF0000) | (1U << (high & 15) >> 1);
+        /* A key's alpha is seldom between 0 and 255 unless its widths and scales are small. */
+        if (opcodes[i] == HTX_OP_SET_KEY_R && chance(b, 70))
+            low &= 0x003FFF03;
+        if (opcodes[i] == HTX_OP_SET_KEY_GB && chance(b, 70)) {
+            high &= 0x03F03F;
+            low &= 0xFF03FF03;
+        }
         put(b, opcodes[i], high, low);
     }
 }

@@ -4,8 +4,8 @@
 static void any_extent(builder *b, int32_t room, int32_t *start_10_2, int32_t *length_10_2)
 {
     uint32_t pick = below(b, 10);
-    bool most = b->made->large || (cycle_of(b) == HTX_COPY && pick > 4); /* as backgrounds do */
-    int32_t longest = most || pick > 6 ? room + 2 : pick ? (room + 1) / 2 : 4;
+    bool most = !b->speck && (b->made->large || (b->backdrop && pick > 1));
+    int32_t longest = b->speck ? 16 : most || pick > 6 ? room + 2 : pick ? (room + 1) / 2 : 4;
     int32_t length = between(b, most ? 2 * room : 2, 4 * longest + 4);
     int32_t start = between(b, -length / 4, length < 4 * room ? 4 * room - length * 3 / 4 : room);
     if (wild(b)) {
@@ -56,6 +56,16 @@ static int32_t any_start_10_5(builder *b, uint32_t texels)
     return chance(b, 55) ? start & ~31 : chance(b, 30) ? start & ~15 : start;
 }
 
+/* Unscaled, the row then ends within a texel of where the mask wraps. */
+static int32_t start_to_reach_mask(builder *b, box area)
+{
+    uint32_t last_x = at_most(on_screen(area.x_10_2 + area.width_10_2) / 4, b->image.width - 1);
+    int32_t period = 1;
+    while (period < (int32_t)b->texture_width)
+        period *= 2;
+    return 32 * (period - (int32_t)(last_x - on_screen(area.x_10_2) / 4) - between(b, 0, 2));
+}
+
 static void draw_rectangle(builder *b)
 {
     box area = gen_any_box(b);
@@ -66,7 +76,8 @@ static void draw_rectangle(builder *b)
         put(b, HTX_OP_FILL_RECTANGLE, last, first);
         return;
     }
-    int32_t s = any_start_10_5(b, b->texture_width);
+    int32_t s = chance(b, b->backdrop ? 40 : 5) ? start_to_reach_mask(b, area)
+                                                : any_start_10_5(b, b->texture_width);
     int32_t t = any_start_10_5(b, b->texture_height);
     int32_t ds = any_step_5_10(b, cycle_of(b) == HTX_COPY ? 4096 : 1024);
     int32_t dt = any_step_5_10(b, 1024);

@@ -16,7 +16,7 @@ static texel_type any_texel_type(builder *b)
 
 texel_type gen_texel_type_for(builder *b, htx_cycle cycle)
 {
-    if (cycle != HTX_COPY || chance(b, 40))
+    if (cycle != HTX_COPY || chance(b, b->backdrop ? 10 : 50))
         return any_texel_type(b);
     return chance(b, 50) ? (texel_type){HTX_RGBA, HTX_16BIT} : (texel_type){HTX_CI, HTX_8BIT};
 }
@@ -65,8 +65,8 @@ void gen_fill_tmem(builder *b)
 
 void gen_load_palette(builder *b)
 {
-    bool whole = chance(b, 60);
-    uint32_t count = wild(b) ? 1 + below(b, 400) : whole ? 256 : 16;
+    bool whole = chance(b, b->drawn ? 40 : 80);
+    uint32_t count = wild(b) ? 1 + below(b, 400) : whole ? 256 : (uint32_t)ONE_OF(b, 16, 16, 1, 17);
     uint32_t tmem = wild(b) ? below(b, 512) : PALETTE_TMEM + (whole ? 0 : 16 * below(b, 16));
     uint32_t first = wild(b) ? below(b, 64) : 0;
     texel_type source = {HTX_RGBA, wild(b) ? 1 + below(b, 3) : HTX_16BIT};
@@ -159,7 +159,7 @@ static texture any_texture(builder *b)
     texture t = {.type = gen_texel_type_for(b, cycle_of(b))};
     t.width = (uint32_t)(chance(b, 60) ? 4 << below(b, 5) : between(b, 1, 70));
     t.width = chance(b, 5) ? (uint32_t)between(b, 64, 660) : t.width;
-    if (cycle_of(b) == HTX_COPY && chance(b, 50))
+    if (cycle_of(b) == HTX_COPY && chance(b, b->backdrop ? 90 : 30))
         t.width = at_most(b->image.width, 640) + below(b, 32);
     t.height = (uint32_t)(chance(b, 60) ? 2 << below(b, 6) : between(b, 1, 40));
     uint32_t room = t.type.format == HTX_CI || is_split(t.type) ? 256 : 512;
@@ -167,6 +167,8 @@ static texture any_texture(builder *b)
     t.height += !t.height;
     uint32_t left_over = room - at_most(line_of(&t) * t.height, room);
     t.tmem = wild(b) ? below(b, 512) : chance(b, 30) ? below(b, left_over + 1) : 0;
+    if (b->backdrop && chance(b, 25)) /* a row wraps round TMEM */
+        t.tmem = room - at_most(below(b, line_of(&t) * t.height), room);
     return t;
 }
 
