@@ -6,6 +6,7 @@
 
 #define KERNEL(name) htx_neon_##name
 #define OWN_PICK
+#define WIDE_SHUFFLES
 enum { SHUFFLED_TABLE = 64 };
 
 #include "simd/isa_lane_masks.h"

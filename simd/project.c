@@ -1,4 +1,5 @@
 /* The perspective divide, and the level of detail, which needs three more of them. */
+#include "ref/reciprocal.h"
 #include "simd/sampling.h"
 
 typedef struct divider {
@@ -7,27 +8,44 @@ typedef struct divider {
     mask valid;
 } divider;
 
-/* The chip's table holds 2^20 / n, rounded. Dividing is quicker than looking up, and a float is
- * exact enough in any rounding mode: no quotient is within 1/256 of a half. */
+/* The chip's table holds 2^20 / n, rounded. These give its entries for n and n + 1. */
+#ifdef WIDE_SHUFFLES
+INLINE void table_entries(vec n, vec *before, vec *after)
+{
+    static const uint16_t table[65 + LOOK_UP_SLACK] = {SIXTY_FOUR_OF(RECIPROCAL), RECIPROCAL(64)};
+    *before = *after = n - 64;
+    look_up(table, 64, before, 1);
+    look_up(table + 1, 64, after, 1);
+}
+#else
+/* Dividing is quicker than looking up, and a float is exact enough in any rounding mode: no
+ * quotient is within 1/256 of a half. */
 INLINE wide table_entry(floats n)
 {
     return (wide) __builtin_convertvector(1048576.0F / n + 0.5F, signed_wide);
 }
+
+INLINE void table_entries(vec n, vec *before, vec *after)
+{
+    floats even = to_floats(even_words(n));
+    floats odd = to_floats(odd_words(n));
+    *before = from_words(table_entry(even), table_entry(odd));
+    *after = from_words(table_entry(even + 1), table_entry(odd + 1));
+
+    /* The chip has the entry for 70 rounded the wrong way. */
+    *before = ~increment(equal(n, splat(70)), ~*before);
+    *after = ~increment(equal(n, splat(69)), ~*after);
+}
+#endif
 
 INLINE divider divider_for(vec w)
 {
     vec positive = maximum(w, splat(1));
     vec scale = power_of_two(14 - log2_of(positive));
     vec normal = positive * scale;
-    vec n = normal >> 8;
-    floats even = to_floats(even_words(n));
-    floats odd = to_floats(odd_words(n));
-    vec before = from_words(table_entry(even), table_entry(odd));
-    vec after = from_words(table_entry(even + 1), table_entry(odd + 1));
-
-    /* The chip has the entry for 70 rounded the wrong way. */
-    before = ~increment(equal(n, splat(70)), ~before);
-    after = ~increment(equal(n, splat(69)), ~after);
+    vec before;
+    vec after;
+    table_entries(normal >> 8, &before, &after);
     return (divider){before + mul_high((after - before) << 1, (normal & 255) << 7), scale,
                      greater(w, splat(0))};
 }

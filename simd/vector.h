@@ -13,6 +13,7 @@
  *                                must be below `size`, and n at most 4. It may read LOOK_UP_SLACK
  *                                entries past the end. Up to SHUFFLED_TABLE entries it
  *                                shuffles, in a time that grows with `size`.
+ *                                With WIDE_SHUFFLES, 64 entries take one or two instructions.
  *   look_up_bytes(table, p, s)   the entries, out of 256, for the next LANES bytes of a row of
  *                                TMEM, whose words are swapped if s is set
  *   swap_halves(v)               exchanges the lanes of each 32-bit word
