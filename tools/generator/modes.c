@@ -28,6 +28,16 @@ static const uint32_t surfaces[] = {
     FOG | FORCE,
 };
 
+/* Those that have kernels of their own once depth is added. */
+static const uint32_t depth_surfaces[] = {
+    SMOOTH | EDGES | HTX_RENDER_COVERAGE_FULL,
+    SMOOTH | EDGES | AA | READ,
+    SMOOTH | EDGES | AA | READ | CUT_OUT,
+    OVER | FORCE | READ | HTX_RENDER_COVERAGE_FULL,
+    OVER | FORCE | READ | HTX_RENDER_COVERAGE_FULL | UPDATE,
+    OVER | FORCE | READ | AA | ON_WRAP,
+};
+
 static uint32_t wild_bits(builder *b, uint32_t among)
 {
     uint32_t bits = wild(b) ? any(b) & among : 0;
@@ -43,10 +53,8 @@ static uint32_t any_render(builder *b, htx_cycle cycle)
 {
     bool paired = !b->flat && chance(b, 45); /* with depth, as the manual has them */
     uint32_t render = surfaces[below(b, COUNT_OF(surfaces))];
-    if (paired && chance(b, 60))
-        render =
-            (uint32_t)ONE_OF(b, SMOOTH | EDGES | AA | READ, SMOOTH | EDGES | AA | READ | CUT_OUT,
-                             OVER | FORCE | READ | AA | ON_WRAP);
+    if (paired && chance(b, 75))
+        render = depth_surfaces[below(b, COUNT_OF(depth_surfaces))];
     if (chance(b, 12))
         render = any(b) & (FIRST_CYCLE | AA | READ | FORCE | CUT_OUT | EDGES | 7 << 7);
     uint32_t last = render & FIRST_CYCLE;
