@@ -97,8 +97,8 @@ static void run_peer(run *r, size_t count)
 
 const char *gen_compare_prefix(run *r, size_t count)
 {
-    side *sides[] = {&r->want, &r->got};
-    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+    side *sides[2] = {&r->want, &r->got};
+    for (size_t i = 0; i < 2; i++) {
         side *s = sides[i];
         if (s->context) {
             gen_stage(r->made, s->context);
