@@ -27,12 +27,10 @@ INLINE void read_row(const copy_job *job, row_part part, uint32_t row, bool inde
         } else if (indexed) {
             for (size_t i = 0; i < size; i += LANES / 2)
                 store(to + 2 * i, look_up_bytes(palette, from + i, false));
-        } else if (row & 1) {
+        } else {
 #pragma GCC unroll 2
             for (size_t i = 0; i < size; i += LANES)
-                store(to + i, swap_words(load(from + i)));
-        } else {
-            memcpy(to, from, size * sizeof *to);
+                store(to + i, row & 1 ? swap_words(load(from + i)) : load(from + i));
         }
         to += indexed ? 2 * size : size;
     }

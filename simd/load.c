@@ -200,6 +200,13 @@ static bool goes_straight(const htx_load *load)
            (load->kind != LOAD_BLOCK || !tile->line || t_distance < 8);
 }
 
+/* Whether no vector reaches past its row, as it would in a short part or across words. */
+static bool reads_exactly(const htx_load *load)
+{
+    uint32_t end_word = load->tile->tmem + (load->rows - 1) * load->tile->line + load->steps;
+    return !load->source->swizzle && load->steps * 4 >= LANES && end_word * 4 <= TMEM_HALFWORDS;
+}
+
 /* Marks the entries of the TLUT that `words` of TMEM from `first` on may hold. */
 static void outdate_palette(tlut_cache *palette, uint32_t first, uint32_t words)
 {
@@ -233,7 +240,7 @@ bool KERNEL(load)(htx_unit *unit, const htx_load *load)
         load_tlut(unit, load);
     else if (split)
         load_rows(unit, load, READ_NEAR_END, true);
-    else if (end + VECTOR_BYTES + 4 > source->size)
+    else if (end + (reads_exactly(load) ? 0 : VECTOR_BYTES + 4) > source->size)
         load_rows(unit, load, READ_NEAR_END, false);
     else if (!source->swizzle)
         load_rows(unit, load, READ_BYTES, false);

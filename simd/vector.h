@@ -244,6 +244,11 @@ INLINE int greatest(vec value)
  * layout is `swizzled`. */
 INLINE vec in_layout(vec value, bool swizzled)
 {
+    /* One shuffle for both keeps a branch out of every loop. */
+    static const quad orders[2] = {{0x02030001, 0x06070405, 0x0A0B0809, 0x0E0F0C0D},
+                                   {0x01000302, 0x05040706, 0x09080B0A, 0x0D0C0F0E}};
+    if (HAS_SHUFFLES)
+        return pick_bytes(value, (vec)repeat(orders[swizzled]));
     return swizzled ? swap_halves(value) : swap_bytes(value);
 }
 
