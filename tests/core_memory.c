@@ -5,8 +5,9 @@ static uint8_t console_byte(const htx_desc *desc, uint32_t address)
 {
     uint32_t word;
     memcpy(&word, (const char *)desc->rdram + (address & ~3U), sizeof word);
-    return desc->layout == HTX_LAYOUT_WORDS ? (uint8_t)(word >> (24 - 8 * (address & 3)))
-                                            : ((const uint8_t *)desc->rdram)[address];
+    if (desc->layout == HTX_LAYOUT_WORDS)
+        return (uint8_t)(word >> (24 - 8 * (address & 3)));
+    return ((const uint8_t *)desc->rdram)[address];
 }
 
 static void try_write(htx_context *context, uint32_t start, uint32_t size, builder *dice)
