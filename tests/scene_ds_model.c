@@ -16,7 +16,7 @@ static int tile_color(const htx_ds_tiles *tiles, size_t at, bool is_8bit, int x,
                       const htx_ds_palette *palette, unsigned bank)
 {
     const uint8_t *tile = (const uint8_t *)tiles->bytes + at;
-    unsigned index = is_8bit ? tile[y * 8 + x] : tile[y * 4 + x / 2] >> x % 2 * 4 & 15U;
+    unsigned index = is_8bit ? tile[y * 8 + x] : (unsigned)tile[y * 4 + x / 2] >> x % 2 * 4 & 15U;
     if (index == 0)
         return CLEAR;
     index += is_8bit ? 0 : bank * 16;
