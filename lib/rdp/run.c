@@ -202,23 +202,32 @@ static htx_status run_submitted(htx_rdp *rdp, const uint32_t *words, size_t coun
     return status;
 }
 
+static void keep_partial(htx_rdp *rdp, const uint32_t *words, size_t count)
+{
+    memcpy(rdp->partial + rdp->partial_count, words, count * sizeof *words);
+    rdp->partial_count += (uint32_t)count;
+}
+
 htx_status htx_rdp_submit(htx_rdp *rdp, const uint32_t *words, size_t count)
 {
     htx_status status = HTX_OK;
     size_t used = 0;
-    while (rdp->partial_count && count) {
-        rdp->partial[rdp->partial_count++] = *words++;
-        count--;
-        if (rdp->partial_count == command_length(rdp->partial[0])) {
+    if (rdp->partial_count && count) {
+        size_t length = command_length(rdp->partial[0]);
+        size_t taken = length - rdp->partial_count < count ? length - rdp->partial_count : count;
+        keep_partial(rdp, words, taken);
+        words += taken;
+        count -= taken;
+        if (rdp->partial_count == length) {
             rdp->partial_count = 0;
-            status = run_submitted(rdp, rdp->partial, command_length(rdp->partial[0]), &used);
+            status = run_submitted(rdp, rdp->partial, length, &used);
         }
     }
     if (!count)
         return status;
 
     htx_status later = run_submitted(rdp, words, count, &used);
-    for (size_t i = used; i < count; i++)
-        rdp->partial[rdp->partial_count++] = words[i];
+    if (used < count)
+        keep_partial(rdp, words + used, count - used);
     return status != HTX_OK ? status : later;
 }
