@@ -99,7 +99,6 @@ INLINE void load_whole(const load_job *loader, source_order reading, uint32_t ad
 static void load_split(const load_job *loader, bool yuv, uint32_t address, uint16_t *to,
                        uint32_t size, uint32_t counter)
 {
-
     for (uint32_t at = 0; at < size; at += LANES) {
         vec both[2] = {
             read_source(&loader->source, address + at * 4, READ_NEAR_END),

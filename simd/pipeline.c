@@ -3,7 +3,6 @@
 
 static void keep_combined(htx_unit *unit, const draw_plan *plan, const pixel_batch *batch)
 {
-
     const operand *result = plan->combine[!plan->two_cycles].result;
     size_t lane = batch->last_combined_lane;
     unit->leftovers.combined =

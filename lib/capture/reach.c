@@ -47,7 +47,7 @@ htx_reach htx_command_reach(const htx_context *context, const uint32_t *words)
 {
     const htx_state *state = &context->rdp.unit->state;
     uint32_t opcode = opcode_of(words);
-    bool triangle = (opcode & ~7U) == HTX_OP_TRIANGLE;
+    bool triangle = is_triangle(opcode);
     htx_reach reach = {.loads = opcode == HTX_OP_LOAD_TLUT || opcode == HTX_OP_LOAD_BLOCK ||
                                 opcode == HTX_OP_LOAD_TILE,
                        .draws = triangle || opcode == HTX_OP_FILL_RECTANGLE ||

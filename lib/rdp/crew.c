@@ -15,7 +15,6 @@
 
 /* Work is counted in the pixels of a rectangle. */
 enum {
-
     WORK_PER_PRIMITIVE = 256,
     WORK_PER_LOAD_STEP = 3,
     WORK_TO_START_LEAST = 8192,

@@ -2,6 +2,7 @@
 #ifndef HTX_RDP_DECODE_H
 #define HTX_RDP_DECODE_H
 
+#include "lib/rdp/rdp.h"
 #include "ref/backend.h"
 
 static inline uint32_t opcode_of(const uint32_t *words)
@@ -68,7 +69,7 @@ uint32_t htx_set_up_rectangle(const htx_state *state, const uint32_t *words,
 static inline uint32_t htx_set_up_primitive(const htx_state *state, const uint32_t *words,
                                             htx_primitive *primitive)
 {
-    if ((opcode_of(words) & ~7U) == HTX_OP_TRIANGLE)
+    if (is_triangle(opcode_of(words)))
         return htx_set_up_triangle(state, words, primitive);
     return htx_set_up_rectangle(state, words, primitive);
 }

@@ -64,10 +64,15 @@ void htx_rdp_reset(htx_rdp *rdp);
  * After the command that takes `clocks` past `last_clock` it stops, with HTX_ERR_LIMIT. */
 htx_status htx_rdp_run(htx_rdp *rdp, const uint32_t *words, size_t count, uint64_t last_clock);
 
+static inline bool is_triangle(uint32_t opcode)
+{
+    return (opcode & ~7U) == HTX_OP_TRIANGLE;
+}
+
 static inline uint32_t command_length(uint32_t first_word)
 {
     uint32_t opcode = field(first_word, 24, 6);
-    if ((opcode & ~7U) == HTX_OP_TRIANGLE)
+    if (is_triangle(opcode))
         return 8 + (opcode & HTX_TRIANGLE_SHADE ? 16U : 0) +
                (opcode & HTX_TRIANGLE_TEXTURE ? 16U : 0) + (opcode & HTX_TRIANGLE_DEPTH ? 4U : 0);
     return (opcode & ~1U) == HTX_OP_TEXTURE_RECTANGLE ? 4 : 2;

@@ -121,7 +121,7 @@ __attribute__((always_inline)) static inline const char *run_command(htx_rdp *rd
 {
     htx_state *state = &rdp->unit->state;
     uint32_t opcode = opcode_of(words);
-    if ((opcode & ~7U) == HTX_OP_TRIANGLE)
+    if (is_triangle(opcode))
         return draw(rdp, words);
 
     switch (opcode) {
