@@ -37,72 +37,64 @@ INLINE vec read_source(const htx_memory *source, size_t address, source_order re
         (vec)((wide)load(word) << skipped | (wide)load(word + 4) >> 1 >> (31 - skipped)));
 }
 
-typedef struct load_job {
-    htx_memory source;
-    uint16_t *tmem;
-    uint32_t dxt;
-} load_job;
-
-INLINE mask in_odd_row(const load_job *loader, uint32_t counter, vec steps)
+INLINE mask in_odd_row(uint32_t counter, uint32_t dxt, vec steps)
 {
-    return has_bit(splat(counter) + steps * splat(loader->dxt), ODD_ROW);
+    return has_bit(splat(counter) + steps * splat(dxt), ODD_ROW);
 }
 
-INLINE vec read_words(const load_job *loader, source_order reading, uint32_t address, mask odd)
+INLINE vec swapped_where(mask odd, vec halfwords)
 {
-    vec halfwords = read_source(&loader->source, address, reading);
     return pick(odd, swap_words(halfwords), halfwords);
 }
 
 /* Words that are all in one row of the tile, up to a last vector at `last`. */
-INLINE void load_alike(const load_job *loader, source_order reading, uint32_t address, uint16_t *to,
+INLINE void load_alike(const htx_memory *source, source_order reading, size_t address, uint16_t *to,
                        size_t last, bool odd)
 {
 #pragma GCC unroll 2
     for (size_t at = 0; at < last; at += LANES) {
-        vec halfwords = read_source(&loader->source, address + at * 2, reading);
+        vec halfwords = read_source(source, address + at * 2, reading);
         store(to + at, odd ? swap_words(halfwords) : halfwords);
     }
-    vec halfwords = read_source(&loader->source, address + last * 2, reading);
+    vec halfwords = read_source(source, address + last * 2, reading);
     store(to + last, odd ? swap_words(halfwords) : halfwords);
 }
 
 /* `size` halfwords, a multiple of four. The last vector overlaps the one before. */
-INLINE void load_whole(const load_job *loader, source_order reading, uint32_t address, uint16_t *to,
-                       uint32_t size, uint32_t counter)
+INLINE void load_whole(const htx_memory *source, source_order reading, size_t address, uint16_t *to,
+                       size_t size, uint32_t counter, uint32_t dxt)
 {
     vec steps = lane_numbers() >> 2;
     if (size < LANES) {
-        vec words = read_words(loader, reading, address, in_odd_row(loader, counter, steps));
-        store(to, pick(greater(splat(size), lane_numbers()), words, load(to)));
+        vec words =
+            swapped_where(in_odd_row(counter, dxt, steps), read_source(source, address, reading));
+        store(to, pick(greater(splat((int64_t)size), lane_numbers()), words, load(to)));
         return;
     }
-    uint32_t last = size - LANES;
-    if (!loader->dxt) {
+    size_t last = size - LANES;
+    if (!dxt) {
         if (counter & ODD_ROW)
-            load_alike(loader, reading, address, to, last, true);
+            load_alike(source, reading, address, to, last, true);
         else
-            load_alike(loader, reading, address, to, last, false);
+            load_alike(source, reading, address, to, last, false);
         return;
     }
-    vec counters = splat(counter) + steps * splat(loader->dxt);
-    for (uint32_t at = 0; at < last; at += LANES) {
-        store(to + at, read_words(loader, reading, address + at * 2, has_bit(counters, ODD_ROW)));
-        counters += splat(loader->dxt * (LANES / 4));
-    }
-    store(to + last, read_words(loader, reading, address + last * 2,
-                                in_odd_row(loader, counter, steps + splat(last / 4))));
+    vec counters = splat(counter) + steps * splat(dxt);
+    for (size_t at = 0; at < last; at += LANES, counters += splat(dxt) * (LANES / 4))
+        store(to + at, swapped_where(has_bit(counters, ODD_ROW),
+                                     read_source(source, address + at * 2, reading)));
+    store(to + last, swapped_where(in_odd_row(counter, dxt, steps + splat((int64_t)last / 4)),
+                                   read_source(source, address + last * 2, reading)));
 }
 
 /* Each step gives two halfwords to each half of TMEM. Two steps share a word, and in a block load
  * they can fall on the same half of it. */
-static void load_split(const load_job *loader, bool yuv, uint32_t address, uint16_t *to,
-                       uint32_t size, uint32_t counter)
+static void load_split(const htx_memory *source, bool yuv, uint32_t address, uint16_t *to,
+                       uint32_t size, uint32_t counter, uint32_t dxt)
 {
     for (uint32_t at = 0; at < size; at += LANES) {
-        vec both[2] = {
-            read_source(&loader->source, address + at * 4, READ_NEAR_END),
-            read_source(&loader->source, address + at * 4 + VECTOR_BYTES, READ_NEAR_END)};
+        vec both[2] = {read_source(source, address + at * 4, READ_NEAR_END),
+                       read_source(source, address + at * 4 + VECTOR_BYTES, READ_NEAR_END)};
         vec even;
         vec odd;
         load_unzipped(both, &even, &odd);
@@ -114,8 +106,8 @@ static void load_split(const load_job *loader, bool yuv, uint32_t address, uint1
 
         vec step = (lane_numbers() + splat(at)) >> 1;
         vec steps = splat(size / 2);
-        mask own = greater(steps, step) & ~in_odd_row(loader, counter, step);
-        mask other = greater(steps, step ^ 1) & in_odd_row(loader, counter, step ^ 1) &
+        mask own = greater(steps, step) & ~in_odd_row(counter, dxt, step);
+        mask other = greater(steps, step ^ 1) & in_odd_row(counter, dxt, step ^ 1) &
                      ~(own & has_bit(step, 1));
         for (size_t half = 0; half < 2; half++) {
             uint16_t *place = to + half * TMEM_HIGH_HALF + at;
@@ -125,34 +117,52 @@ static void load_split(const load_job *loader, bool yuv, uint32_t address, uint1
     }
 }
 
-INLINE void load_rows(htx_unit *unit, const htx_load *load, source_order reading, bool split)
+static uint32_t dxt_of(const htx_load *load)
+{
+    return load->kind == LOAD_BLOCK ? load->tile->t.high_10_2 : 0;
+}
+
+/* For loads that are split, wrap round TMEM or come near the end of their source. */
+__attribute__((noinline)) static void load_in_parts(htx_unit *unit, const htx_load *load,
+                                                    bool split)
 {
     const htx_tile *tile = load->tile;
-    const load_job loader = {*load->source, unit->tmem,
-                             load->kind == LOAD_BLOCK ? tile->t.high_10_2 : 0};
+    const htx_memory source = *load->source;
+    uint32_t dxt = dxt_of(load);
     uint32_t reach = split ? TMEM_HIGH_HALF : TMEM_HALFWORDS;
     uint32_t step_log2 = split ? 1 : 2;
-    uint32_t rows = load->rows;
     uint32_t row_size = load->steps << step_log2;
-    uint32_t row_address = load->address;
-    uint32_t place = tile->tmem * 4U;
 
-    for (uint32_t row = 0; row < rows;
-         row++, place += tile->line * 4U, row_address += load->row_bytes) {
-        /* A row that wraps round TMEM goes in several parts. */
+    for (uint32_t row = 0; row < load->rows; row++) {
         for (uint32_t done = 0, size; done < row_size; done += size) {
-            uint32_t at = (place + done) & (reach - 1);
+            uint32_t at = ((tile->tmem + row * tile->line) * 4 + done) & (reach - 1);
             uint32_t step = done >> step_log2;
-            uint32_t counter = row * ODD_ROW + step * loader.dxt;
+            uint32_t address = load->address + row * load->row_bytes + step * 8;
+            uint32_t counter = row * ODD_ROW + step * dxt;
             size = row_size - done < reach - at ? row_size - done : reach - at;
             if (split)
-                load_split(&loader, tile->format == HTX_YUV, row_address + step * 8,
-                           loader.tmem + at, size, counter);
+                load_split(&source, tile->format == HTX_YUV, address, unit->tmem + at, size,
+                           counter, dxt);
             else
-                load_whole(&loader, reading, row_address + step * 8, loader.tmem + at, size,
-                           counter);
+                load_whole(&source, READ_NEAR_END, address, unit->tmem + at, size, counter, dxt);
         }
     }
+}
+
+INLINE void load_rows(htx_unit *unit, const htx_load *load, source_order reading)
+{
+    const htx_memory source = *load->source;
+    uint16_t *to = unit->tmem + load->tile->tmem * 4;
+    size_t address = load->address;
+    size_t size = load->steps * 4;
+    if (load->kind == LOAD_BLOCK) {
+        load_whole(&source, reading, address, to, size, 0, dxt_of(load));
+        return;
+    }
+    size_t pitch = load->tile->line * 4U;
+    size_t row_bytes = load->row_bytes;
+    for (uint32_t row = 0, rows = load->rows; row < rows; row++, to += pitch, address += row_bytes)
+        load_whole(&source, reading, address, to, size, row * ODD_ROW, 0);
 }
 
 INLINE void store_four_times(uint16_t *to, vec entries)
@@ -169,7 +179,7 @@ INLINE void store_four_times(uint16_t *to, vec entries)
     }
 }
 
-static void load_tlut(htx_unit *unit, const htx_load *load)
+__attribute__((noinline)) static void load_tlut(htx_unit *unit, const htx_load *load)
 {
     for (uint32_t first = 0; first < load->steps; first += LANES) {
         vec entries = read_source(load->source, load->address + first * 2, READ_NEAR_END);
@@ -199,13 +209,6 @@ static bool goes_straight(const htx_load *load)
            (load->kind != LOAD_BLOCK || !tile->line || t_distance < 8);
 }
 
-/* Whether no vector reaches past its row, as it would in a short part or across words. */
-static bool reads_exactly(const htx_load *load)
-{
-    uint32_t end_word = load->tile->tmem + (load->rows - 1) * load->tile->line + load->steps;
-    return !load->source->swizzle && load->steps * 4 >= LANES && end_word * 4 <= TMEM_HALFWORDS;
-}
-
 /* Marks the entries of the TLUT that `words` of TMEM from `first` on may hold. */
 static void outdate_palette(tlut_cache *palette, uint32_t first, uint32_t words)
 {
@@ -230,22 +233,24 @@ bool KERNEL(load)(htx_unit *unit, const htx_load *load)
     if (!usual || !goes_straight(load))
         return false;
 
+    uint32_t words = split ? TMEM_HALFWORDS : (load->rows - 1) * tile->line + load->steps;
+    if (tile->tmem + words > TMEM_HIGH_HALF / 4)
+        outdate_palette(&workspace_of(unit)->palette, tile->tmem, words);
+
     const htx_memory *source = load->source;
-    uint64_t end = (uint64_t)load->address + (load->rows - 1) * load->row_bytes + load->steps * 8;
-    outdate_palette(&workspace_of(unit)->palette, tile->tmem,
-                    split ? TMEM_HALFWORDS : (load->rows - 1) * tile->line + load->steps);
-    ran(unit, load->kind == LOAD_TLUT ? "load-tlut" : split ? "load-split" : "load-words");
+    bool overreads = source->swizzle || load->steps * 4 < LANES;
+    uint64_t end = (uint64_t)load->address + (load->rows - 1) * load->row_bytes + load->steps * 8 +
+                   (overreads ? VECTOR_BYTES + 4 : 0);
     if (load->kind == LOAD_TLUT)
         load_tlut(unit, load);
-    else if (split)
-        load_rows(unit, load, READ_NEAR_END, true);
-    else if (end + (reads_exactly(load) ? 0 : VECTOR_BYTES + 4) > source->size)
-        load_rows(unit, load, READ_NEAR_END, false);
+    else if (end > source->size || tile->tmem + words > TMEM_HALFWORDS / 4)
+        load_in_parts(unit, load, split);
     else if (!source->swizzle)
-        load_rows(unit, load, READ_BYTES, false);
+        load_rows(unit, load, READ_BYTES);
     else if ((load->address | (load->rows > 1 ? load->row_bytes : 0)) & 3)
-        load_rows(unit, load, READ_ACROSS_WORDS, false);
+        load_rows(unit, load, READ_ACROSS_WORDS);
     else
-        load_rows(unit, load, READ_WORDS, false);
+        load_rows(unit, load, READ_WORDS);
+    ran(unit, load->kind == LOAD_TLUT ? "load-tlut" : split ? "load-split" : "load-words");
     return true;
 }
