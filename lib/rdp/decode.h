@@ -10,14 +10,22 @@ static inline uint32_t opcode_of(const uint32_t *words)
     return field(words[0], 24, 6);
 }
 
-/* SetTile and SetTileSize come with nearly every sprite, so they are here to be inlined. */
+/* These come with nearly every sprite, so they are here to be inlined. */
+
+static inline htx_image image_of(const uint32_t *words)
+{
+    return (htx_image){.address = field(words[1], 0, 24),
+                       .width = field(words[0], 0, 10) + 1,
+                       .format = (uint8_t)field(words[0], 21, 3),
+                       .size = (uint8_t)field(words[0], 19, 2)};
+}
 
 static inline void decode_axis(htx_tile_axis *axis, uint32_t bits)
 {
     axis->shift = (uint8_t)field(bits, 0, 4);
     axis->mask = (uint8_t)field(bits, 4, 4);
-    axis->mirror = bit(bits, 8);
-    axis->clamp = bit(bits, 9);
+    axis->mirror = (int32_t)(bits << 23) < 0;
+    axis->clamp = (int32_t)(bits << 22) < 0;
 }
 
 static inline void decode_tile(htx_state *state, const uint32_t *words)

@@ -80,14 +80,6 @@ static htx_color color_of(uint32_t word)
                        number(word, 0, 8)};
 }
 
-static htx_image image_of(uint32_t high, uint32_t low)
-{
-    return (htx_image){.address = field(low, 0, 24),
-                       .width = field(high, 0, 10) + 1,
-                       .format = (uint8_t)field(high, 21, 3),
-                       .size = (uint8_t)field(high, 19, 2)};
-}
-
 static void set_convert(htx_state *state, uint64_t bits)
 {
     /* The four factors are in 128ths, with a half added. */
@@ -133,7 +125,7 @@ void htx_set_register(htx_unit *unit, const uint32_t *words)
     switch (opcode_of(words)) {
     case HTX_OP_SET_TILE: decode_tile(state, words); break;
     case HTX_OP_SET_TILE_SIZE: decode_tile_size(state, words); break;
-    case HTX_OP_SET_TEXTURE_IMAGE: state->texture_image = image_of(high, low); break;
+    case HTX_OP_SET_TEXTURE_IMAGE: state->texture_image = image_of(words); break;
     case HTX_OP_SET_DEPTH_IMAGE: state->depth_address = field(low, 0, 24); break;
     case HTX_OP_SET_FILL_COLOR: state->fill_color = low; break;
     case HTX_OP_SET_PRIM_DEPTH:
@@ -146,7 +138,7 @@ void htx_set_register(htx_unit *unit, const uint32_t *words)
                           number(low, 0, 12),   bit(low, 25),        bit(low, 24)};
         break;
     case HTX_OP_SET_COLOR_IMAGE:
-        state->color_image = image_of(high, low);
+        state->color_image = image_of(words);
         unit->changed |= CHANGED_MODES;
         break;
     case HTX_OP_SET_OTHER_MODES:

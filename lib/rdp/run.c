@@ -116,72 +116,112 @@ static const char *draw(htx_rdp *rdp, const uint32_t *words)
     return NULL;
 }
 
-__attribute__((always_inline)) static inline const char *run_command(htx_rdp *rdp,
-                                                                     const uint32_t *words)
+/* After a command that sets registers. Returns the next. */
+static inline const uint32_t *pass_on(htx_rdp *rdp, const uint32_t *words)
 {
-    htx_state *state = &rdp->unit->state;
-    uint32_t opcode = opcode_of(words);
-    if (is_triangle(opcode))
-        return draw(rdp, words);
-
-    switch (opcode) {
-    case HTX_OP_TEXTURE_RECTANGLE:
-    case HTX_OP_TEXTURE_RECTANGLE_FLIP:
-    case HTX_OP_FILL_RECTANGLE: return draw(rdp, words);
-    case HTX_OP_LOAD_TLUT:
-    case HTX_OP_LOAD_BLOCK:
-    case HTX_OP_LOAD_TILE: return load(rdp, words);
-    case HTX_OP_SYNC_LOAD:
-    case HTX_OP_SYNC_PIPE:
-    case HTX_OP_SYNC_TILE: return NULL;
-    case HTX_OP_SYNC_FULL:
-        htx_rdp_finish(rdp);
-        if (rdp->on_full_sync)
-            rdp->on_full_sync(rdp->user);
-        return NULL;
-    case HTX_OP_SET_TILE: decode_tile(state, words); break;
-    case HTX_OP_SET_TILE_SIZE: decode_tile_size(state, words); break;
-    case HTX_OP_SET_DEPTH_IMAGE:
-    case HTX_OP_SET_COLOR_IMAGE: htx_rdp_note_pages(rdp); /* fall through */
-    default: htx_set_register(rdp->unit, words); break;
-    }
     if (rdp->sharing)
         htx_crew_set_register(rdp->crew, words);
-    return NULL;
+    return words + 2;
 }
 
-/* Runs the whole commands among the words, and says how many words those were. */
+__attribute__((cold)) static void announce(htx_rdp *rdp, const uint32_t *command)
+{
+    if (rdp->observed && rdp->observer.before_command)
+        rdp->observer.before_command(rdp->observer.user, command, command_length(command[0]));
+    if (rdp->tap)
+        rdp->tap(rdp->tap_user, command);
+}
+
+/* The status after a load or primitive: the first lock-up is kept, unless the limit is passed. */
+__attribute__((cold)) static htx_status blame(htx_rdp *rdp, const uint32_t *command, size_t at,
+                                              const char *fault, bool past_limit, htx_status status)
+{
+    if (!past_limit && status != HTX_OK)
+        return status;
+    rdp->failed_at = at;
+    if (past_limit)
+        return htx_fail(rdp->error, HTX_ERR_LIMIT, "the work is past the limit on pixels");
+    return htx_fail(rdp->error, HTX_ERR_LOCKUP, "%s %08X %08X would lock up the RDP: %s",
+                    htx_command_name(opcode_of(command)), command[0], command[1], fault);
+}
+
+/* Commands before this are whole, and nobody is to be told of them. */
+static inline const uint32_t *unchecked_end(const htx_rdp *rdp, const uint32_t *words, size_t count)
+{
+    bool watched = rdp->observed || rdp->tap;
+    return watched || count < HTX_LONGEST_COMMAND ? words : words + count - HTX_LONGEST_COMMAND;
+}
+
+/* Runs the whole commands among the words, and says how many words those were. Each case moves on
+ * by itself, so that finding the next command does not wait for this one's opcode. */
 static htx_status run_whole(htx_rdp *rdp, const uint32_t *words, size_t count, uint64_t last_clock,
                             size_t *used)
 {
+    htx_state *state = &rdp->unit->state;
     htx_status status = HTX_OK;
-    size_t at = 0;
-    while (at < count) {
-        const uint32_t *command = words + at;
-        size_t length = command_length(command[0]);
-        if (length > count - at)
-            break;
-        if (rdp->observed && rdp->observer.before_command)
-            rdp->observer.before_command(rdp->observer.user, command, length);
-
-        if (rdp->tap)
-            rdp->tap(rdp->tap_user, command);
-        const char *fault = run_command(rdp, command);
-        if (fault && status == HTX_OK) {
-            rdp->failed_at = at;
-            status = htx_fail(rdp->error, HTX_ERR_LOCKUP, "%s %08X %08X would lock up the RDP: %s",
-                              htx_command_name(opcode_of(command)), command[0], command[1], fault);
+    const uint32_t *command = words;
+    for (const uint32_t *unchecked = unchecked_end(rdp, words, count);;) {
+        if (command >= unchecked) {
+            size_t left = count - (size_t)(command - words);
+            if (!left || command_length(command[0]) > left)
+                break;
+            if (rdp->observed || rdp->tap)
+                announce(rdp, command);
         }
-        if (rdp->clocks > last_clock) {
-            rdp->failed_at = at;
-            status = htx_fail(rdp->error, HTX_ERR_LIMIT, "the work is past the limit on pixels");
+        const char *fault = NULL;
+        size_t length = 2;
+        switch (opcode_of(command)) {
+        case HTX_OP_SYNC_LOAD:
+        case HTX_OP_SYNC_PIPE:
+        case HTX_OP_SYNC_TILE: command += 2; continue;
+        case HTX_OP_SYNC_FULL:
+            htx_rdp_finish(rdp);
+            if (rdp->on_full_sync)
+                rdp->on_full_sync(rdp->user);
+            unchecked = unchecked_end(rdp, words, count);
+            command += 2;
+            continue;
+        case HTX_OP_SET_TILE:
+            decode_tile(state, command);
+            command = pass_on(rdp, command);
+            continue;
+        case HTX_OP_SET_TILE_SIZE:
+            decode_tile_size(state, command);
+            command = pass_on(rdp, command);
+            continue;
+        case HTX_OP_SET_TEXTURE_IMAGE:
+            state->texture_image = image_of(command);
+            command = pass_on(rdp, command);
+            continue;
+        case HTX_OP_LOAD_TLUT:
+        case HTX_OP_LOAD_BLOCK:
+        case HTX_OP_LOAD_TILE: fault = load(rdp, command); break;
+        case HTX_OP_SET_DEPTH_IMAGE:
+        case HTX_OP_SET_COLOR_IMAGE: htx_rdp_note_pages(rdp); /* fall through */
+        default:
+            if (!is_triangle(opcode_of(command))) {
+                htx_set_register(rdp->unit, command);
+                command = pass_on(rdp, command);
+                continue;
+            }
+            /* fall through */
+        case HTX_OP_TEXTURE_RECTANGLE:
+        case HTX_OP_TEXTURE_RECTANGLE_FLIP:
+        case HTX_OP_FILL_RECTANGLE:
+            fault = draw(rdp, command);
+            length = command_length(command[0]);
             break;
         }
-        at += length;
+        bool past_limit = rdp->clocks > last_clock;
+        if (fault || past_limit)
+            status = blame(rdp, command, (size_t)(command - words), fault, past_limit, status);
+        if (past_limit)
+            break;
+        command += length;
     }
     if (rdp->tap)
         rdp->tap(rdp->tap_user, NULL);
-    *used = at;
+    *used = (size_t)(command - words);
     return status;
 }
 
