@@ -56,7 +56,7 @@ enum { BAND_ROWS_LOG2 = 5 };
 
 enum { REPORT_TEXT_SIZE = 256 };
 
-/* Halfwords after TMEM that a vector may reach into. */
+/* Halfwords on either side of TMEM that a vector may reach into. */
 enum { TMEM_SLACK = 64 };
 
 /* Where a pixel's memory is, and how it is read. */
@@ -75,6 +75,7 @@ static inline htx_site site_of(const htx_state *state, int32_t x, int32_t y)
 
 /* One thread's copy of the chip. */
 typedef struct htx_unit {
+    uint16_t before_tmem[TMEM_SLACK];
     uint16_t tmem[TMEM_HALFWORDS + TMEM_SLACK];
     htx_state state;
     htx_leftovers leftovers;

@@ -52,7 +52,7 @@ static void write_bytes(htx_unit *unit, const row_span *span, const uint16_t *te
     KERNEL(write_byte_run)(unit, address, length_of(span), true, texels);
 }
 
-static void copy_spans(const copy_job *job)
+__attribute__((noinline)) static void copy_spans(const copy_job *job)
 {
     htx_unit *unit = job->unit;
     const htx_state *state = &unit->state;
@@ -101,12 +101,13 @@ bool KERNEL(copy)(htx_unit *unit, const htx_primitive *primitive)
         return false;
     const htx_tile *tile = &state->tile[primitive->tile];
     bool indexed = has_mode(state, HTX_MODE_TLUT);
-    const copy_job job = {unit, primitive, tile, indexed,
-                          indexed ? KERNEL(palette_for)(unit, tile) : NULL};
-
-    row_span span;
-    if (suits_grid(state, primitive) && rectangle_span(&state->scissor, primitive, &span) &&
-        (KERNEL(copy_in_order)(&job, &span) || KERNEL(copy_grid)(&job, &span)))
+    row_span span = {0};
+    bool upright =
+        suits_grid(state, primitive) && rectangle_span(&state->scissor, primitive, &span);
+    const copy_job job = {
+        unit,      primitive, tile, indexed, indexed ? KERNEL(palette_for)(unit, tile) : NULL,
+        span.left, span.right};
+    if (upright && (KERNEL(copy_in_order)(&job) || KERNEL(copy_grid)(&job)))
         unit->stats.pixels +=
             (uint32_t)(end_row_of(primitive) - first_row_of(primitive)) * length_of(&span);
     else

@@ -12,13 +12,14 @@ typedef struct copy_job {
     const htx_tile *tile;
     bool indexed;
     const uint16_t *palette; /* NULL if the TLUT's banks differ */
+    int32_t left, right;     /* of an upright rectangle; both included */
 } copy_job;
 
-/* Whole rows of the tile, unscaled: backgrounds. */
-bool KERNEL(copy_in_order)(const copy_job *job, const row_span *span);
+/* A part of the tile that is neither scaled nor wrapped: backgrounds and most sprites. */
+bool KERNEL(copy_in_order)(const copy_job *job);
 
-/* Any upright rectangle of plain texels: sprites. */
-bool KERNEL(copy_grid)(const copy_job *job, const row_span *span);
+/* Any upright rectangle of plain texels. */
+bool KERNEL(copy_grid)(const copy_job *job);
 
 /* The texel that a coordinate gives after some steps, before the mask. There is no clamp. */
 INLINE vec texel_after(const tile_axis *axis, uint32_t start, uint32_t step, vec steps)

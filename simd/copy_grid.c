@@ -73,13 +73,13 @@ INLINE void copy_all(const copy_job *job, grid_copy *copy, unsigned size)
     }
 }
 
-INLINE void plan_columns(const copy_job *job, const row_span *span, grid_copy *copy)
+INLINE void plan_columns(const copy_job *job, grid_copy *copy)
 {
     const htx_primitive *primitive = job->primitive;
     const tile_axis s = axis_of(&job->tile->s);
-    vec pixel = lane_numbers() + splat(copy->x - span->left);
+    vec pixel = lane_numbers() + splat(copy->x - job->left);
     for (size_t i = 0; i * GRANULES < copy->granules; i++, pixel += LANES) {
-        vec inside = clamp(pixel, 0, span->right - span->left);
+        vec inside = clamp(pixel, 0, job->right - job->left);
         vec column = copied_columns(&s, primitive->start[ATTR_S], primitive->per_x[ATTR_S], inside);
         set_columns(&copy->grid, i, column, column);
         copy->grid.columns->first_sample[i] = keep(equal(inside, pixel), splat(1));
@@ -87,15 +87,15 @@ INLINE void plan_columns(const copy_job *job, const row_span *span, grid_copy *c
     end_columns(&copy->grid);
 }
 
-bool KERNEL(copy_grid)(const copy_job *job, const row_span *span)
+bool KERNEL(copy_grid)(const copy_job *job)
 {
     htx_unit *unit = job->unit;
     const htx_image *image = &unit->state.color_image;
     const htx_memory *memory = &unit->memory;
     grid_copy copy;
     copy.swizzled = memory->swizzle;
-    copy.x = copy.swizzled ? span->left & ~1 : span->left;
-    copy.granules = (size_t)(span->right - copy.x) / 8 + 1;
+    copy.x = copy.swizzled ? job->left & ~1 : job->left;
+    copy.granules = (size_t)(job->right - copy.x) / 8 + 1;
     uint32_t end =
         pixel_address(image, copy.x + (int32_t)copy.granules * 8, end_row_of(job->primitive) - 1);
     if (image->size != HTX_16BIT || image->width < 8 || end > memory->size ||
@@ -109,7 +109,7 @@ bool KERNEL(copy_grid)(const copy_job *job, const row_span *span)
     copy.width = image->width;
     copy.opaque = splat(has_render(&unit->state, HTX_RENDER_ALPHA_COMPARE) ? 0 : -1);
     begin_grid(&copy.grid, unit, job->tile);
-    plan_columns(job, span, &copy);
+    plan_columns(job, &copy);
 
     ran(unit, job->indexed ? "copy-grid-indexed" : "copy-grid");
     if (!job->indexed)

@@ -2,92 +2,171 @@
 #include "simd/copy.h"
 #include "simd/runs.h"
 
-enum { SHORTEST_RUN = 64 }; /* a grid is quicker below this */
+/* The rows that a rectangle takes, with a halfword for each texel. The odd ones are still swapped,
+ * as they are in TMEM. */
+typedef struct row_copy {
+    const uint16_t *texels;
+    ptrdiff_t pitch;
+    int32_t column, swap;
+    int32_t height;
+    bool starts_odd;
+    uint8_t *bytes, *hidden;
+    size_t width;
+} row_copy;
 
-/* The 64-bit words of a tile's row that the span takes, and where in the first it starts. */
-typedef struct row_part {
-    int32_t first_word, words;
-    size_t skipped_texels;
-} row_part;
-
-/* Lays the row's texels out in order. One that wraps round TMEM is read in two parts. */
-INLINE void read_row(const copy_job *job, row_part part, uint32_t row, bool indexed, uint16_t *to)
+INLINE void copy_row(row_copy *copy, const run_shape *shape, const mask *behind, run_kind kind)
 {
-    const uint16_t *tmem = job->unit->tmem;
-    const uint16_t *palette = job->palette;
-    size_t reach = indexed ? TMEM_HIGH_HALF : TMEM_HALFWORDS;
-    size_t first =
-        (job->tile->tmem + job->tile->line * row + (size_t)part.first_word) * 4 & (reach - 1);
-    for (size_t left = (size_t)part.words * 4, size; left; left -= size, first = 0) {
-        size = left < reach - first ? left : reach - first;
-        const uint16_t *from = tmem + first;
-        if (indexed && row & 1) {
-            for (size_t i = 0; i < size; i += LANES / 2)
-                store(to + 2 * i, look_up_bytes(palette, from + i, true));
-        } else if (indexed) {
-            for (size_t i = 0; i < size; i += LANES / 2)
-                store(to + 2 * i, look_up_bytes(palette, from + i, false));
-        } else {
+    put_run(shape, copy->bytes, copy->hidden,
+            (run_source){copy->texels, (size_t)copy->swap, behind}, kind);
+    copy->texels += copy->pitch;
+    copy->bytes += copy->width * 2;
+    copy->hidden += copy->width;
+}
+
+INLINE void copy_rows(row_copy copy, run_shape shape, run_size size, run_kind kind)
+{
+    shape.size = size;
+    vec columns = lane_numbers() + splat(copy.column);
+    const mask behind[3] = {has_bit(columns, copy.swap),
+                            has_bit(columns + splat((int64_t)shape.middle), copy.swap),
+                            has_bit(columns + splat((int64_t)shape.tail), copy.swap)};
+    for (bool odd = copy.starts_odd;; odd = false) {
+        if (!odd) {
+            copy_row(&copy, &shape, NULL, kind);
+            if (--copy.height == 0)
+                return;
+        }
+        copy_row(&copy, &shape, behind, kind);
+        if (--copy.height == 0)
+            return;
+    }
+}
+
+INLINE void copy_rows_of_any_size(const row_copy *copy, const run_shape *shape, run_kind kind)
+{
+    if (shape->size == RUN_HEAD_ALONE)
+        copy_rows(*copy, *shape, RUN_HEAD_ALONE, kind);
+    else if (shape->size == RUN_ENDS_ALONE)
+        copy_rows(*copy, *shape, RUN_ENDS_ALONE, kind);
+    else
+        copy_rows(*copy, *shape, RUN_WITH_MIDDLE, kind);
+}
+
+/* Sixteen entries take one shuffle for their low bytes, and one for their high. */
+INLINE void look_up_nibbles(const uint16_t *palette, const uint16_t *from, const uint16_t *end,
+                            vec *to)
+{
+    vec low = (vec)repeat(load_quad(palette));
+    vec high = (vec)repeat(load_quad(palette + 8));
+#pragma GCC unroll 4
+    for (int round = 0; round < 4; round++) /* four zips are one unzip */
+        zip_bytes(low, high, &low, &high);
+
+    for (; from < end; from += LANES) {
+        vec bytes = deal_words(swap_bytes(load(from)));
+        vec indices[2];
+        zip_bytes(bytes >> 4 & 0x0F0F, bytes & 0x0F0F, &indices[0], &indices[1]);
 #pragma GCC unroll 2
-            for (size_t i = 0; i < size; i += LANES)
-                store(to + i, row & 1 ? swap_words(load(from + i)) : load(from + i));
-        }
-        to += indexed ? 2 * size : size;
-    }
-}
-
-/* An even row that needs no palette is written straight from TMEM. */
-INLINE const uint16_t *row_texels(const copy_job *job, row_part part, uint32_t row, bool indexed)
-{
-    size_t first =
-        (job->tile->tmem + job->tile->line * row + (size_t)part.first_word) * 4 % TMEM_HALFWORDS;
-    if (!indexed && !(row & 1) && first > 0 && first + (size_t)part.words * 4 <= TMEM_HALFWORDS)
-        return job->unit->tmem + first + part.skipped_texels;
-    uint16_t *room = lanes_of(workspace_of(job->unit)->row_room.texels + 1);
-    read_row(job, part, row, indexed, room);
-    return room + part.skipped_texels;
-}
-
-INLINE void copy_rows(const copy_job *job, const row_span *span, row_part part, bool indexed)
-{
-    const htx_state *state = &job->unit->state;
-    const htx_memory memory = job->unit->memory;
-    bool cuts_out = has_render(state, HTX_RENDER_ALPHA_COMPARE);
-    int32_t end_y = end_row_of(job->primitive);
-    for (int32_t top = first_row_of(job->primitive); top < end_y; top += LANES) {
-        vec rows = copied_rows(job, top, end_y);
-        for (int32_t y = top; y < min32(top + LANES, end_y); y++) {
-            const uint16_t *texels = row_texels(job, part, rows[y - top], indexed);
-            uint32_t address = pixel_address(&state->color_image, span->left, y);
-            if (cuts_out)
-                write_run(&memory, address, length_of(span), texels, RUN_CUT_OUT);
-            else
-                write_run(&memory, address, length_of(span), texels, RUN_OPAQUE);
+        for (size_t i = 0; i < 2; i++, to += 2) {
+            if (HAS_SHUFFLES) {
+                zip_bytes(pick_bytes(low, indices[i]), pick_bytes(high, indices[i]), to, to + 1);
+            } else {
+                zip_bytes(indices[i], splat(0), to, to + 1);
+                look_up(palette, palette_size(HTX_4BIT), to, 2);
+            }
         }
     }
 }
 
-bool KERNEL(copy_in_order)(const copy_job *job, const row_span *span)
+/* This is slow enough to fetch the image meanwhile, if its rows follow each other. */
+INLINE void look_up_whole_bytes(const uint16_t *palette, const uint16_t *from, const uint16_t *end,
+                                vec *to, const row_copy *copy)
 {
+    for (size_t pixel = 0; from < end; from += LANES, to += 2, pixel += 2 * LANES) {
+        if (pixel < copy->width * (size_t)copy->height) {
+            __builtin_prefetch(copy->bytes + pixel * 2);
+            __builtin_prefetch(copy->hidden + pixel);
+        }
+        to[0] = look_up_bytes(palette, from);
+        to[1] = look_up_bytes(palette, from + LANES / 2);
+    }
+}
+
+INLINE int32_t texel_at(const htx_tile_axis *axis, uint32_t coordinate)
+{
+    return (((int32_t)coordinate >> 19) - axis->low_10_2) >> 2;
+}
+
+/* Whether `count` texels from `first` on are clear of the mask, and of the coordinate's wrap. */
+INLINE bool is_straight(const htx_tile_axis *axis, int32_t first, int32_t count)
+{
+    int32_t end = first + count;
+    return !axis->shift && first >= 0 && end * 4 + axis->low_10_2 <= 4096 &&
+           (!axis->mask || end <= 1 << axis->mask);
+}
+
+bool KERNEL(copy_in_order)(const copy_job *job)
+{
+    enum { ONE_TEXEL = 1 << 21 };
+    htx_unit *unit = job->unit;
+    const htx_primitive *primitive = job->primitive;
+    const htx_image *image = &unit->state.color_image;
     const htx_tile *tile = job->tile;
-    int32_t count = (int32_t)length_of(span);
-    int32_t start = (int32_t)job->primitive->start[ATTR_S] >> 16;
-    int32_t first = (start - tile->s.low_10_2 * 8) >> 5;
-    bool plain = job->indexed ? job->palette && tile->size == HTX_8BIT : tile->size == HTX_16BIT;
-    bool wraps = first < 0 || start + count * 32 > INT16_MAX ||
-                 (tile->s.mask && first + count > 1 << min32(tile->s.mask, 10));
-    if (count < SHORTEST_RUN || !plain || wraps || tile->s.shift ||
-        job->primitive->per_x[ATTR_S] != 4 << 21 || job->unit->state.color_image.size != HTX_16BIT)
+    int32_t per_row = (int32_t)primitive->per_edge[ATTR_T];
+    if ((job->indexed ? !job->palette || tile->size > HTX_8BIT : tile->size != HTX_16BIT) ||
+        primitive->per_x[ATTR_S] != 4 * ONE_TEXEL ||
+        (per_row != ONE_TEXEL && per_row != -ONE_TEXEL) || image->size != HTX_16BIT ||
+        image->width & 1)
         return false;
 
-    int32_t per_word = job->indexed ? 8 : 4;
-    int32_t skipped = first % per_word;
-    row_part part = {first / per_word, (skipped + count + per_word - 1) / per_word,
-                     (size_t)skipped};
-    ran(job->unit, job->indexed ? "copy-in-order-indexed" : "copy-in-order");
-    if (job->indexed)
-        copy_rows(job, span, part, true);
+    int32_t top = first_row_of(primitive);
+    int32_t height = end_row_of(primitive) - top;
+    int32_t length = job->right - job->left + 1;
+    int32_t column = texel_at(&tile->s, primitive->start[ATTR_S]);
+    int32_t step = per_row >> 21;
+    int32_t row =
+        texel_at(&tile->t, primitive->start[ATTR_T]) + step * (top - (primitive->start_y >> 2));
+    int32_t lowest = step > 0 ? row : row - (height - 1);
+    if (!is_straight(&tile->s, column, length) || !is_straight(&tile->t, lowest, height))
+        return false;
+
+    int32_t per_word_log2 = 4 - tile->size;
+    int32_t pitch = tile->line << per_word_log2;
+    int32_t first_word = tile->tmem + tile->line * lowest + (column >> per_word_log2);
+    int32_t skipped = column & ((1 << per_word_log2) - 1);
+    int32_t texels = skipped + pitch * (height - 1) + length;
+    int32_t end_word = first_word + ((texels - 1) >> per_word_log2) + 1;
+    uint32_t address = pixel_address(image, job->left, top);
+    const run_shape shape = shape_of_run(&unit->memory, address, (size_t)length);
+    size_t start = address - shape.skipped * 2;
+    size_t reach = (size_t)(height - 1) * image->width + shape.tail + LANES;
+    /* What lies between the rows goes through the palette too, so it must be little. */
+    if (end_word * 4 > (job->indexed ? TMEM_HIGH_HALF : TMEM_HALFWORDS) ||
+        (job->indexed && pitch > 2 * (length + LANES)) || start + reach * 2 > unit->memory.size)
+        return false;
+
+    ran(unit, job->indexed ? "copy-in-order-indexed" : "copy-in-order");
+    row_copy copy = {.texels = unit->tmem + first_word * 4,
+                     .pitch = pitch * step,
+                     .column = column - (int32_t)shape.skipped,
+                     .swap = 1 << (per_word_log2 - 1),
+                     .height = height,
+                     .starts_odd = row & 1,
+                     .bytes = unit->memory.rdram + start,
+                     .hidden = unit->memory.hidden + start / 2,
+                     .width = image->width};
+    if (job->indexed) {
+        vec *room = workspace_of(unit)->row_room.looked_up + 2;
+        if (tile->size == HTX_4BIT)
+            look_up_nibbles(job->palette, copy.texels, unit->tmem + end_word * 4, room);
+        else
+            look_up_whole_bytes(job->palette, copy.texels, unit->tmem + end_word * 4, room, &copy);
+        copy.texels = lanes_of(room);
+    }
+    copy.texels += (row - lowest) * pitch + skipped - (int32_t)shape.skipped;
+    if (has_render(&unit->state, HTX_RENDER_ALPHA_COMPARE))
+        copy_rows_of_any_size(&copy, &shape, RUN_CUT_OUT);
     else
-        copy_rows(job, span, part, false);
+        copy_rows_of_any_size(&copy, &shape, RUN_OPAQUE);
     return true;
 }

@@ -84,15 +84,15 @@ INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t coun
 }
 
 #define OWN_LOOK_UP_BYTES
-INLINE vec look_up_bytes(const uint16_t *table, const uint16_t *halfwords, bool swapped)
+INLINE vec look_up_bytes(const uint16_t *table, const uint16_t *halfwords)
 {
-    return (vec)_mm256_set_m128i(eight_entries_of_bytes(table, halfwords + 4, swapped),
-                                 eight_entries_of_bytes(table, halfwords, swapped));
+    return (vec)_mm256_set_m128i(eight_entries_of_bytes(table, halfwords + 4),
+                                 eight_entries_of_bytes(table, halfwords));
 }
 
-INLINE __m128i narrow(vec value)
+INLINE lane_bytes narrow(vec value)
 {
-    return _mm_packus_epi16(low_granule(value), high_granule(value));
+    return (lane_bytes)_mm_packus_epi16(low_granule(value), high_granule(value));
 }
 
 INLINE vec deal(vec value)
@@ -113,11 +113,6 @@ INLINE vec narrow_pair(vec a, vec b)
 INLINE vec load_bytes(const uint8_t *from)
 {
     return (vec)_mm256_cvtepu8_epi16(load_128(from, 0, 0));
-}
-
-INLINE void store_bytes(uint8_t *to, vec value)
-{
-    store_128(to, 0, 0, narrow(value));
 }
 
 INLINE vec gather(const uint8_t *base, const uint32_t *at, size_t scale)
@@ -141,7 +136,7 @@ INLINE vec gather_bytes(const uint8_t *base, const uint32_t *at, size_t scale)
 INLINE void scatter_bytes(uint8_t *base, const uint32_t *at, size_t scale, vec value)
 {
     uint32_t first = at[0];
-    __m128i bytes = narrow(value);
+    __m128i bytes = (__m128i)narrow(value);
     store_64(base, at[1], scale, bytes[1]);
     store_64(base, first, scale, bytes[0]);
 }

@@ -134,9 +134,9 @@ INLINE vec load_bytes(const uint8_t *from)
     return (vec)_mm512_cvtepu8_epi16(_mm256_loadu_si256((const void *)from));
 }
 
-INLINE void store_bytes(uint8_t *to, vec value)
+INLINE lane_bytes narrow(vec value)
 {
-    _mm256_storeu_si256((void *)to, _mm512_cvtepi16_epi8((native)value));
+    return (lane_bytes)_mm512_cvtepi16_epi8((native)value);
 }
 
 INLINE vec gather(const uint8_t *base, const uint32_t *at, size_t scale)

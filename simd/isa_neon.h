@@ -98,10 +98,10 @@ INLINE uint64_t four_entries_of_bytes(const uint16_t *table, const uint16_t *hal
 }
 
 #define OWN_LOOK_UP_BYTES
-INLINE vec look_up_bytes(const uint16_t *table, const uint16_t *halfwords, bool swapped)
+INLINE vec look_up_bytes(const uint16_t *table, const uint16_t *halfwords)
 {
-    return (vec)(uint64x2_t){four_entries_of_bytes(table, halfwords + (swapped ? 2 : 0)),
-                             four_entries_of_bytes(table, halfwords + (swapped ? 0 : 2))};
+    return (vec)(uint64x2_t){four_entries_of_bytes(table, halfwords),
+                             four_entries_of_bytes(table, halfwords + 2)};
 }
 
 INLINE vec pick_bytes(vec from, vec indices)
@@ -190,9 +190,9 @@ INLINE vec load_bytes(const uint8_t *from)
     return (vec)vmovl_u8(vld1_u8(from));
 }
 
-INLINE void store_bytes(uint8_t *to, vec value)
+INLINE lane_bytes narrow(vec value)
 {
-    vst1_u8(to, vmovn_u16((uint16x8_t)value));
+    return (lane_bytes)vmovn_u16((uint16x8_t)value);
 }
 
 #include "simd/isa_one_granule.h"

@@ -34,7 +34,8 @@ INLINE vec gather_bytes(const uint8_t *base, const uint32_t *at, size_t scale)
 
 INLINE void scatter_bytes(uint8_t *base, const uint32_t *at, size_t scale, vec value)
 {
-    store_bytes(base + *at * scale, value);
+    lane_bytes bytes = narrow(value);
+    memcpy(base + *at * scale, &bytes, sizeof bytes);
 }
 
 #endif

@@ -63,9 +63,9 @@ INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t coun
 }
 
 #define OWN_LOOK_UP_BYTES
-INLINE vec look_up_bytes(const uint16_t *table, const uint16_t *halfwords, bool swapped)
+INLINE vec look_up_bytes(const uint16_t *table, const uint16_t *halfwords)
 {
-    return (vec)eight_entries_of_bytes(table, halfwords, swapped);
+    return (vec)eight_entries_of_bytes(table, halfwords);
 }
 
 INLINE vec narrow_pair(vec a, vec b)
@@ -85,9 +85,9 @@ INLINE vec load_bytes(const uint8_t *from)
     return (vec)_mm_unpacklo_epi8(_mm_cvtsi64_si128(load_64(from, 0, 0)), _mm_setzero_si128());
 }
 
-INLINE void store_bytes(uint8_t *to, vec value)
+INLINE lane_bytes narrow(vec value)
 {
-    store_64(to, 0, 0, _mm_packus_epi16((native)value, (native)value)[0]);
+    return (lane_bytes)_mm_packus_epi16((native)value, (native)value)[0];
 }
 
 #include "simd/isa_one_granule.h"

@@ -130,12 +130,11 @@ INLINE __m128i eight_entries(const uint16_t *table, const index_pair *pair)
     return _mm_insert_epi16(entries, (short)table[pair[3] >> 16], 7);
 }
 
-INLINE __m128i eight_entries_of_bytes(const uint16_t *table, const uint16_t *halfwords,
-                                      bool swapped)
+INLINE __m128i eight_entries_of_bytes(const uint16_t *table, const uint16_t *halfwords)
 {
     const index_pair *words = (const index_pair *)(const void *)halfwords;
-    uint32_t left = words[swapped];
-    uint32_t right = words[!swapped];
+    uint32_t left = words[0];
+    uint32_t right = words[1];
     int first;
     memcpy(&first, table + (left >> 8 & 255), sizeof first);
     __m128i entries = _mm_insert_epi16(_mm_cvtsi32_si128(first), (short)table[left & 255], 1);

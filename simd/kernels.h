@@ -16,7 +16,8 @@ enum { WIDEST_ROW = 1024 };
 /* For fill and copy mode, with room round a row to read and write whole vectors. */
 typedef struct row_room {
     vec texels[WIDEST_ROW / LANES + 8];
-    vec moved[WIDEST_ROW / LANES / 2 + 8]; /* by one byte */
+    vec moved[WIDEST_ROW / LANES / 2 + 8];          /* by one byte */
+    vec looked_up[TMEM_HIGH_HALF * 4 / LANES + 12]; /* all the indices that TMEM can hold */
 } row_room;
 
 /* What depends on x alone in an upright rectangle. */

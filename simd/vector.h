@@ -14,8 +14,7 @@
  *                                entries past the end. Up to SHUFFLED_TABLE entries it
  *                                shuffles, in a time that grows with `size`.
  *                                With WIDE_SHUFFLES, 64 entries take one or two instructions.
- *   look_up_bytes(table, p, s)   the entries, out of 256, for the next LANES bytes of a row of
- *                                TMEM, whose words are swapped if s is set
+ *   look_up_bytes(table, p)      the entries, out of 256, for the next LANES bytes of TMEM
  *   swap_halves(v)               exchanges the lanes of each 32-bit word
  *   swap_bytes(v)                and the bytes of each lane
  *   swap_words(v)                and the words of each 64 bits
@@ -24,7 +23,7 @@
  *   deal(v)                      so that zip_words() of two such gives their words in order
  *   deal_words(v)                the same for zip_bytes() followed by zip()
  *   square_root(v)               of each word, which must be below 65536, rounded down
- *   load_bytes, store_bytes      one byte in memory to each lane
+ *   load_bytes(p), narrow(v)     a byte in memory to each lane, and each lane, below 256, to a byte
  *
  * A granule is 128 bits: eight lanes, or four words. These work within each granule:
  *
@@ -65,6 +64,7 @@ typedef int16_t signed_vec __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint32_t wide __attribute__((vector_size(VECTOR_BYTES)));
 typedef int32_t signed_wide __attribute__((vector_size(VECTOR_BYTES)));
 typedef float floats __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint8_t lane_bytes __attribute__((vector_size(LANES)));
 typedef uint32_t quad __attribute__((vector_size(16)));
 
 INLINE vec splat(int64_t value)
@@ -118,14 +118,20 @@ INLINE vec lane_numbers(void)
 enum { HAS_SHUFFLES = SHUFFLED_TABLE > 0 };
 
 #ifndef OWN_LOOK_UP_BYTES
-INLINE vec look_up_bytes(const uint16_t *table, const uint16_t *halfwords, bool swapped)
+INLINE vec look_up_bytes(const uint16_t *table, const uint16_t *halfwords)
 {
     vec entries = swap_halves(load_bytes((const uint8_t *)halfwords));
-    entries = swapped ? swap_doublewords(entries) : entries;
     look_up(table, 256, &entries, 1);
     return entries;
 }
 #endif
+
+INLINE lane_bytes load_lane_bytes(const uint8_t *from)
+{
+    lane_bytes value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
 
 /* Shifts right, keeping the sign. */
 INLINE vec shift_signed(vec value, int bits)
