@@ -51,9 +51,6 @@ typedef struct htx_load {
 /* Which registers changed since a back end last cleared these. */
 enum { CHANGED_MODES = 1, CHANGED_COLORS = 2, CHANGED_TMEM = 4, CHANGED_ALL = 7 };
 
-/* Threads own bands of this many scanlines, in turn. */
-enum { BAND_ROWS_LOG2 = 5 };
-
 enum { REPORT_TEXT_SIZE = 256 };
 
 /* Halfwords on either side of TMEM that a vector may reach into. */
@@ -73,6 +70,14 @@ static inline htx_site site_of(const htx_state *state, int32_t x, int32_t y)
                       image->format, image->size};
 }
 
+/* Where a unit's leftovers come from, so that the latest of several units' can be kept. */
+typedef struct htx_last_pixel {
+    uint32_t primitive;
+    int32_t row;
+    htx_site site;
+    bool unread; /* its memory is another thread's, and must be read later */
+} htx_last_pixel;
+
 /* One thread's copy of the chip. */
 typedef struct htx_unit {
     uint16_t before_tmem[TMEM_SLACK];
@@ -86,14 +91,8 @@ typedef struct htx_unit {
     const htx_observer *observer;   /* or NULL */
     char kernels[REPORT_TEXT_SIZE]; /* with an observer: what did the last load or primitive */
 
-    /* This unit draws band b if b % shares == share. */
-    uint32_t share, shares;
-    /* Primitive and scanline of its leftovers, so that the latest unit's can be kept. */
-    uint32_t leftover_primitive;
-    int32_t leftover_row;
-    /* Their pixel belongs to another thread, so its memory is still to be read. */
-    bool leftover_unread;
-    htx_site leftover_site;
+    bool shares_images; /* other threads are drawing other scanlines */
+    htx_last_pixel last_pixel;
 
     void *scratch; /* the back end's own */
 } htx_unit;
@@ -102,8 +101,9 @@ typedef struct htx_backend_ops {
     size_t scratch_size;
     void (*load)(htx_unit *unit, const htx_load *load);
     void (*draw)(htx_unit *unit, const htx_primitive *primitive);
-    /* Whether threads can draw its scanlines side by side. NULL: none can. */
-    bool (*can_share)(htx_unit *unit, const htx_primitive *primitive);
+    /* Whether threads can draw scanlines side by side with these registers, if the images lie
+     * apart. NULL: none can. */
+    bool (*can_share)(htx_unit *unit);
     void (*scanout)(const htx_vi_field *video);
 } htx_backend_ops;
 

@@ -41,18 +41,6 @@ static inline workspace *workspace_of(const htx_unit *unit)
     return unit->scratch;
 }
 
-INLINE bool owns(const htx_unit *unit, int32_t y)
-{
-    return unit->shares <= 1 || ((uint32_t)y >> BAND_ROWS_LOG2) % unit->shares == unit->share;
-}
-
-/* The end of the primitive's rows that have the same owner as row `y`. */
-INLINE int32_t end_of_share(const htx_unit *unit, const htx_primitive *primitive, int32_t y)
-{
-    int32_t band_end = (y | ((1 << BAND_ROWS_LOG2) - 1)) + 1;
-    return unit->shares == 1 ? end_row_of(primitive) : min32(band_end, end_row_of(primitive));
-}
-
 /* Tells an observer that a kernel ran. */
 void KERNEL(report)(htx_unit *unit, const char *name);
 
@@ -68,7 +56,7 @@ void KERNEL(fill)(htx_unit *unit, const htx_primitive *primitive);
 bool KERNEL(copy)(htx_unit *unit, const htx_primitive *primitive);
 bool KERNEL(draw_spans)(htx_unit *unit, const htx_primitive *primitive);
 
-bool KERNEL(can_share)(htx_unit *unit, const htx_primitive *primitive);
+bool KERNEL(can_share)(htx_unit *unit);
 
 /* The entries that a tile's texels index, or NULL if their copies in the four banks differ. */
 const uint16_t *KERNEL(palette_for)(htx_unit *unit, const htx_tile *tile);

@@ -13,13 +13,13 @@ static void keep_combined(htx_unit *unit, const draw_plan *plan, const pixel_bat
 /* Before the batch is written. */
 static void keep_memory(htx_unit *unit, const pixel_batch *batch)
 {
+    const htx_state *state = &unit->state;
     int32_t x = batch->last_x;
-    unit->leftover_primitive = unit->state.primitives;
-    unit->leftover_row = batch->last_y;
-    unit->leftover_site = site_of(&unit->state, x, batch->last_y);
-    unit->leftover_unread = unit->shares > 1 && x >= (int32_t)unit->state.color_image.width;
-    if (!unit->leftover_unread)
-        htx_ref_read_leftovers(unit, &unit->leftover_site);
+    unit->last_pixel =
+        (htx_last_pixel){state->primitives, batch->last_y, site_of(state, x, batch->last_y),
+                         unit->shares_images && x >= (int32_t)state->color_image.width};
+    if (!unit->last_pixel.unread)
+        htx_ref_read_leftovers(unit, &unit->last_pixel.site);
 }
 
 static void look_ahead(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)

@@ -176,10 +176,8 @@ void KERNEL(draw_rows)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch
     batch->upright = false;
     ran(unit, "rows");
 
-    for (int32_t top = first_row_of(primitive), end; top < end_row_of(primitive); top = end) {
-        end = min32(end_of_share(unit, primitive, top), top + LANES);
-        if (!owns(unit, top))
-            continue;
+    for (int32_t top = first_row_of(primitive); top < end_row_of(primitive); top += LANES) {
+        int32_t end = min32(end_row_of(primitive), top + LANES);
         KERNEL(walk_edges)(&state->scissor, primitive, top, &cutter.spans);
         place_runs(batch, state->color_image.width, cutter.spans.left.all,
                    cutter.spans.covered_end.all, &cutter.runs);

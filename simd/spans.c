@@ -86,12 +86,12 @@ bool KERNEL(draw_spans)(htx_unit *unit, const htx_primitive *primitive)
     return true;
 }
 
-bool KERNEL(can_share)(htx_unit *unit, const htx_primitive *primitive)
+bool KERNEL(can_share)(htx_unit *unit)
 {
     const htx_state *state = &unit->state;
     if (cycle_type(state) >= HTX_COPY || state->color_image.size < HTX_16BIT)
         return false;
     const draw_plan *plan = current_plan(unit);
     return !plan->recurrent && !plan->previous_memory && !plan->sees_next_span &&
-           stays_in_rows(state) && !(plan->uses_depth && images_collide(state, primitive));
+           stays_in_rows(state);
 }

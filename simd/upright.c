@@ -223,14 +223,11 @@ INLINE void draw_all(upright *rect, size_t taps)
     const htx_primitive *primitive = rect->primitive;
     htx_unit *unit = rect->unit;
     plan_columns(rect, taps);
-    for (int32_t top = first_row_of(primitive), end; top < end_row_of(primitive); top = end) {
-        int32_t own_end = end_of_share(unit, primitive, top);
-        end = min32(own_end, top + LANES);
-        if (!owns(unit, top))
-            continue;
-        draw_rows(rect, top, end, end == own_end, taps);
-        unit->stats.pixels += (uint32_t)(end - top) * length_of(&rect->span);
-    }
+    int32_t first = first_row_of(primitive);
+    int32_t end = end_row_of(primitive);
+    for (int32_t top = first; top < end; top += LANES)
+        draw_rows(rect, top, min32(end, top + LANES), top + LANES >= end, taps);
+    unit->stats.pixels += (uint32_t)(end - first) * length_of(&rect->span);
 }
 
 static bool suits(const htx_state *state, const draw_plan *plan, const pixel_batch *batch)

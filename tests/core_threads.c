@@ -137,15 +137,50 @@ Test(threads, a_load_that_would_lock_up_still_sizes_its_tile)
     assert_same_on_1_to_8_threads(&b);
 }
 
-/* The host's part: more commands than the queue holds, and its own reads and writes between. */
+Test(threads, depth_drawn_over_what_was_loaded_before_it_was_in_use)
+{
+    builder b = begin_busy_case();
+    load_32_by_32(&b, DEPTH + 2 * WIDTH * 8, WIDTH);
+    texture_rectangle(&b, WIDTH, HEIGHT);
+    use_depth(&b, 0x10);
+    texture_rectangle(&b, WIDTH, HEIGHT);
+    assert_same_on_1_to_8_threads(&b);
+}
+
+Test(threads, work_in_one_threads_rows_is_handed_over)
+{
+    builder b = begin_busy_case();
+    for (uint32_t i = 0; i < 150; i++) {
+        put(&b, HTX_OP_SET_PRIM_COLOR, 0, 0x01030507 * i | 0x40);
+        load_32_by_32(&b, TEXELS + 8 * i, 32);
+        texture_rectangle(&b, WIDTH, 17 - i % 3);
+    }
+    combine(&b, (formula)JUST(COMBINED), (formula)JUST(COMBINED));
+    texture_rectangle(&b, 8, 8);
+    assert_same_on_1_to_8_threads(&b);
+}
+
+Test(threads, more_threads_than_scanlines)
+{
+    builder b = begin_busy_case();
+    draw_to(&b, HTX_16BIT, OTHER, 1024, 3);
+    for (int i = 0; i < 100; i++)
+        texture_rectangle(&b, 1023, 3);
+    assert_same_on_1_to_8_threads(&b);
+}
+
+/* The host's part: more commands than the backlog holds, and its own reads and writes between. */
 static uint32_t use_as_a_host(htx_context *context, const gen_case *busy)
 {
     static const uint32_t small[4] = {HTX_OP_TEXTURE_RECTANGLE << 24 | 8 << 12 | 4 * 34, 4 * 14, 0,
                                       1024 << 16 | 1024};
     gen_stage(busy, context);
     ASSERT_OK(htx_submit(context, busy->words, busy->count));
-    for (int i = 0; i < 3000; i++)
+    for (int i = 0; i < 6000; i++)
         htx_submit(context, small, COUNT_OF(small));
+    for (uint32_t i = 0; i < 40000; i++)
+        htx_submit(context, (const uint32_t[]){HTX_OP_SET_PRIM_COLOR << 24, i << 8 | 0x80}, 2);
+    htx_submit(context, small, COUNT_OF(small));
     uint32_t seen = halfword_at(context, COLOR + 2 * WIDTH * 20);
 
     ASSERT_OK(htx_submit(context, busy->words, busy->count));

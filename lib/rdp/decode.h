@@ -68,19 +68,14 @@ void htx_encode_scissor(const htx_scissor *scissor, uint32_t words[2]);
 /* Returns why the load would hang the chip, or NULL. */
 const char *htx_set_up_load(htx_state *state, const uint32_t *words, htx_load *load);
 
-/* Both return about how many pixels the primitive has, and 0 if it has no scanline. */
-uint32_t htx_set_up_triangle(const htx_state *state, const uint32_t *words,
-                             htx_primitive *primitive);
-uint32_t htx_set_up_rectangle(const htx_state *state, const uint32_t *words,
-                              htx_primitive *primitive);
+/* A primitive's edges and scanlines. Returns whether the scissor leaves it any. */
+bool htx_set_up_outline(const htx_state *state, const uint32_t *words, htx_primitive *primitive);
 
-static inline uint32_t htx_set_up_primitive(const htx_state *state, const uint32_t *words,
-                                            htx_primitive *primitive)
-{
-    if (is_triangle(opcode_of(words)))
-        return htx_set_up_triangle(state, words, primitive);
-    return htx_set_up_rectangle(state, words, primitive);
-}
+/* About how many pixels an outline holds. */
+uint32_t htx_pixels_in(const htx_state *state, const htx_primitive *primitive);
+
+/* The rest of it, which only a thread that draws it needs. */
+void htx_set_up_attributes(const htx_state *state, const uint32_t *words, htx_primitive *primitive);
 
 /* describe.c: the state that matters to a load or primitive, as text */
 

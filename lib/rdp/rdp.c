@@ -10,18 +10,17 @@ const htx_backend_ops *htx_rdp_backend(htx_backend backend)
     return backend == HTX_BACKEND_REF ? &htx_ref_backend : htx_simd_backend(backend);
 }
 
-htx_unit *htx_new_unit(const htx_rdp *rdp)
+htx_unit *htx_new_unit(const htx_rdp *rdp, void *scratch)
 {
     /* Whole cache lines, for the kernels and so that threads share none. */
     size_t unit_size = (sizeof(htx_unit) + 63) / 64 * 64;
-    size_t size = unit_size + (rdp->backend->scratch_size + 63) / 64 * 64;
+    size_t size = unit_size + (scratch ? 0 : (rdp->backend->scratch_size + 63) / 64 * 64);
     htx_unit *unit = aligned_alloc(64, size);
     if (!unit)
         return NULL;
     memset(unit, 0, size);
-    unit->scratch = (char *)unit + unit_size;
+    unit->scratch = scratch ? scratch : (char *)unit + unit_size;
     unit->memory = rdp->memory;
-    unit->shares = 1;
     return unit;
 }
 
@@ -35,7 +34,7 @@ htx_status htx_rdp_init(htx_rdp *rdp, const htx_desc *desc, htx_error *error)
         .user = desc->user,
         .error = error,
     };
-    rdp->unit = htx_new_unit(rdp);
+    rdp->unit = htx_new_unit(rdp, NULL);
     if (!rdp->unit)
         return HTX_ERR_NO_MEMORY;
     htx_rdp_reset(rdp);

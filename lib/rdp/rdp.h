@@ -22,8 +22,8 @@ typedef struct htx_rdp {
     const struct htx_backend_ops *backend;
     struct htx_unit *unit; /* the registers and TMEM, as the calling thread has them */
     struct htx_crew *crew; /* the other threads, if any */
-    bool sharing;          /* they have been handed work, and not yet been waited for */
-    htx_range in_flight;   /* holds all that the other threads may still write */
+    bool sharing;          /* some primitives have been left to them, and may not be drawn yet */
+    htx_range in_flight;   /* holds all that those may write */
 
     /* Roughly the chip's clocks since reset: the same on every back end and thread count. */
     uint64_t clocks;
@@ -54,6 +54,9 @@ typedef struct htx_rdp {
 
 /* A back end that runs here, or NULL. */
 const struct htx_backend_ops *htx_rdp_backend(htx_backend backend);
+
+/* To be given to free(). Without `scratch`, it has its own behind it. */
+struct htx_unit *htx_new_unit(const htx_rdp *rdp, void *scratch);
 
 /* `desc` has its defaults filled in. */
 htx_status htx_rdp_init(htx_rdp *rdp, const htx_desc *desc, htx_error *error);

@@ -60,7 +60,8 @@ static inline const char *load(htx_rdp *rdp, const uint32_t *words)
     return NULL;
 }
 
-static const char *fault_of_fill_or_copy(const htx_state *state, const htx_primitive *primitive)
+static const char *fault_of_fill_or_copy(const htx_state *state, const uint32_t *words,
+                                         htx_primitive *primitive)
 {
     if (cycle_type(state) == HTX_COPY)
         return state->color_image.size == HTX_32BIT ? "copy mode with a 32-bit image" : NULL;
@@ -75,7 +76,10 @@ static const char *fault_of_fill_or_copy(const htx_state *state, const htx_primi
     else if (has_render(state, HTX_RENDER_DEPTH_UPDATE) &&
              !has_render(state, HTX_RENDER_PRIM_DEPTH))
         fault = "fill mode with depth update on";
-    return fault && htx_ref_has_span(state, primitive) ? fault : NULL;
+    if (!fault)
+        return NULL;
+    htx_set_up_attributes(state, words, primitive);
+    return htx_ref_has_span(state, primitive) ? fault : NULL;
 }
 
 static void note_drawn_image(htx_image *drawn, const htx_state *state)
@@ -88,29 +92,31 @@ static void note_drawn_image(htx_image *drawn, const htx_state *state)
     drawn->height = height;
 }
 
-static const char *draw(htx_rdp *rdp, const uint32_t *words)
+static const char *draw(htx_rdp *rdp, const uint32_t *words, const uint32_t *end)
 {
     htx_unit *unit = rdp->unit;
     htx_state *state = &unit->state;
     htx_primitive primitive;
-    uint32_t pixels = htx_set_up_primitive(state, words, &primitive);
     state->primitives++;
-    if (!pixels)
+    if (!htx_set_up_outline(state, words, &primitive))
         return NULL;
 
     htx_cycle cycle = cycle_type(state);
-    const char *fault = cycle >= HTX_COPY ? fault_of_fill_or_copy(state, &primitive) : NULL;
+    const char *fault = cycle >= HTX_COPY ? fault_of_fill_or_copy(state, words, &primitive) : NULL;
     if (fault)
         return fault;
+    uint32_t pixels = htx_pixels_in(state, &primitive);
     uint32_t clocks = cycle >= HTX_COPY ? pixels / 4 : pixels << cycle;
     clocks += (uint32_t)(primitive.end_y - primitive.top_y) / 4; /* one for each span */
     rdp->clocks += clocks;
     note_drawn_image(&rdp->drawn, state);
 
+    if (rdp->crew && !rdp->observed && (rdp->sharing || cycle < HTX_COPY) &&
+        htx_crew_take(rdp, words, &primitive, clocks, (size_t)(end - words)))
+        return NULL;
+    htx_set_up_attributes(state, words, &primitive);
     if (rdp->observed)
         draw_observed(rdp, &primitive);
-    else if (rdp->crew && (rdp->sharing || cycle < HTX_COPY))
-        htx_crew_draw(rdp, words, &primitive, clocks);
     else
         rdp->backend->draw(unit, &primitive);
     return NULL;
@@ -120,7 +126,7 @@ static const char *draw(htx_rdp *rdp, const uint32_t *words)
 static inline const uint32_t *pass_on(htx_rdp *rdp, const uint32_t *words)
 {
     if (rdp->sharing)
-        htx_crew_set_register(rdp->crew, words);
+        htx_crew_set_register(rdp, words);
     return words + 2;
 }
 
@@ -208,7 +214,7 @@ static htx_status run_whole(htx_rdp *rdp, const uint32_t *words, size_t count, u
         case HTX_OP_TEXTURE_RECTANGLE:
         case HTX_OP_TEXTURE_RECTANGLE_FLIP:
         case HTX_OP_FILL_RECTANGLE:
-            fault = draw(rdp, command);
+            fault = draw(rdp, command, words + count);
             length = command_length(command[0]);
             break;
         }

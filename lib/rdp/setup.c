@@ -65,27 +65,6 @@ static uint32_t depth_slope(const htx_primitive *primitive)
     return 2U << min32(log2_floor(sum), 14);
 }
 
-/* What triangles and rectangles have in common. Returns the number of scanlines. */
-static inline uint32_t finish_set_up(const htx_state *state, int32_t top_y, int32_t bottom_y,
-                                     htx_primitive *primitive)
-{
-    primitive->start_y = top_y & ~3;
-    primitive->top_y = max32(top_y, state->scissor.top_10_2);
-    primitive->end_y = min32(bottom_y, state->scissor.bottom_10_2);
-    if (primitive->top_y >= primitive->end_y)
-        return 0;
-
-    if (has_render(state, HTX_RENDER_PRIM_DEPTH)) {
-        primitive->start[ATTR_Z] = state->prim_depth << 16;
-        primitive->per_x[ATTR_Z] = primitive->per_y[ATTR_Z] = primitive->per_edge[ATTR_Z] = 0;
-        primitive->depth_slope = state->prim_depth_slope;
-        primitive->depth_slope_log2 = encode_slope(primitive->depth_slope);
-    }
-    primitive->noise_seed = state->primitives * 0x9E3779B1U >> 16;
-
-    return (uint32_t)(((primitive->end_y + 3) >> 2) - (primitive->top_y >> 2));
-}
-
 static uint32_t clipped_width(const htx_state *state, int32_t width)
 {
     return (uint32_t)clamp32(width, 0, state->scissor.right_10_2 >> 2) + 1;
@@ -151,8 +130,49 @@ static uint32_t triangle_pixels(const htx_state *state, const htx_primitive *pri
     return pixels < most ? (uint32_t)pixels : most;
 }
 
-uint32_t htx_set_up_triangle(const htx_state *state, const uint32_t *words,
-                             htx_primitive *primitive)
+uint32_t htx_pixels_in(const htx_state *state, const htx_primitive *primitive)
+{
+    uint32_t rows = (uint32_t)(((primitive->end_y + 3) >> 2) - (primitive->top_y >> 2));
+    if (!primitive->rectangle)
+        return triangle_pixels(state, primitive, rows);
+    return rows * clipped_width(state, (int32_t)(primitive->upper.x_s11_16 >> 16) -
+                                           (int32_t)(primitive->major.x_s11_16 >> 16));
+}
+
+bool htx_set_up_outline(const htx_state *state, const uint32_t *words, htx_primitive *primitive)
+{
+    int32_t top_y = 0;
+    int32_t bottom_y = 0;
+    primitive->rectangle = !is_triangle(opcode_of(words));
+    if (primitive->rectangle) {
+        top_y = (int32_t)field(words[1], 0, 12);
+        bottom_y = (int32_t)field(words[0], 0, 12);
+        if (cycle_type(state) >= HTX_COPY) /* these modes include the last row */
+            bottom_y |= 3;
+        primitive->left_major = true;
+        primitive->outermost_is_last = false;
+        primitive->lower_y = bottom_y;
+        primitive->major = (htx_edge){field(words[1], 12, 12) << 14, 0};
+        uint32_t right = field(words[0], 12, 12) << 14;
+        primitive->upper = (htx_edge){right, 0};
+        primitive->lower = (htx_edge){right, 0};
+    } else {
+        top_y = sign_extend(words[1], 14);
+        bottom_y = sign_extend(words[0], 14);
+        primitive->left_major = bit(words[0], 23);
+        primitive->outermost_is_last = primitive->left_major == bit(words[5], 31);
+        primitive->lower_y = sign_extend(words[1] >> 16, 14);
+        primitive->lower = edge_of(words + 2);
+        primitive->major = edge_of(words + 4);
+        primitive->upper = edge_of(words + 6);
+    }
+    primitive->start_y = top_y & ~3;
+    primitive->top_y = max32(top_y, state->scissor.top_10_2);
+    primitive->end_y = min32(bottom_y, state->scissor.bottom_10_2);
+    return primitive->top_y < primitive->end_y;
+}
+
+static void read_triangle_attributes(const uint32_t *words, htx_primitive *primitive)
 {
     static const uint32_t zeros[16];
     uint32_t opcode = opcode_of(words);
@@ -178,32 +198,13 @@ uint32_t htx_set_up_triangle(const htx_state *state, const uint32_t *words,
     primitive->per_y[ATTR_Z] = depth[3];
     primitive->depth_slope = depth_slope(primitive);
     primitive->depth_slope_log2 = (uint32_t)log2_floor(primitive->depth_slope);
-
-    primitive->rectangle = false;
-    primitive->left_major = bit(words[0], 23);
-    primitive->outermost_is_last = primitive->left_major == bit(words[5], 31);
     primitive->max_level = field(words[0], 19, 3);
     primitive->tile = field(words[0], 16, 3);
-    primitive->lower_y = sign_extend(words[1] >> 16, 14);
-    primitive->lower = edge_of(words + 2);
-    primitive->major = edge_of(words + 4);
-    primitive->upper = edge_of(words + 6);
-
-    uint32_t rows =
-        finish_set_up(state, sign_extend(words[1], 14), sign_extend(words[0], 14), primitive);
-    return rows ? triangle_pixels(state, primitive, rows) : 0;
 }
 
-uint32_t htx_set_up_rectangle(const htx_state *state, const uint32_t *words,
-                              htx_primitive *primitive)
+static void read_rectangle_attributes(const uint32_t *words, htx_primitive *primitive)
 {
     uint32_t opcode = opcode_of(words);
-    uint32_t left = field(words[1], 12, 12);
-    uint32_t right = field(words[0], 12, 12);
-    int32_t bottom = (int32_t)field(words[0], 0, 12);
-    if (cycle_type(state) >= HTX_COPY) /* these modes include the last row */
-        bottom |= 3;
-
     memset(primitive->start, 0, sizeof primitive->start);
     memset(primitive->per_x, 0, sizeof primitive->per_x);
     memset(primitive->per_y, 0, sizeof primitive->per_y);
@@ -225,15 +226,20 @@ uint32_t htx_set_up_rectangle(const htx_state *state, const uint32_t *words,
     }
     primitive->depth_slope = 1;
     primitive->depth_slope_log2 = 0;
-    primitive->rectangle = true;
-    primitive->left_major = true;
-    primitive->outermost_is_last = false;
     primitive->max_level = 0;
-    primitive->lower_y = bottom;
-    primitive->major = (htx_edge){left << 14, 0};
-    primitive->upper = (htx_edge){right << 14, 0};
-    primitive->lower = (htx_edge){right << 14, 0};
+}
 
-    uint32_t rows = finish_set_up(state, (int32_t)field(words[1], 0, 12), bottom, primitive);
-    return rows * clipped_width(state, (int32_t)(right >> 2) - (int32_t)(left >> 2));
+void htx_set_up_attributes(const htx_state *state, const uint32_t *words, htx_primitive *primitive)
+{
+    if (primitive->rectangle)
+        read_rectangle_attributes(words, primitive);
+    else
+        read_triangle_attributes(words, primitive);
+    if (has_render(state, HTX_RENDER_PRIM_DEPTH)) {
+        primitive->start[ATTR_Z] = state->prim_depth << 16;
+        primitive->per_x[ATTR_Z] = primitive->per_y[ATTR_Z] = primitive->per_edge[ATTR_Z] = 0;
+        primitive->depth_slope = state->prim_depth_slope;
+        primitive->depth_slope_log2 = encode_slope(primitive->depth_slope);
+    }
+    primitive->noise_seed = (state->primitives - 1) * 0x9E3779B1U >> 16;
 }

@@ -110,7 +110,7 @@ static void change_state(builder *b)
         put(b, (htx_opcode)ONE_OF(b, HTX_OP_SYNC_PIPE, HTX_OP_SYNC_FULL, HTX_OP_NOOP), 0, 0);
 }
 
-/* Threads share out primitives that are within one band of rows, or only just leave it. */
+/* Threads skip primitives that are outside their rows, and cut those that only just leave them. */
 static void draw_specks(builder *b)
 {
     b->speck = true;
