@@ -109,27 +109,33 @@ typedef struct pixel_batch {
     plane sample_column, sample_row;
     plane shade[4];
     plane depth_high, depth_low; /* 15 bits and 3 */
-    point_planes here;
-    plane reciprocal, scale;
-    /* A vector's one or three texels side by side, its triangle's own corner first: the address,
-     * the halfword there, and the same from TMEM's high half. */
-    vec tap_addresses[3 * BATCH_VECTORS], taps[3 * BATCH_VECTORS], high_taps[3 * BATCH_VECTORS];
-    plane weights[2];
+    plane lod_fraction;
     plane texel[2][4];
     plane combined[2][4];
-    plane blended[3];
     plane color_dither, alpha_dither, noise, threshold;
-
-    point_planes lod_points[3];
-    plane lod_fraction, lod_tile[2];
-    plane one_tile[4];
     plane key_alpha;
-
     plane next_texel[4], next_alpha, next_coverage, next_shade_alpha;
-    plane memory[5], previous_memory[5]; /* red, green, blue, coverage and depth slope */
-
     plane written;
-    staged_images images;
+
+    union {
+        struct { /* the texture stage's own */
+            point_planes here;
+            plane reciprocal, scale;
+            /* A vector's one or three texels side by side, its triangle's own corner first: the
+             * address, the halfword there, and the same from TMEM's high half. */
+            vec tap_addresses[3 * BATCH_VECTORS], taps[3 * BATCH_VECTORS];
+            vec high_taps[3 * BATCH_VECTORS];
+            plane weights[2];
+            point_planes lod_points[3];
+            plane lod_tile[2];
+            plane one_tile[4];
+        };
+        struct { /* for the stages after the combiner */
+            plane blended[3];
+            plane memory[5], previous_memory[5]; /* red, green, blue, coverage and depth slope */
+            staged_images images;
+        };
+    };
 } pixel_batch;
 
 /* The granules of LANES rows. */
