@@ -74,6 +74,7 @@ const kernel_case kernel_cases[] = {
     {"copy-keyed-ci4",     RECTANGLE,  CI4,    COPY,   KEYED,          TEXEL,      HTX_16BIT},
     {"copy-keyed-ci8",     RECTANGLE,  CI8,    COPY,   KEYED,          TEXEL,      HTX_16BIT},
     {"copy-i8-to-8",       RECTANGLE,  I8,     COPY,   0,              TEXEL,      HTX_8BIT},
+    {"copy-yuv16",         RECTANGLE,  YUV16,  COPY,   0,              TEXEL,      HTX_16BIT},
     {"copy-scaled",        SCALED,     RGBA16, COPY,   0,              TEXEL,      HTX_16BIT},
     {"copy-rotated",       ROTATED,    RGBA16, COPY,   0,              TEXEL,      HTX_16BIT},
 

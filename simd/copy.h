@@ -1,4 +1,5 @@
-/* What copy mode's ways of drawing share. The two quick ones return false where they do not suit.
+/* What copy mode's ways of drawing share. The two quick ones are for 16-bit images, and
+ * return false where they do not suit.
  */
 #ifndef HTX_SIMD_COPY_H
 #define HTX_SIMD_COPY_H
@@ -21,28 +22,30 @@ bool KERNEL(copy_in_order)(const copy_job *job);
 /* Any upright rectangle of plain texels. */
 bool KERNEL(copy_grid)(const copy_job *job);
 
-/* The texel that a coordinate gives after some steps, before the mask. There is no clamp. */
-INLINE vec texel_after(const tile_axis *axis, uint32_t start, uint32_t step, vec steps)
+void KERNEL(copy_spans)(const copy_job *job);
+
+INLINE bool has_levels(const htx_state *state, const htx_primitive *primitive)
 {
-    vec quarters = shift_signed(shifted(axis, stepped(start, step, steps)), 3) - (axis->low >> 3);
-    return shift_signed(quarters, 2);
+    return has_mode(state, HTX_MODE_LOD) &&
+           (primitive->max_level || has_mode(state, HTX_MODE_DETAIL));
+}
+
+INLINE bool writes_in_runs(const htx_image *image, const htx_primitive *primitive)
+{
+    return primitive->left_major &&
+           (image->size == HTX_16BIT ? !(image->address & 1) : image->size == HTX_8BIT);
+}
+
+/* The texel that a coordinate gives, before the mask. There is no clamp. */
+INLINE vec copied_texel(const tile_axis *axis, vec coordinate)
+{
+    return shift_signed(shift_signed(shifted(axis, coordinate), 3) - (axis->low >> 3), 2);
 }
 
 /* A clock takes four texels from one point. */
-INLINE vec copied_columns(const tile_axis *s, uint32_t start, uint32_t step, vec pixels)
+INLINE vec copied_columns(const tile_axis *s, vec coordinate, vec pixels)
 {
-    return wrapped(s, texel_after(s, start, step, pixels >> 2) + (pixels & 3));
-}
-
-/* The tile's rows for LANES rows of a rectangle. Those from `end_y` on repeat the last before. */
-INLINE vec copied_rows(const copy_job *job, int32_t y, int32_t end_y)
-{
-    const htx_primitive *primitive = job->primitive;
-    const tile_axis t = axis_of(&job->tile->t);
-    vec steps =
-        minimum(lane_numbers() + splat(y), splat(end_y - 1)) - splat(primitive->start_y >> 2);
-    return wrapped(&t,
-                   texel_after(&t, primitive->start[ATTR_T], primitive->per_edge[ATTR_T], steps));
+    return wrapped(s, copied_texel(s, coordinate) + (pixels & 3));
 }
 
 INLINE vec through_palette(const uint16_t *palette, unsigned size, vec texels)

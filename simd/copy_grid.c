@@ -57,6 +57,17 @@ INLINE void copy_rows(const grid_copy *copy, int32_t top, int32_t end_y, unsigne
     }
 }
 
+/* The tile's rows for LANES rows of a rectangle. Those from `end_y` on repeat the last before. */
+INLINE vec copied_rows(const copy_job *job, int32_t y, int32_t end_y)
+{
+    const htx_primitive *primitive = job->primitive;
+    const tile_axis t = axis_of(&job->tile->t);
+    vec steps =
+        minimum(lane_numbers() + splat(y), splat(end_y - 1)) - splat(primitive->start_y >> 2);
+    return wrapped(&t, copied_texel(&t, stepped(primitive->start[ATTR_T],
+                                                primitive->per_edge[ATTR_T], steps)));
+}
+
 INLINE void copy_all(const copy_job *job, grid_copy *copy, unsigned size)
 {
     for (int32_t top = first_row_of(job->primitive); top < end_row_of(job->primitive);
@@ -80,7 +91,8 @@ INLINE void plan_columns(const copy_job *job, grid_copy *copy)
     vec pixel = lane_numbers() + splat(copy->x - job->left);
     for (size_t i = 0; i * GRANULES < copy->granules; i++, pixel += LANES) {
         vec inside = clamp(pixel, 0, job->right - job->left);
-        vec column = copied_columns(&s, primitive->start[ATTR_S], primitive->per_x[ATTR_S], inside);
+        vec column = copied_columns(
+            &s, stepped(primitive->start[ATTR_S], primitive->per_x[ATTR_S], inside >> 2), inside);
         set_columns(&copy->grid, i, column, column);
         copy->grid.columns->first_sample[i] = keep(equal(inside, pixel), splat(1));
     }
@@ -98,7 +110,7 @@ bool KERNEL(copy_grid)(const copy_job *job)
     copy.granules = (size_t)(job->right - copy.x) / 8 + 1;
     uint32_t end =
         pixel_address(image, copy.x + (int32_t)copy.granules * 8, end_row_of(job->primitive) - 1);
-    if (image->size != HTX_16BIT || image->width < 8 || end > memory->size ||
+    if (image->width < 8 || end > memory->size ||
         (copy.swizzled && (image->address & 2 || image->width & 1)) ||
         (job->indexed ? !job->palette : job->tile->size != HTX_16BIT))
         return false;

@@ -115,8 +115,7 @@ bool KERNEL(copy_in_order)(const copy_job *job)
     int32_t per_row = (int32_t)primitive->per_edge[ATTR_T];
     if ((job->indexed ? !job->palette || tile->size > HTX_8BIT : tile->size != HTX_16BIT) ||
         primitive->per_x[ATTR_S] != 4 * ONE_TEXEL ||
-        (per_row != ONE_TEXEL && per_row != -ONE_TEXEL) || image->size != HTX_16BIT ||
-        image->width & 1)
+        (per_row != ONE_TEXEL && per_row != -ONE_TEXEL) || image->width & 1)
         return false;
 
     int32_t top = first_row_of(primitive);

@@ -29,16 +29,24 @@ typedef struct column_planes {
 } column_planes;
 
 typedef struct workspace {
-    column_planes columns;
+    union { /* no primitive needs both */
+        column_planes columns;
+        row_room row_room;
+    };
     draw_plan plan;
     tlut_cache palette;
-    row_room row_room;
     pixel_batch batch;
 } workspace;
 
 static inline workspace *workspace_of(const htx_unit *unit)
 {
     return unit->scratch;
+}
+
+/* Whether a texel has half of itself in each half of TMEM. */
+INLINE bool is_split(const htx_tile *tile)
+{
+    return tile->format == HTX_YUV || (tile->format == HTX_RGBA && tile->size == HTX_32BIT);
 }
 
 /* Tells an observer that a kernel ran. */

@@ -223,7 +223,7 @@ bool KERNEL(load)(htx_unit *unit, const htx_load *load)
     if (!load->rows || !load->steps)
         return true;
     bool yuv = tile->format == HTX_YUV;
-    bool split = yuv || (tile->format == HTX_RGBA && tile->size == HTX_32BIT);
+    bool split = is_split(tile);
     uint32_t usual_size = yuv     ? HTX_16BIT
                           : split ? HTX_32BIT
                                   : (uint32_t)min32(tile->size, HTX_16BIT);

@@ -127,8 +127,7 @@ INLINE vec fetch(const tmem_window *window, vec address)
 /* The halfwords of TMEM after which a tile's addresses wrap. */
 INLINE int32_t reach_in_tmem(const htx_state *state, const htx_tile *tile)
 {
-    bool split = tile->format == HTX_RGBA && tile->size == HTX_32BIT;
-    return split || has_mode(state, HTX_MODE_TLUT) ? TMEM_HIGH_HALF : TMEM_HALFWORDS;
+    return is_split(tile) || has_mode(state, HTX_MODE_TLUT) ? TMEM_HIGH_HALF : TMEM_HALFWORDS;
 }
 
 /* The texel after the last can only be reached where no mask wraps it. */

@@ -82,9 +82,9 @@ static uint32_t any_modes(builder *b, htx_cycle cycle)
     modes |= sometimes(b, 55, HTX_MODE_BILERP);
     modes |= sometimes(b, 8, HTX_MODE_MID_TEXEL);
     modes |= sometimes(b, 3, HTX_MODE_CHROMA_KEY);
-    if (!b->flat && cycle < HTX_COPY) {
+    if (!b->flat && (cycle < HTX_COPY || chance(b, 40))) {
         modes |= sometimes(b, 75, HTX_MODE_PERSPECTIVE);
-        modes |= sometimes(b, cycle == HTX_2CYCLE ? 45 : 5, HTX_MODE_LOD);
+        modes |= sometimes(b, cycle == HTX_1CYCLE ? 5 : 45, HTX_MODE_LOD);
         modes |= chance(b, 30) ? any(b) & (HTX_MODE_SHARPEN | HTX_MODE_DETAIL) : 0;
     }
     return (modes ^ wild_bits(b, 0xCFFFFF)) | (uint32_t)cycle << 20;

@@ -66,9 +66,30 @@ static int32_t start_to_reach_mask(builder *b, box area)
     return 32 * (period - (int32_t)(last_x - on_screen(area.x_10_2) / 4) - between(b, 0, 2));
 }
 
+/* A part of the texture, unscaled and perhaps upside down, in copy mode. */
+static void copy_sprite(builder *b, box area)
+{
+    uint32_t width = 1 + below(b, b->texture_width);
+    uint32_t height = 1 + below(b, b->texture_height);
+    uint32_t s = below(b, b->texture_width - width + 1);
+    uint32_t t = below(b, b->texture_height - height + 1);
+    bool flipped = chance(b, 25);
+    uint32_t x = on_screen(area.x_10_2);
+    uint32_t y = on_screen(area.y_10_2);
+    put(b, HTX_OP_TEXTURE_RECTANGLE,
+        pair(at_most(x + 4 * (width - 1), 0xFFF), at_most(y + 4 * (height - 1), 0xFFF)),
+        b->tile << 24 | pair(x, y));
+    put_word(b, s << 21 | (flipped ? t + height - 1 : t) << 5);
+    put_word(b, halves(4096, flipped ? -1024 : 1024));
+}
+
 static void draw_rectangle(builder *b)
 {
     box area = gen_any_box(b);
+    if (cycle_of(b) == HTX_COPY && !b->backdrop && b->texture_width && chance(b, 40)) {
+        copy_sprite(b, area);
+        return;
+    }
     uint32_t first = pair(on_screen(area.x_10_2), on_screen(area.y_10_2));
     uint32_t last =
         pair(on_screen(area.x_10_2 + area.width_10_2), on_screen(area.y_10_2 + area.height_10_2));

@@ -18,7 +18,8 @@ texel_type gen_texel_type_for(builder *b, htx_cycle cycle)
 {
     if (cycle != HTX_COPY || chance(b, b->backdrop ? 10 : 50))
         return any_texel_type(b);
-    return chance(b, 50) ? (texel_type){HTX_RGBA, HTX_16BIT} : (texel_type){HTX_CI, HTX_8BIT};
+    return chance(b, 40) ? (texel_type){HTX_RGBA, HTX_16BIT}
+                         : (texel_type){HTX_CI, chance(b, 50) ? HTX_8BIT : HTX_4BIT};
 }
 
 uint32_t gen_texture_address(builder *b, uint32_t bytes)
