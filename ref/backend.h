@@ -49,7 +49,13 @@ typedef struct htx_load {
 } htx_load;
 
 /* Which registers changed since a back end last cleared these. */
-enum { CHANGED_MODES = 1, CHANGED_COLORS = 2, CHANGED_TMEM = 4, CHANGED_ALL = 7 };
+enum {
+    CHANGED_MODES = 1, /* or the combiner, or the colour image */
+    CHANGED_COLORS = 2,
+    CHANGED_TMEM = 4,
+    CHANGED_BOUNDS = 8, /* the scissor or the depth image */
+    CHANGED_ALL = 15
+};
 
 enum { REPORT_TEXT_SIZE = 256 };
 

@@ -90,7 +90,7 @@ static void finish_pixel(const htx_pipeline *pipeline, const htx_pixel *next, ht
         unit->observer->on_pixel(unit->observer->user, pixel);
 }
 
-void htx_ref_read_leftovers(htx_unit *unit, const htx_site *site)
+FLATTENED void htx_ref_read_leftovers(htx_unit *unit, const htx_site *site)
 {
     int32_t depth = 0;
     htx_ref_read_pixel(&unit->memory, site, &unit->leftovers.memory);

@@ -35,17 +35,21 @@ INLINE vec to_eighths(edge_x x)
 }
 
 /* Turns eight values of each row into a granule for each. */
-INLINE void transpose(vec values[8], vec out[8])
+INLINE void transpose(vec values[8], quad rows[LANES])
 {
+    static const uint32_t every_eighth[4] = {0, 8, 16, 24};
     vec between[8];
 #pragma GCC unroll 3
     for (int round = 0; round < 3; round++) {
         const vec *from = round == 1 ? between : values;
-        vec *to = round == 0 ? between : round == 1 ? values : out;
+        vec *to = round == 1 ? values : between;
 #pragma GCC unroll 4
         for (size_t i = 0; i < 4; i++)
             zip(from[i], from[i + 4], &to[2 * i], &to[2 * i + 1]);
     }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < 8; i++)
+        scatter((uint8_t *)(rows + i), every_eighth, sizeof *rows, between[i]);
 }
 
 void KERNEL(walk_edges)(const htx_scissor *scissor, const htx_primitive *primitive, int32_t first_y,

@@ -30,21 +30,16 @@ typedef union row_values {
 typedef struct span_table {
     row_values length; /* 0 where there is no span */
     row_values left, covered_end, origin_x, x_fraction;
-    vec ranges[8]; /* those of row r are granule r / 8 of vector r % 8 */
+    quad ranges[LANES];
 } span_table;
 
 void KERNEL(walk_edges)(const htx_scissor *scissor, const htx_primitive *primitive, int32_t first_y,
                         span_table *table);
 
-INLINE quad ranges_in(const span_table *table, size_t row)
-{
-    return ((const quad *)&table->ranges[row % 8])[row / 8];
-}
-
 INLINE row_span span_in(const span_table *table, size_t row, int32_t y)
 {
     int32_t left = table->left.row[row];
-    return (row_span){ranges_in(table, row),
+    return (row_span){table->ranges[row],
                       y,
                       left,
                       left + table->length.row[row] - 1,

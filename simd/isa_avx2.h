@@ -123,6 +123,7 @@ INLINE vec gather(const uint8_t *base, const uint32_t *at, size_t scale)
 INLINE void scatter(uint8_t *base, const uint32_t *at, size_t scale, vec value)
 {
     uint32_t first = at[0];
+    base = afresh(base);
     store_128(base, at[1], scale, high_granule(value));
     store_128(base, first, scale, low_granule(value));
 }
@@ -136,6 +137,7 @@ INLINE vec gather_bytes(const uint8_t *base, const uint32_t *at, size_t scale)
 INLINE void scatter_bytes(uint8_t *base, const uint32_t *at, size_t scale, vec value)
 {
     uint32_t first = at[0];
+    base = afresh(base);
     __m128i bytes = (__m128i)narrow(value);
     store_64(base, at[1], scale, bytes[1]);
     store_64(base, first, scale, bytes[0]);

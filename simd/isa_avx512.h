@@ -145,13 +145,6 @@ INLINE vec gather(const uint8_t *base, const uint32_t *at, size_t scale)
                 load_128(base, at[2], scale), load_128(base, at[3], scale));
 }
 
-/* Or GCC keeps each address that a gather used, and runs out of registers. */
-INLINE uint8_t *afresh(uint8_t *base)
-{
-    __asm__("" : "+r"(base));
-    return base;
-}
-
 INLINE void scatter(uint8_t *base, const uint32_t *at, size_t scale, vec value)
 {
     uint32_t to[4] = {at[0], at[1], at[2], at[3]};

@@ -34,6 +34,7 @@ typedef struct workspace {
         row_room row_room;
     };
     draw_plan plan;
+    bool aimed; /* the batch's target is right for every row inside the scissor */
     tlut_cache palette;
     pixel_batch batch;
 } workspace;

@@ -64,8 +64,10 @@ INLINE vec coverage_to_store(uint32_t render, const test_verdict *verdict, vec i
     }
 }
 
-INLINE vec dithered(vec value, vec threshold)
+INLINE vec dithered(vec value, vec threshold, bool deep)
 {
+    if (!deep) /* the low three bits are not stored */
+        return minimum(value + (~threshold & 7), splat(255));
     return pick(greater(value & 7, threshold & 7), minimum((value | 7) + 1, splat(255)), value);
 }
 
@@ -144,9 +146,9 @@ INLINE void merge(const htx_state *state, const draw_plan *plan, pixel_batch *ba
         colors color = blend_last(render, &in, &verdict);
         if (dithers) {
             vec threshold = batch->color_dither[i];
-            color.r = dithered(color.r, threshold);
-            color.g = dithered(color.g, threshold >> 3);
-            color.b = dithered(color.b, threshold >> 6);
+            color.r = dithered(color.r, threshold, deep);
+            color.g = dithered(color.g, threshold >> 3, deep);
+            color.b = dithered(color.b, threshold >> 6, deep);
         }
         color.a = coverage_to_store(render, &verdict, in.memory.a);
         write_pixels(&target, offsets, deep, verdict.passes, color, old);

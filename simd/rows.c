@@ -83,30 +83,49 @@ static void make_room(row_cutter *cutter, size_t index, int32_t y, const wide *p
 }
 
 /* The images seldom fit the nearer caches, and the stages before the merge give time to fetch. */
-INLINE void prefetch_row(const pixel_batch *batch, bool uses_depth, size_t offset)
+INLINE void prefetch_row(const draw_target *target, bool deep, size_t offset)
 {
-    const draw_target *target = &batch->target;
-    __builtin_prefetch(target->color + (offset << (1 + batch->deep)));
-    __builtin_prefetch(target->color_hidden + (offset << batch->deep));
-    if (uses_depth) {
-        __builtin_prefetch(target->depth + offset * 2);
-        __builtin_prefetch(target->depth_hidden + offset);
-    }
+    __builtin_prefetch(target->color + (offset << deep) * 2);
+    __builtin_prefetch(target->color_hidden + (offset << deep));
+    __builtin_prefetch(target->depth + offset * 2);
+    __builtin_prefetch(target->depth_hidden + offset);
 }
 
-/* The rows from `top` to `end`, at most LANES. */
-INLINE void cut_rows(row_cutter *cutter, int32_t top, int32_t end, bool with_shade)
+/* What each row's first granule starts from, as words that can be loaded into every lane. */
+typedef struct row_words {
+    uint32_t steps[LANES]; /* from where the attributes start */
+    uint32_t x_fraction[LANES], offset[LANES], place[LANES];
+} row_words;
+
+INLINE void find_words(const row_cutter *cutter, int32_t top, row_words *words)
+{
+    vec x = cutter->runs.x.all;
+    vec y = lane_numbers() + splat(top);
+    vec steps = x - cutter->spans.origin_x.all;
+    vec width = splat(cutter->unit->state.color_image.width);
+    vec offset = y * width + x;
+    store_zipped(words->steps, steps, shift_signed(steps, 15));
+    store_zipped(words->x_fraction, cutter->spans.x_fraction.all, splat(0));
+    store_zipped(words->offset, offset,
+                 increment(greater(x ^ 0x8000, offset ^ 0x8000), mul_high_unsigned(y, width)));
+    store_zipped(words->place, x, y);
+}
+
+/* The rows from `top` to `end`, at most LANES. `plain` ones are drawn in place on a 16-bit image,
+ * and none is listed or overshoots. */
+INLINE void cut_rows(row_cutter *cutter, int32_t top, int32_t end, bool with_shade, bool plain)
 {
     pixel_batch *batch = cutter->batch;
     const htx_primitive *primitive = batch->primitive;
     const span_table *spans = &cutter->spans;
     const gradient_set shade = gradients_of(primitive, ATTR_R);
     const gradient_set point = gradients_of(primitive, ATTR_S);
-    uint32_t width = cutter->unit->state.color_image.width;
-    bool noisy = cutter->plan->noisy;
-    bool uses_depth = cutter->plan->uses_depth;
+    const draw_target target = batch->target;
     wide shade_on_edge = on_edge(&shade, primitive, top);
     wide point_on_edge = on_edge(&point, primitive, top);
+    row_words words;
+    find_words(cutter, top, &words);
+    size_t at = cutter->granules;
     uint32_t pixels = 0;
     size_t last = 0;
 
@@ -114,49 +133,49 @@ INLINE void cut_rows(row_cutter *cutter, int32_t top, int32_t end, bool with_sha
          i++, shade_on_edge += shade.per_edge, point_on_edge += point.per_edge) {
         if (!spans->length.row[i])
             continue;
-        int32_t y = top + (int32_t)i;
-        int32_t x = cutter->runs.x.row[i];
-        uint32_t x_fraction = (uint32_t)spans->x_fraction.row[i];
-        wide steps = (granule_numbers() << 3) + (uint32_t)(x - spans->origin_x.row[i]);
-        wide points = at_origin(&point, point_on_edge, x_fraction) + point.per_x * steps;
-        wide shades = at_origin(&shade, shade_on_edge, x_fraction) + shade.per_x * steps;
-        if (__builtin_expect(cutter->granules >= cutter->limit, 0)) {
+        wide steps = (granule_numbers() << 3) + words.steps[i];
+        wide points = at_origin(&point, point_on_edge, words.x_fraction[i]) + point.per_x * steps;
+        wide shades = at_origin(&shade, shade_on_edge, words.x_fraction[i]) + shade.per_x * steps;
+        if (__builtin_expect(at >= cutter->limit, 0)) {
             wide copy = points;
-            make_room(cutter, i, y, &copy);
+            cutter->granules = at;
+            make_room(cutter, i, top + (int32_t)i, &copy);
+            at = 0;
         }
+        if (plain || !batch->staged)
+            prefetch_row(&target, !plain && batch->deep, words.offset[i]);
 
-        uint32_t offset = (uint32_t)y * width + (uint32_t)x;
-        if (!batch->staged)
-            prefetch_row(batch, uses_depth, offset);
-        quad offsets = (quad){0, 8, 16, 24} + offset;
-        vec ranges = (vec)repeat(ranges_in(spans, i)) - splat(x * 2) - (lane_numbers() >> 3 << 4);
-        size_t at = cutter->granules;
+        quad offsets = (quad){0, 8, 16, 24} + words.offset[i];
+        wide places = (granule_numbers() << 3) + words.place[i];
+        vec ranges = (vec)repeat(spans->ranges[i]) - SPREAD((vec)places, 0) * 2;
         size_t after = at + (size_t)cutter->runs.granules.row[i];
-        uint32_t place = (uint32_t)(x | y << 16);
-        do {
+        for (;;) {
             memcpy(batch->offsets + at, &offsets, sizeof offsets);
+            store(granules_of(batch->places) + at, (vec)places);
             store(granules_of(batch->ranges) + at, ranges);
             store(granules_of(batch->depths_and_points) + at, (vec)points);
             if (with_shade)
                 store(granules_of(batch->shades) + at, (vec)shades);
-            if (noisy)
-                store(granules_of(batch->places) + at, (vec)((granule_numbers() << 3) + place));
+            at += GRANULES;
+            if (at >= after)
+                break;
             offsets += LANES;
+            places += LANES;
             ranges -= 2 * LANES;
             points += point.per_x * (uint32_t)LANES;
             shades += shade.per_x * (uint32_t)LANES;
-            place += LANES;
-            at += GRANULES;
-        } while (at < after);
-
-        cutter->granules = after;
+        }
+        at = after;
         pixels += (uint16_t)spans->length.row[i];
         last = i;
-        if (cutter->runs.overshoots.row[i])
+        if (!plain && cutter->runs.overshoots.row[i])
             cutter->limit = 0;
-        if (cutter->lists_rows)
-            list_row(cutter, i, y);
+        if (!plain && cutter->lists_rows) {
+            cutter->granules = at;
+            list_row(cutter, i, top + (int32_t)i);
+        }
     }
+    cutter->granules = at;
     if (pixels && !cutter->lists_rows)
         list_row(cutter, last, top + (int32_t)last);
     cutter->unit->stats.pixels += pixels;
@@ -181,10 +200,12 @@ void KERNEL(draw_rows)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch
         KERNEL(walk_edges)(&state->scissor, primitive, top, &cutter.spans);
         place_runs(batch, state->color_image.width, cutter.spans.left.all,
                    cutter.spans.covered_end.all, &cutter.runs);
-        if (plan->shade_color || plan->shade_alpha)
-            cut_rows(&cutter, top, end, true);
+        if (cutter.lists_rows || batch->deep || any(~is_zero(cutter.runs.overshoots.all)))
+            cut_rows(&cutter, top, end, true, false);
+        else if (plan->shade_color || plan->shade_alpha)
+            cut_rows(&cutter, top, end, true, true);
         else
-            cut_rows(&cutter, top, end, false);
+            cut_rows(&cutter, top, end, false, true);
     }
     if (cutter.rows)
         finish_batch(unit, plan, batch, cutter.rows, cutter.granules, false);

@@ -126,7 +126,10 @@ void htx_set_register(htx_unit *unit, const uint32_t *words)
     case HTX_OP_SET_TILE: decode_tile(state, words); break;
     case HTX_OP_SET_TILE_SIZE: decode_tile_size(state, words); break;
     case HTX_OP_SET_TEXTURE_IMAGE: state->texture_image = image_of(words); break;
-    case HTX_OP_SET_DEPTH_IMAGE: state->depth_address = field(low, 0, 24); break;
+    case HTX_OP_SET_DEPTH_IMAGE:
+        state->depth_address = field(low, 0, 24);
+        unit->changed |= CHANGED_BOUNDS;
+        break;
     case HTX_OP_SET_FILL_COLOR: state->fill_color = low; break;
     case HTX_OP_SET_PRIM_DEPTH:
         state->prim_depth = field(low, 16, 15);
@@ -136,6 +139,7 @@ void htx_set_register(htx_unit *unit, const uint32_t *words)
         state->scissor =
             (htx_scissor){number(high, 12, 12), number(high, 0, 12), number(low, 12, 12),
                           number(low, 0, 12),   bit(low, 25),        bit(low, 24)};
+        unit->changed |= CHANGED_BOUNDS;
         break;
     case HTX_OP_SET_COLOR_IMAGE:
         state->color_image = image_of(words);

@@ -70,22 +70,24 @@ static uint32_t clipped_width(const htx_state *state, int32_t width)
     return (uint32_t)clamp32(width, 0, state->scissor.right_10_2 >> 2) + 1;
 }
 
-/* Four attributes come as 16 words: their whole parts, with the fractions four words later. */
-static inline void read_four(const uint32_t *restrict words, uint32_t *restrict values)
+/* Two sets of four values come as eight words: all their whole parts, and then the fractions. */
+static inline void read_two_fours(const uint32_t *restrict words, uint32_t *restrict first,
+                                  uint32_t *restrict second)
 {
-    for (size_t i = 0; i < 2; i++) {
+    uint32_t values[8];
+    for (size_t i = 0; i < 4; i++) {
         values[2 * i] = (words[i] & 0xFFFF0000) | words[i + 4] >> 16;
         values[2 * i + 1] = words[i] << 16 | (words[i + 4] & 0xFFFF);
     }
+    memcpy(first, values, 4 * sizeof *values);
+    memcpy(second, values + 4, 4 * sizeof *values);
 }
 
-static inline void read_coefficients(const uint32_t *restrict words, unsigned first,
-                                     htx_primitive *restrict primitive)
+__attribute__((always_inline)) static inline void
+read_coefficients(const uint32_t *restrict words, unsigned first, htx_primitive *restrict primitive)
 {
-    read_four(words, primitive->start + first);
-    read_four(words + 2, primitive->per_x + first);
-    read_four(words + 8, primitive->per_edge + first);
-    read_four(words + 10, primitive->per_y + first);
+    read_two_fours(words, primitive->start + first, primitive->per_x + first);
+    read_two_fours(words + 8, primitive->per_edge + first, primitive->per_y + first);
     for (unsigned i = first; i < first + 4; i++)
         primitive->per_x[i] &= ~0x1FU;
 }
