@@ -15,34 +15,45 @@ INLINE vec matrix(bool bayer, vec x, vec y)
     return (diagonal << 2 & 4) | ((bayer ? y : y ^ x << 1) & 2) | (diagonal >> 1 & 1);
 }
 
-void KERNEL(make_noise)(const htx_state *state, const draw_plan *plan, pixel_batch *batch)
+INLINE void make_patterns(const htx_state *state, pixel_batch *batch, bool bayer)
 {
-    uint32_t color_mode = state->modes & COLOR_DITHER_FIELD;
-    uint32_t alpha_mode = state->modes & ALPHA_DITHER_FIELD;
-    bool bayer =
-        color_mode == HTX_MODE_COLOR_DITHER_BAYER || color_mode == HTX_MODE_COLOR_DITHER_OFF;
-    vec inverse = splat(alpha_mode == HTX_MODE_ALPHA_DITHER_INVERSE ? 7 : 0);
-    bool one_field = state->scissor.one_field;
-    uint32_t seed = batch->primitive->noise_seed;
-    bool random = plan->random;
+    bool inverse = (state->modes & ALPHA_DITHER_FIELD) == HTX_MODE_ALPHA_DITHER_INVERSE;
+    vec flipped = splat(inverse ? 7 : 0);
+    uint16_t field_shift = state->scissor.one_field;
     size_t vectors = batch->vectors;
-
     for (size_t i = 0; i < vectors; i++) {
         vec x = SPREAD(batch->places[i], 0) + lanes_in_granule();
-        vec y = SPREAD(batch->places[i], 1);
-        vec pattern = matrix(bayer, x, one_field ? y >> 1 : y);
-        /* Three bits for each channel. */
-        batch->color_dither[i] = pattern * 0111;
-        batch->alpha_dither[i] = pattern ^ inverse;
-        if (!random)
-            continue;
+        vec pattern = matrix(bayer, x, SPREAD(batch->places[i], 1) >> field_shift);
+        batch->color_dither[i] = pattern * 0111; /* three bits for each channel */
+        batch->alpha_dither[i] = pattern ^ flipped;
+    }
+}
 
-        vec bits = random_at(x, y, seed);
+__attribute__((noinline)) static void make_random(const htx_state *state, pixel_batch *batch)
+{
+    bool in_color = (state->modes & COLOR_DITHER_FIELD) == HTX_MODE_COLOR_DITHER_NOISE;
+    bool in_alpha = (state->modes & ALPHA_DITHER_FIELD) == HTX_MODE_ALPHA_DITHER_NOISE;
+    uint32_t seed = batch->primitive->noise_seed;
+    size_t vectors = batch->vectors;
+    for (size_t i = 0; i < vectors; i++) {
+        vec bits = random_at(SPREAD(batch->places[i], 0) + lanes_in_granule(),
+                             SPREAD(batch->places[i], 1), seed);
         batch->noise[i] = wrap_nine_bits((bits & 7) * 64 + 32);
         batch->threshold[i] = bits * 0x6D2B >> 8;
-        if (color_mode == HTX_MODE_COLOR_DITHER_NOISE)
+        if (in_color)
             batch->color_dither[i] = bits >> 3;
-        if (alpha_mode == HTX_MODE_ALPHA_DITHER_NOISE)
+        if (in_alpha)
             batch->alpha_dither[i] = bits & 7;
     }
+}
+
+void KERNEL(make_noise)(const htx_state *state, const draw_plan *plan, pixel_batch *batch)
+{
+    uint32_t mode = state->modes & COLOR_DITHER_FIELD;
+    if (mode == HTX_MODE_COLOR_DITHER_BAYER || mode == HTX_MODE_COLOR_DITHER_OFF)
+        make_patterns(state, batch, true);
+    else
+        make_patterns(state, batch, false);
+    if (plan->random)
+        make_random(state, batch);
 }
