@@ -91,6 +91,7 @@ typedef struct pixel_batch {
     bool has_following;
     bool wide_texels; /* they may be outside 0 to 255 */
     draw_target target;
+    uint32_t culls_to_skip;
     size_t row_count, granules; /* the granules that are drawn; an upright batch does not say */
     /* With no row following: the primitive's last pixel, and the lane of its last combiner result.
      */

@@ -22,6 +22,10 @@ INLINE bool any_in_granule(vec *values, size_t granule)
 
 void KERNEL(cull)(pixel_batch *batch)
 {
+    if (batch->culls_to_skip) {
+        batch->culls_to_skip--;
+        return;
+    }
     const draw_target target = batch->target;
     vec slope_log2 = splat(log2_floor(batch->primitive->depth_slope));
     vec *visible = batch->written;
@@ -39,8 +43,10 @@ void KERNEL(cull)(pixel_batch *batch)
     size_t kept = 0;
     while (kept < granules && any_in_granule(visible, kept))
         kept++;
-    if (kept == granules)
+    if (kept == granules) {
+        batch->culls_to_skip = 3; /* what lies near is probably in view too */
         return;
+    }
 
     /* The last combiner result becomes a tail, unless its granule stays where it is. */
     size_t last = batch->last_combined_lane / 8;

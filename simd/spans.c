@@ -62,8 +62,10 @@ static bool aim(htx_unit *unit, int32_t top, int32_t end)
 static void follow_changes(htx_unit *unit)
 {
     workspace *work = workspace_of(unit);
-    if (unit->changed & CHANGED_MODES)
+    if (unit->changed & CHANGED_MODES) {
         KERNEL(make_plan)(&unit->state, &work->batch, &work->plan);
+        work->batch.culls_to_skip = 0;
+    }
     if (unit->changed & (CHANGED_MODES | CHANGED_COLORS))
         KERNEL(refresh_constants)(&work->plan);
     if (unit->changed & (CHANGED_MODES | CHANGED_BOUNDS))
