@@ -1,7 +1,10 @@
 /* Loads in which each step goes to the place after the last. */
 #include "simd/kernels.h"
 
-enum { ODD_ROW = 0x800 }; /* the bit of a block load's counter that says so */
+enum {
+    ODD_ROW = 0x800,                      /* the bit of a block load's counter that says so */
+    LONG_ROWS_DXT = ODD_ROW / (2 * LANES) /* up to this, a block is best loaded row by row */
+};
 
 /* For a vector that passes the end of its source. */
 static vec read_slowly(const htx_memory *source, uint32_t address)
@@ -79,9 +82,10 @@ INLINE void load_whole(const htx_memory *source, source_order reading, size_t ad
             load_alike(source, reading, address, to, last, false);
         return;
     }
-    vec counters = splat(counter) + steps * splat(dxt);
-    for (size_t at = 0; at < last; at += LANES, counters += splat(dxt) * (LANES / 4))
-        store(to + at, swapped_where(has_bit(counters, ODD_ROW),
+    vec counters = (splat(counter) + steps * splat(dxt)) * (0x8000 / ODD_ROW);
+    for (size_t at = 0; at < last;
+         at += LANES, counters += splat(dxt) * (LANES / 4 * 0x8000 / ODD_ROW))
+        store(to + at, swapped_where(greater(splat(0), counters),
                                      read_source(source, address + at * 2, reading)));
     store(to + last, swapped_where(in_odd_row(counter, dxt, steps + splat((int64_t)last / 4)),
                                    read_source(source, address + last * 2, reading)));
@@ -155,8 +159,18 @@ INLINE void load_rows(htx_unit *unit, const htx_load *load, source_order reading
     uint16_t *to = unit->tmem + load->tile->tmem * 4;
     size_t address = load->address;
     size_t size = load->steps * 4;
-    if (load->kind == LOAD_BLOCK) {
-        load_whole(&source, reading, address, to, size, 0, dxt_of(load));
+    uint32_t dxt = dxt_of(load);
+    if (dxt > LONG_ROWS_DXT) {
+        load_whole(&source, reading, address, to, size, 0, dxt);
+        return;
+    }
+    if (dxt) {
+        for (uint32_t step = 0, end; step < load->steps; step = end) {
+            end = (uint32_t)min32((int32_t)(((step * dxt | (ODD_ROW - 1)) + dxt) / dxt),
+                                  (int32_t)load->steps);
+            load_whole(&source, reading, address + step * 8, to + step * 4, (end - step) * 4,
+                       step * dxt, 0);
+        }
         return;
     }
     size_t pitch = load->tile->line * 4U;
@@ -238,7 +252,7 @@ bool KERNEL(load)(htx_unit *unit, const htx_load *load)
         outdate_palette(&workspace_of(unit)->palette, tile->tmem, words);
 
     const htx_memory *source = load->source;
-    bool overreads = source->swizzle || load->steps * 4 < LANES;
+    bool overreads = source->swizzle || load->steps * 4 < LANES || dxt_of(load);
     uint64_t end = (uint64_t)load->address + (load->rows - 1) * load->row_bytes + load->steps * 8 +
                    (overreads ? VECTOR_BYTES + 4 : 0);
     if (load->kind == LOAD_TLUT)
