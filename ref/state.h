@@ -139,7 +139,8 @@ static inline uint32_t bytes_per_pixel(const htx_image *image)
     return image->size == HTX_4BIT ? 1 : 1U << (image->size - 1);
 }
 
-static inline uint32_t pixel_address(const htx_image *image, int32_t x, int32_t y)
+__attribute__((always_inline)) static inline uint32_t pixel_address(const htx_image *image,
+                                                                    int32_t x, int32_t y)
 {
     uint32_t bytes = bytes_per_pixel(image);
     return (image->address & -bytes) + ((uint32_t)y * image->width + (uint32_t)x) * bytes;

@@ -1,6 +1,6 @@
 /* The memory that an RDP command can touch. */
 #include "lib/context.h"
-#include "lib/rdp/decode.h"
+#include "lib/rdp/outline.h"
 
 #include <halftexel/capture.h>
 
@@ -55,7 +55,7 @@ htx_reach htx_command_reach(const htx_context *context, const uint32_t *words)
     htx_primitive primitive;
     if (reach.loads)
         reach.count = reach_of_load(*state, words, reach.extents);
-    else if (reach.draws && htx_set_up_outline(state, words, &primitive))
+    else if (reach.draws && set_up_outline(state, words, &primitive))
         reach.count = reach_of_primitive(state, &primitive, reach.extents);
     return reach;
 }

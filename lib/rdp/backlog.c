@@ -1,5 +1,5 @@
 #include "lib/rdp/backlog.h"
-#include "lib/rdp/decode.h"
+#include "lib/rdp/outline.h"
 
 enum {
     WORDS_PER_LINE = 16,
@@ -120,7 +120,7 @@ void htx_backlog_run(const htx_backlog *backlog, uint32_t index, uint32_t count,
     const uint32_t *words = backlog->words + entry->command;
     htx_primitive primitive;
     unit->state.primitives = entry->primitives;
-    htx_set_up_outline(&unit->state, words, &primitive);
+    set_up_outline(&unit->state, words, &primitive);
     htx_set_up_attributes(&unit->state, words, &primitive);
     primitive.top_y = max32(primitive.top_y, rows.top * 4);
     primitive.end_y = min32(primitive.end_y, rows.end * 4);

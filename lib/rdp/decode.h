@@ -68,13 +68,7 @@ void htx_encode_scissor(const htx_scissor *scissor, uint32_t words[2]);
 /* Returns why the load would hang the chip, or NULL. */
 const char *htx_set_up_load(htx_state *state, const uint32_t *words, htx_load *load);
 
-/* A primitive's edges and scanlines. Returns whether the scissor leaves it any. */
-bool htx_set_up_outline(const htx_state *state, const uint32_t *words, htx_primitive *primitive);
-
-/* About how many pixels an outline holds. */
-uint32_t htx_pixels_in(const htx_state *state, const htx_primitive *primitive);
-
-/* The rest of it, which only a thread that draws it needs. */
+/* All of a primitive but its outline, which must be set up first. */
 void htx_set_up_attributes(const htx_state *state, const uint32_t *words, htx_primitive *primitive);
 
 /* describe.c: the state that matters to a load or primitive, as text */

@@ -1,6 +1,6 @@
 /* The command loop. */
 #include "lib/rdp/crew.h"
-#include "lib/rdp/decode.h"
+#include "lib/rdp/outline.h"
 
 static void begin_report(htx_unit *unit)
 {
@@ -98,14 +98,14 @@ static const char *draw(htx_rdp *rdp, const uint32_t *words, const uint32_t *end
     htx_state *state = &unit->state;
     htx_primitive primitive;
     state->primitives++;
-    if (!htx_set_up_outline(state, words, &primitive))
+    if (!set_up_outline(state, words, &primitive))
         return NULL;
 
     htx_cycle cycle = cycle_type(state);
     const char *fault = cycle >= HTX_COPY ? fault_of_fill_or_copy(state, words, &primitive) : NULL;
     if (fault)
         return fault;
-    uint32_t pixels = htx_pixels_in(state, &primitive);
+    uint32_t pixels = pixels_in(state, &primitive);
     uint32_t clocks = cycle >= HTX_COPY ? pixels / 4 : pixels << cycle;
     clocks += (uint32_t)(primitive.end_y - primitive.top_y) / 4; /* one for each span */
     rdp->clocks += clocks;

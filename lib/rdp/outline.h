@@ -1,0 +1,102 @@
+/* A primitive's edges and scanlines, which is all that is needed to say who draws it. */
+#ifndef HTX_RDP_OUTLINE_H
+#define HTX_RDP_OUTLINE_H
+
+#include "lib/rdp/decode.h"
+
+static inline uint32_t whole_magnitude(uint32_t s15_16)
+{
+    return (bit(s15_16, 31) ? ~s15_16 : s15_16) >> 16;
+}
+
+static inline uint32_t clipped_width(const htx_state *state, int32_t width)
+{
+    return (uint32_t)clamp32(width, 0, state->scissor.right_10_2 >> 2) + 1;
+}
+
+static inline htx_edge edge_of(const uint32_t *words)
+{
+    return (htx_edge){words[0] & ~1U, (uint32_t)(sign_extend(words[1], 30) >> 2) & ~1U};
+}
+
+/* The distance at `y` between the major edge and one that starts at `from_y`. */
+static inline uint64_t gap_to_major(const htx_primitive *primitive, htx_edge edge, int32_t from_y,
+                                    int32_t y)
+{
+    int64_t gap = sign_extend(edge.x_s11_16 - primitive->major.x_s11_16, 28) +
+                  (int64_t)(int32_t)edge.step * (y - from_y) -
+                  (int64_t)(int32_t)primitive->major.step * (y - primitive->start_y);
+    return (uint64_t)(gap < 0 ? ~gap : gap);
+}
+
+/* Of the part between that edge and the major one, from `top` to `end`, in pixels. */
+static inline uint64_t area_beside(const htx_primitive *primitive, htx_edge edge, int32_t from_y,
+                                   int32_t top, int32_t end)
+{
+    uint64_t gaps =
+        gap_to_major(primitive, edge, from_y, top) + gap_to_major(primitive, edge, from_y, end);
+    return gaps * (uint32_t)(end - top) >> 19;
+}
+
+/* About how many pixels a triangle's spans hold. The limit on a task's work rests on this, so it
+ * must also hold for edges that do not meet. */
+static inline uint32_t triangle_pixels(const htx_state *state, const htx_primitive *primitive,
+                                       uint32_t rows)
+{
+    int32_t top = primitive->top_y;
+    int32_t end = primitive->end_y;
+    int32_t turn = primitive->lower_y;
+    int32_t middle = turn < primitive->start_y ? end : clamp32(turn, top, end);
+    uint64_t pixels = area_beside(primitive, primitive->upper, primitive->start_y, top, middle) +
+                      area_beside(primitive, primitive->lower, turn, middle, end) +
+                      rows * (whole_magnitude(primitive->major.step << 2) + 2);
+    uint32_t most = rows * clipped_width(state, INT32_MAX);
+    return pixels < most ? (uint32_t)pixels : most;
+}
+
+/* About how many pixels an outline holds. */
+static inline uint32_t pixels_in(const htx_state *state, const htx_primitive *primitive)
+{
+    uint32_t rows = (uint32_t)(((primitive->end_y + 3) >> 2) - (primitive->top_y >> 2));
+    if (!primitive->rectangle)
+        return triangle_pixels(state, primitive, rows);
+    return rows * clipped_width(state, (int32_t)(primitive->upper.x_s11_16 >> 16) -
+                                           (int32_t)(primitive->major.x_s11_16 >> 16));
+}
+
+/* Returns whether the scissor leaves it any scanline. */
+static inline bool set_up_outline(const htx_state *state, const uint32_t *words,
+                                  htx_primitive *primitive)
+{
+    int32_t top_y = 0;
+    int32_t bottom_y = 0;
+    primitive->rectangle = !is_triangle(opcode_of(words));
+    if (primitive->rectangle) {
+        top_y = (int32_t)field(words[1], 0, 12);
+        bottom_y = (int32_t)field(words[0], 0, 12);
+        if (cycle_type(state) >= HTX_COPY) /* these modes include the last row */
+            bottom_y |= 3;
+        primitive->left_major = true;
+        primitive->outermost_is_last = false;
+        primitive->lower_y = bottom_y;
+        primitive->major = (htx_edge){field(words[1], 12, 12) << 14, 0};
+        uint32_t right = field(words[0], 12, 12) << 14;
+        primitive->upper = (htx_edge){right, 0};
+        primitive->lower = (htx_edge){right, 0};
+    } else {
+        top_y = sign_extend(words[1], 14);
+        bottom_y = sign_extend(words[0], 14);
+        primitive->left_major = bit(words[0], 23);
+        primitive->outermost_is_last = primitive->left_major == bit(words[5], 31);
+        primitive->lower_y = sign_extend(words[1] >> 16, 14);
+        primitive->lower = edge_of(words + 2);
+        primitive->major = edge_of(words + 4);
+        primitive->upper = edge_of(words + 6);
+    }
+    primitive->start_y = top_y & ~3;
+    primitive->top_y = max32(top_y, state->scissor.top_10_2);
+    primitive->end_y = min32(bottom_y, state->scissor.bottom_10_2);
+    return primitive->top_y < primitive->end_y;
+}
+
+#endif
