@@ -78,18 +78,13 @@ INLINE void look_up_nibbles(const uint16_t *palette, const uint16_t *from, const
     }
 }
 
-/* This is slow enough to fetch the image meanwhile, if its rows follow each other. */
-INLINE void look_up_whole_bytes(const uint16_t *palette, const uint16_t *from, const uint16_t *end,
-                                vec *to, const row_copy *copy)
+/* Not inlined: the loop needs every register. */
+__attribute__((noinline)) static void
+look_up_whole_bytes(const uint16_t *palette, const uint16_t *from, const uint16_t *end, vec *to)
 {
-    for (size_t pixel = 0; from < end; from += LANES, to += 2, pixel += 2 * LANES) {
-        if (pixel < copy->width * (size_t)copy->height) {
-            __builtin_prefetch(copy->bytes + pixel * 2);
-            __builtin_prefetch(copy->hidden + pixel);
-        }
-        to[0] = look_up_bytes(palette, from);
-        to[1] = look_up_bytes(palette, from + LANES / 2);
-    }
+#pragma GCC unroll 2
+    for (; from < end; from += LANES / 2)
+        *to++ = look_up_bytes(palette, from);
 }
 
 INLINE int32_t texel_at(const htx_tile_axis *axis, uint32_t coordinate)
@@ -105,16 +100,17 @@ INLINE bool is_straight(const htx_tile_axis *axis, int32_t first, int32_t count)
            (!axis->mask || end <= 1 << axis->mask);
 }
 
-bool KERNEL(copy_in_order)(const copy_job *job)
+/* `size` is that of an index, or HTX_16BIT for texels that need no palette. */
+INLINE bool copy_texels(const copy_job *job, unsigned size)
 {
     enum { ONE_TEXEL = 1 << 21 };
+    bool indexed = size != HTX_16BIT;
     htx_unit *unit = job->unit;
     const htx_primitive *primitive = job->primitive;
     const htx_image *image = &unit->state.color_image;
     const htx_tile *tile = job->tile;
     int32_t per_row = (int32_t)primitive->per_edge[ATTR_T];
-    if ((job->indexed ? !job->palette || tile->size > HTX_8BIT : tile->size != HTX_16BIT) ||
-        primitive->per_x[ATTR_S] != 4 * ONE_TEXEL ||
+    if (primitive->per_x[ATTR_S] != 4 * ONE_TEXEL ||
         (per_row != ONE_TEXEL && per_row != -ONE_TEXEL) || image->width & 1)
         return false;
 
@@ -129,7 +125,7 @@ bool KERNEL(copy_in_order)(const copy_job *job)
     if (!is_straight(&tile->s, column, length) || !is_straight(&tile->t, lowest, height))
         return false;
 
-    int32_t per_word_log2 = 4 - tile->size;
+    int32_t per_word_log2 = 4 - (int32_t)size;
     int32_t pitch = tile->line << per_word_log2;
     int32_t first_word = tile->tmem + tile->line * lowest + (column >> per_word_log2);
     int32_t skipped = column & ((1 << per_word_log2) - 1);
@@ -140,11 +136,11 @@ bool KERNEL(copy_in_order)(const copy_job *job)
     size_t start = address - shape.skipped * 2;
     size_t reach = (size_t)(height - 1) * image->width + shape.tail + LANES;
     /* What lies between the rows goes through the palette too, so it must be little. */
-    if (end_word * 4 > (job->indexed ? TMEM_HIGH_HALF : TMEM_HALFWORDS) ||
-        (job->indexed && pitch > 2 * (length + LANES)) || start + reach * 2 > unit->memory.size)
+    if (end_word * 4 > (indexed ? TMEM_HIGH_HALF : TMEM_HALFWORDS) ||
+        (indexed && pitch > 2 * (length + LANES)) || start + reach * 2 > unit->memory.size)
         return false;
 
-    ran(unit, job->indexed ? "copy-in-order-indexed" : "copy-in-order");
+    ran(unit, indexed ? "copy-in-order-indexed" : "copy-in-order");
     row_copy copy = {.texels = unit->tmem + first_word * 4,
                      .pitch = pitch * step,
                      .column = column - (int32_t)shape.skipped,
@@ -154,12 +150,12 @@ bool KERNEL(copy_in_order)(const copy_job *job)
                      .bytes = unit->memory.rdram + start,
                      .hidden = unit->memory.hidden + start / 2,
                      .width = image->width};
-    if (job->indexed) {
+    if (indexed) {
         vec *room = workspace_of(unit)->row_room.looked_up + 2;
-        if (tile->size == HTX_4BIT)
+        if (size == HTX_4BIT)
             look_up_nibbles(job->palette, copy.texels, unit->tmem + end_word * 4, room);
         else
-            look_up_whole_bytes(job->palette, copy.texels, unit->tmem + end_word * 4, room, &copy);
+            look_up_whole_bytes(job->palette, copy.texels, unit->tmem + end_word * 4, room);
         copy.texels = lanes_of(room);
     }
     copy.texels += (row - lowest) * pitch + skipped - (int32_t)shape.skipped;
@@ -168,4 +164,14 @@ bool KERNEL(copy_in_order)(const copy_job *job)
     else
         copy_rows_of_any_size(&copy, &shape, RUN_OPAQUE);
     return true;
+}
+
+bool KERNEL(copy_in_order)(const copy_job *job)
+{
+    unsigned size = job->tile->size;
+    if (!job->indexed)
+        return size == HTX_16BIT && copy_texels(job, HTX_16BIT);
+    if (!job->palette || size > HTX_8BIT)
+        return false;
+    return size == HTX_4BIT ? copy_texels(job, HTX_4BIT) : copy_texels(job, HTX_8BIT);
 }

@@ -20,7 +20,7 @@ typedef struct run_shape {
     run_size size;
     size_t skipped; /* to make the head start on a word */
     size_t middle, tail;
-    vec in_head, in_tail; /* 1 or 0 */
+    vec in_head, in_tail; /* both hidden bits, or 0 */
     bool swizzled;
 } run_shape;
 
@@ -40,8 +40,8 @@ INLINE run_shape shape_of_run(const htx_memory *memory, uint32_t address, size_t
         .tail = tail,
         .in_head = keep(greater(splat(end < LANES ? (int64_t)end : LANES), lanes) &
                             ~greater(splat((int64_t)skipped), lanes),
-                        splat(1)),
-        .in_tail = keep(greater(splat((int64_t)(end - tail)), lanes), splat(1)),
+                        splat(3)),
+        .in_tail = keep(greater(splat((int64_t)(end - tail)), lanes), splat(3)),
         .swizzled = memory->swizzle,
     };
 }
@@ -69,13 +69,13 @@ typedef struct run_piece {
 INLINE run_piece piece_over_memory(const run_shape *shape, const uint8_t *bytes,
                                    const uint8_t *hidden, vec value, vec inside, run_kind kind)
 {
-    vec ones = value & inside;
-    vec written = in_layout(kind == RUN_CUT_OUT ? ones : inside, shape->swizzled);
+    vec bits = (value & 1) * inside;
+    vec written = in_layout(kind == RUN_CUT_OUT ? bits : inside, shape->swizzled);
     lane_bytes kept = load_lane_bytes(hidden);
     if (kind != RUN_CUT_OUT)
-        kept &= narrow(inside) - 1;
+        kept &= ~narrow(inside);
     return (run_piece){pick(is_zero(written), load(bytes), in_layout(value, shape->swizzled)),
-                       kept | narrow(ones * 3)};
+                       kept | narrow(bits)};
 }
 
 INLINE void put_piece(uint8_t *bytes, uint8_t *hidden, run_piece piece)
@@ -89,7 +89,7 @@ INLINE void put_inner_piece(const run_shape *shape, uint8_t *bytes, uint8_t *hid
 {
     put_piece(bytes + at * 2, hidden + at,
               kind == RUN_CUT_OUT
-                  ? piece_over_memory(shape, bytes + at * 2, hidden + at, value, splat(1), kind)
+                  ? piece_over_memory(shape, bytes + at * 2, hidden + at, value, splat(3), kind)
                   : (run_piece){in_layout(value, shape->swizzled), narrow((value & 1) * 3)});
 }
 
