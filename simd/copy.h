@@ -16,7 +16,7 @@ typedef struct copy_job {
     int32_t left, right;     /* of an upright rectangle; both included */
 } copy_job;
 
-/* A part of the tile that is neither scaled nor wrapped: backgrounds and most sprites. */
+/* Rows of the tile that are neither scaled nor wrapped: backgrounds and most sprites. */
 bool KERNEL(copy_in_order)(const copy_job *job);
 
 /* Any upright rectangle of plain texels. */
@@ -46,6 +46,17 @@ INLINE vec copied_texel(const tile_axis *axis, vec coordinate)
 INLINE vec copied_columns(const tile_axis *s, vec coordinate, vec pixels)
 {
     return wrapped(s, copied_texel(s, coordinate) + (pixels & 3));
+}
+
+/* The tile's rows for LANES rows of a rectangle. Those from `end_y` on repeat the last before. */
+INLINE vec copied_rows(const copy_job *job, int32_t y, int32_t end_y)
+{
+    const htx_primitive *primitive = job->primitive;
+    const tile_axis t = axis_of(&job->tile->t);
+    vec steps =
+        minimum(lane_numbers() + splat(y), splat(end_y - 1)) - splat(primitive->start_y >> 2);
+    return wrapped(&t, copied_texel(&t, stepped(primitive->start[ATTR_T],
+                                                primitive->per_edge[ATTR_T], steps)));
 }
 
 INLINE vec through_palette(const uint16_t *palette, unsigned size, vec texels)

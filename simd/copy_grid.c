@@ -57,17 +57,6 @@ INLINE void copy_rows(const grid_copy *copy, int32_t top, int32_t end_y, unsigne
     }
 }
 
-/* The tile's rows for LANES rows of a rectangle. Those from `end_y` on repeat the last before. */
-INLINE vec copied_rows(const copy_job *job, int32_t y, int32_t end_y)
-{
-    const htx_primitive *primitive = job->primitive;
-    const tile_axis t = axis_of(&job->tile->t);
-    vec steps =
-        minimum(lane_numbers() + splat(y), splat(end_y - 1)) - splat(primitive->start_y >> 2);
-    return wrapped(&t, copied_texel(&t, stepped(primitive->start[ATTR_T],
-                                                primitive->per_edge[ATTR_T], steps)));
-}
-
 INLINE void copy_all(const copy_job *job, grid_copy *copy, unsigned size)
 {
     for (int32_t top = first_row_of(job->primitive); top < end_row_of(job->primitive);

@@ -2,6 +2,8 @@
 #include "simd/copy.h"
 #include "simd/runs.h"
 
+enum { ONE_TEXEL = 1 << 21, SHORTEST_LONE_ROW = 48 /* a grid is quicker below this */ };
+
 /* The rows that a rectangle takes, with a halfword for each texel. The odd ones are still swapped,
  * as they are in TMEM. */
 typedef struct row_copy {
@@ -100,69 +102,133 @@ INLINE bool is_straight(const htx_tile_axis *axis, int32_t first, int32_t count)
            (!axis->mask || end <= 1 << axis->mask);
 }
 
-/* `size` is that of an index, or HTX_16BIT for texels that need no palette. */
+/* Here and below, `size` is that of an index, or HTX_16BIT for texels that need no palette. */
+INLINE int32_t per_word_log2(unsigned size)
+{
+    return 4 - (int32_t)size;
+}
+
+INLINE int32_t words_in_reach(unsigned size)
+{
+    return (size == HTX_16BIT ? TMEM_HALFWORDS : TMEM_HIGH_HALF) / 4;
+}
+
+INLINE const uint16_t *texels_of(const copy_job *job, unsigned size, const uint16_t *from,
+                                 int32_t words)
+{
+    vec *room = workspace_of(job->unit)->row_room.looked_up + 2;
+    if (size == HTX_4BIT)
+        look_up_nibbles(job->palette, from, from + words * 4, room);
+    else if (size == HTX_8BIT)
+        look_up_whole_bytes(job->palette, from, from + words * 4, room);
+    return size == HTX_16BIT ? from : lanes_of(room);
+}
+
+/* The 64-bit words that a row takes, and how far into them its run's head starts. */
+typedef struct row_part {
+    int32_t first_word, words, head;
+} row_part;
+
+/* For rows in any order, and any that wrap round TMEM. */
+__attribute__((noinline)) static void copy_row_by_row(const copy_job *job, row_part part,
+                                                      row_copy copy, run_shape shape)
+{
+    htx_unit *unit = job->unit;
+    unsigned size = job->tile->size;
+    uint16_t *joined = lanes_of(workspace_of(unit)->row_room.texels + 1);
+    int32_t top = first_row_of(job->primitive);
+    int32_t height = copy.height;
+    copy.height = 1;
+    row_values rows;
+    for (int32_t i = 0; i < height; i++, copy.bytes += copy.width * 2, copy.hidden += copy.width) {
+        if (i % LANES == 0)
+            rows.all = copied_rows(job, top + i, top + height);
+        int32_t row = rows.row[i % LANES];
+        int32_t first = (part.first_word + job->tile->line * row) & (words_in_reach(size) - 1);
+        int32_t before_end = words_in_reach(size) - first;
+        const uint16_t *from = unit->tmem + first * 4;
+        if (part.words > before_end) {
+            memcpy(joined + before_end * 4, unit->tmem, (size_t)(part.words - before_end) * 8);
+            from = memcpy(joined, from, (size_t)before_end * 8);
+        }
+        copy.texels = texels_of(job, size, from, part.words) + part.head;
+        copy.starts_odd = row & 1;
+        if (has_render(&unit->state, HTX_RENDER_ALPHA_COMPARE))
+            copy_rows(copy, shape, RUN_WITH_MIDDLE, RUN_CUT_OUT);
+        else
+            copy_rows(copy, shape, RUN_WITH_MIDDLE, RUN_OPAQUE);
+    }
+}
+
+/* For rows that follow each other in TMEM, upwards or downwards. Returns false for any others. */
+INLINE bool copy_at_once(const copy_job *job, unsigned size, row_part part, row_copy copy,
+                         const run_shape *shape)
+{
+    const htx_primitive *primitive = job->primitive;
+    const htx_tile *tile = job->tile;
+    int32_t per_row = (int32_t)primitive->per_edge[ATTR_T];
+    if (per_row != ONE_TEXEL && per_row != -ONE_TEXEL)
+        return false;
+    int32_t step = per_row > 0 ? 1 : -1;
+    int32_t row = texel_at(&tile->t, primitive->start[ATTR_T]) +
+                  step * (first_row_of(primitive) - (primitive->start_y >> 2));
+    int32_t lowest = step > 0 ? row : row - (copy.height - 1);
+    int32_t first_word = part.first_word + tile->line * lowest;
+    int32_t words = tile->line * (copy.height - 1) + part.words;
+    /* What lies between the rows goes through the palette too, so it must be little. */
+    if (!is_straight(&tile->t, lowest, copy.height) || first_word + words > words_in_reach(size) ||
+        (size != HTX_16BIT && tile->line > 2 * part.words + 2))
+        return false;
+
+    int32_t pitch = tile->line << per_word_log2(size);
+    copy.texels = texels_of(job, size, job->unit->tmem + first_word * 4, words) +
+                  ((row - lowest) * pitch + part.head);
+    copy.pitch = pitch * step;
+    copy.starts_odd = row & 1;
+    if (has_render(&job->unit->state, HTX_RENDER_ALPHA_COMPARE))
+        copy_rows_of_any_size(&copy, shape, RUN_CUT_OUT);
+    else
+        copy_rows_of_any_size(&copy, shape, RUN_OPAQUE);
+    return true;
+}
+
 INLINE bool copy_texels(const copy_job *job, unsigned size)
 {
-    enum { ONE_TEXEL = 1 << 21 };
-    bool indexed = size != HTX_16BIT;
     htx_unit *unit = job->unit;
     const htx_primitive *primitive = job->primitive;
     const htx_image *image = &unit->state.color_image;
-    const htx_tile *tile = job->tile;
-    int32_t per_row = (int32_t)primitive->per_edge[ATTR_T];
-    if (primitive->per_x[ATTR_S] != 4 * ONE_TEXEL ||
-        (per_row != ONE_TEXEL && per_row != -ONE_TEXEL) || image->width & 1)
+    int32_t length = job->right - job->left + 1;
+    int32_t column = texel_at(&job->tile->s, primitive->start[ATTR_S]);
+    if (primitive->per_x[ATTR_S] != 4 * ONE_TEXEL || !is_straight(&job->tile->s, column, length) ||
+        image->width & 1)
         return false;
 
     int32_t top = first_row_of(primitive);
     int32_t height = end_row_of(primitive) - top;
-    int32_t length = job->right - job->left + 1;
-    int32_t column = texel_at(&tile->s, primitive->start[ATTR_S]);
-    int32_t step = per_row >> 21;
-    int32_t row =
-        texel_at(&tile->t, primitive->start[ATTR_T]) + step * (top - (primitive->start_y >> 2));
-    int32_t lowest = step > 0 ? row : row - (height - 1);
-    if (!is_straight(&tile->s, column, length) || !is_straight(&tile->t, lowest, height))
-        return false;
-
-    int32_t per_word_log2 = 4 - (int32_t)size;
-    int32_t pitch = tile->line << per_word_log2;
-    int32_t first_word = tile->tmem + tile->line * lowest + (column >> per_word_log2);
-    int32_t skipped = column & ((1 << per_word_log2) - 1);
-    int32_t texels = skipped + pitch * (height - 1) + length;
-    int32_t end_word = first_word + ((texels - 1) >> per_word_log2) + 1;
     uint32_t address = pixel_address(image, job->left, top);
     const run_shape shape = shape_of_run(&unit->memory, address, (size_t)length);
     size_t start = address - shape.skipped * 2;
-    size_t reach = (size_t)(height - 1) * image->width + shape.tail + LANES;
-    /* What lies between the rows goes through the palette too, so it must be little. */
-    if (end_word * 4 > (indexed ? TMEM_HIGH_HALF : TMEM_HALFWORDS) ||
-        (indexed && pitch > 2 * (length + LANES)) || start + reach * 2 > unit->memory.size)
+    if (start + ((size_t)(height - 1) * image->width + shape.tail + LANES) * 2 > unit->memory.size)
         return false;
 
-    ran(unit, indexed ? "copy-in-order-indexed" : "copy-in-order");
-    row_copy copy = {.texels = unit->tmem + first_word * 4,
-                     .pitch = pitch * step,
-                     .column = column - (int32_t)shape.skipped,
-                     .swap = 1 << (per_word_log2 - 1),
-                     .height = height,
-                     .starts_odd = row & 1,
-                     .bytes = unit->memory.rdram + start,
-                     .hidden = unit->memory.hidden + start / 2,
-                     .width = image->width};
-    if (indexed) {
-        vec *room = workspace_of(unit)->row_room.looked_up + 2;
-        if (size == HTX_4BIT)
-            look_up_nibbles(job->palette, copy.texels, unit->tmem + end_word * 4, room);
-        else
-            look_up_whole_bytes(job->palette, copy.texels, unit->tmem + end_word * 4, room);
-        copy.texels = lanes_of(room);
+    int32_t in_word = column & ((1 << per_word_log2(size)) - 1);
+    const row_part part = {job->tile->tmem + (column >> per_word_log2(size)),
+                           ((in_word + length - 1) >> per_word_log2(size)) + 1,
+                           in_word - (int32_t)shape.skipped};
+    const row_copy copy = {.column = column - (int32_t)shape.skipped,
+                           .swap = 1 << (per_word_log2(size) - 1),
+                           .height = height,
+                           .bytes = unit->memory.rdram + start,
+                           .hidden = unit->memory.hidden + start / 2,
+                           .width = image->width};
+    if (copy_at_once(job, size, part, copy, &shape)) {
+        ran(unit, size == HTX_16BIT ? "copy-in-order" : "copy-in-order-indexed");
+        return true;
     }
-    copy.texels += (row - lowest) * pitch + skipped - (int32_t)shape.skipped;
-    if (has_render(&unit->state, HTX_RENDER_ALPHA_COMPARE))
-        copy_rows_of_any_size(&copy, &shape, RUN_CUT_OUT);
-    else
-        copy_rows_of_any_size(&copy, &shape, RUN_OPAQUE);
+    if (length < SHORTEST_LONE_ROW || shape.size != RUN_WITH_MIDDLE)
+        return false;
+    ran(unit, "copy-row-by-row");
+    copy_row_by_row(job, part, copy, shape);
     return true;
 }
 
