@@ -121,7 +121,7 @@ static void load_split(const htx_memory *source, bool yuv, uint32_t address, uin
     }
 }
 
-static uint32_t dxt_of(const htx_load *load)
+INLINE uint32_t dxt_of(const htx_load *load)
 {
     return load->kind == LOAD_BLOCK ? load->tile->t.high_10_2 : 0;
 }
@@ -211,7 +211,7 @@ __attribute__((noinline)) static void load_tlut(htx_unit *unit, const htx_load *
 }
 
 /* The chip counts coordinates in 16 bits, and a block load's rows move it on by the tile's line. */
-static bool goes_straight(const htx_load *load)
+INLINE bool goes_straight(const htx_load *load)
 {
     const htx_tile *tile = load->tile;
     uint32_t s_per_step = (load->kind == LOAD_BLOCK ? 128U : 512U) >> load->image_size;
@@ -231,7 +231,7 @@ static void outdate_palette(tlut_cache *palette, uint32_t first, uint32_t words)
     palette->fresh &= ~(uint32_t)((marks | marks >> 32) >> 16);
 }
 
-bool KERNEL(load)(htx_unit *unit, const htx_load *load)
+INLINE bool run_load(htx_unit *unit, const htx_load *load, const htx_load *as_given)
 {
     const htx_tile *tile = load->tile;
     if (!load->rows || !load->steps)
@@ -256,9 +256,9 @@ bool KERNEL(load)(htx_unit *unit, const htx_load *load)
     uint64_t end = (uint64_t)load->address + (load->rows - 1) * load->row_bytes + load->steps * 8 +
                    (overreads ? VECTOR_BYTES + 4 : 0);
     if (load->kind == LOAD_TLUT)
-        load_tlut(unit, load);
+        load_tlut(unit, as_given);
     else if (end > source->size || tile->tmem + words > TMEM_HALFWORDS / 4)
-        load_in_parts(unit, load, split);
+        load_in_parts(unit, as_given, split);
     else if (!source->swizzle)
         load_rows(unit, load, READ_BYTES);
     else if ((load->address | (load->rows > 1 ? load->row_bytes : 0)) & 3)
@@ -267,4 +267,23 @@ bool KERNEL(load)(htx_unit *unit, const htx_load *load)
         load_rows(unit, load, READ_WORDS);
     ran(unit, load->kind == LOAD_TLUT ? "load-tlut" : split ? "load-split" : "load-words");
     return true;
+}
+
+/* Nearly every sprite comes with a block, so that is built again with its constants. */
+__attribute__((noinline)) static bool load_block(htx_unit *unit, const htx_load *load)
+{
+    htx_load block = *load;
+    block.kind = LOAD_BLOCK;
+    block.rows = 1;
+    return run_load(unit, &block, load);
+}
+
+__attribute__((noinline)) static bool load_other(htx_unit *unit, const htx_load *load)
+{
+    return run_load(unit, load, load);
+}
+
+bool KERNEL(load)(htx_unit *unit, const htx_load *load)
+{
+    return load->kind == LOAD_BLOCK ? load_block(unit, load) : load_other(unit, load);
 }
