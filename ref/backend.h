@@ -35,6 +35,16 @@ typedef struct htx_primitive {
 
 } htx_primitive;
 
+static inline int32_t first_row_of(const htx_primitive *primitive)
+{
+    return primitive->top_y >> 2;
+}
+
+static inline int32_t end_row_of(const htx_primitive *primitive)
+{
+    return (primitive->end_y + 3) >> 2;
+}
+
 typedef enum htx_load_kind { LOAD_TILE, LOAD_BLOCK, LOAD_TLUT } htx_load_kind;
 
 /* A load moves `steps` 64-bit words for each row of the texture image. The tile's corners are

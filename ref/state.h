@@ -146,6 +146,12 @@ __attribute__((always_inline)) static inline uint32_t pixel_address(const htx_im
     return (image->address & -bytes) + ((uint32_t)y * image->width + (uint32_t)x) * bytes;
 }
 
+/* The first scanline below the scissor. */
+static inline int32_t scissor_end_row(const htx_state *state)
+{
+    return (state->scissor.bottom_10_2 + 3) >> 2;
+}
+
 /* The depth image borrows the colour image's width. */
 static inline uint32_t depth_address(const htx_state *state, int32_t x, int32_t y)
 {

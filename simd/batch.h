@@ -160,6 +160,12 @@ INLINE void place_runs(const pixel_batch *batch, uint32_t width, vec left, vec c
     runs->overshoots.all = keep(overshoots, splat(1));
 }
 
+/* How many of a pixel's two sample points in a quarter, which start at `own`, are in the range. */
+INLINE vec samples_in(vec from, vec to, vec own)
+{
+    return sub_or_zero(minimum(to, own + 2), maximum(from, own));
+}
+
 INLINE quad *granules_of(vec *values)
 {
     return (quad *)values;

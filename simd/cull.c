@@ -36,7 +36,7 @@ void KERNEL(cull)(pixel_batch *batch)
         depth_order order =
             order_depths((depths){batch->depth_high[i], batch->depth_low[i]}, stored, slope_log2);
         /* No depth mode passes any other pixel. */
-        visible[i] = keep(order.not_well_behind | order.cleared, batch->coverage[i]);
+        visible[i] = keep(order.not_well_behind, batch->coverage[i]);
     }
 
     size_t granules = batch->granules;

@@ -48,16 +48,6 @@ INLINE row_span span_in(const span_table *table, size_t row, int32_t y)
                       (uint32_t)table->x_fraction.row[row]};
 }
 
-INLINE int32_t first_row_of(const htx_primitive *primitive)
-{
-    return primitive->top_y >> 2;
-}
-
-INLINE int32_t end_row_of(const htx_primitive *primitive)
-{
-    return (primitive->end_y + 3) >> 2;
-}
-
 /* Every scanline of a rectangle has the same span, but for `y` and quarters above or below it.
  * Returns whether there is one. */
 INLINE bool rectangle_span(const htx_scissor *scissor, const htx_primitive *primitive,

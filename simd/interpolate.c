@@ -12,8 +12,7 @@ typedef struct quarter {
 INLINE quarter quarter_of(vec from, vec to)
 {
     vec own = lanes_in_granule() * 2;
-    vec first = maximum(from, own);
-    return (quarter){sub_or_zero(minimum(to, own + 2), first), (first - own) * 2};
+    return (quarter){samples_in(from, to, own), (maximum(from, own) - own) * 2};
 }
 
 INLINE void cover(pixel_batch *batch, size_t i, bool with_first_sample)

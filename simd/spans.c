@@ -69,8 +69,7 @@ static void follow_changes(htx_unit *unit)
     if (unit->changed & (CHANGED_MODES | CHANGED_COLORS))
         KERNEL(refresh_constants)(&work->plan);
     if (unit->changed & (CHANGED_MODES | CHANGED_BOUNDS))
-        work->aimed =
-            aim(unit, 0, (unit->state.scissor.bottom_10_2 + 3) >> 2) && !work->batch.staged;
+        work->aimed = aim(unit, 0, scissor_end_row(&unit->state)) && !work->batch.staged;
     unit->changed &= CHANGED_TMEM;
 }
 

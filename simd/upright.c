@@ -23,12 +23,6 @@ typedef struct upright {
     row_values even_quarters, odd_quarters, first_quarter; /* how many are inside */
 } upright;
 
-INLINE vec samples_in(uint32_t range, vec first_sample)
-{
-    return sub_or_zero(minimum(splat(range >> 16), first_sample + 2),
-                       maximum(splat(range), first_sample));
-}
-
 INLINE void plan_columns(upright *rect, size_t taps)
 {
     const htx_primitive *primitive = rect->primitive;
@@ -43,9 +37,10 @@ INLINE void plan_columns(upright *rect, size_t taps)
     vec x = lane_numbers() + splat(rect->x);
 
     for (size_t i = 0; rect->x + (int32_t)i * LANES < end_x; i++, x += LANES) {
-        vec even = samples_in(span->ranges[0], x * 2);
+        vec even = samples_in(splat(span->ranges[0]), splat(span->ranges[0] >> 16), x * 2);
         columns->even_samples[i] = even;
-        columns->odd_samples[i] = samples_in(span->ranges[1], x * 2);
+        columns->odd_samples[i] =
+            samples_in(splat(span->ranges[1]), splat(span->ranges[1] >> 16), x * 2);
         columns->first_sample[i] = keep(~greater(splat(span->ranges[0]), x * 2), even);
         if (!taps)
             continue;

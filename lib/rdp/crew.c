@@ -76,15 +76,10 @@ static bool begins_alike_and_holds(htx_range outer, htx_range inner)
     return is_empty(inner) || (inner.start == outer.start && inner.end <= outer.end);
 }
 
-static int32_t rows_of(const htx_state *state)
-{
-    return (state->scissor.bottom_10_2 + 3) >> 2;
-}
-
 static footprint footprint_of(const htx_state *state)
 {
     const htx_image *image = &state->color_image;
-    int32_t rows = rows_of(state);
+    int32_t rows = scissor_end_row(state);
     footprint result = {.color = {pixel_address(image, 0, 0), pixel_address(image, 0, rows)},
                         .shape = image->width << 2 | image->size};
     if (has_render(state, HTX_RENDER_DEPTH_COMPARE | HTX_RENDER_DEPTH_UPDATE))
@@ -122,8 +117,9 @@ static void begin_sharing(htx_rdp *rdp, const footprint *images)
     htx_crew *crew = rdp->crew;
     htx_backlog_clear(&crew->backlog);
     const htx_state *state = &rdp->unit->state;
-    htx_team_begin(crew->team, rdp->unit,
-                   (htx_rows){(uint16_t)(state->scissor.top_10_2 >> 2), (uint16_t)rows_of(state)});
+    htx_team_begin(
+        crew->team, rdp->unit,
+        (htx_rows){(uint16_t)(state->scissor.top_10_2 >> 2), (uint16_t)scissor_end_row(state)});
     crew->shared = *images;
     crew->loaded = (htx_range){0, 0};
     crew->unpublished_work = WORK_PER_PUBLISH;
@@ -195,7 +191,7 @@ bool htx_crew_take(htx_rdp *rdp, const uint32_t *words, const htx_primitive *pri
     if (!(rdp->sharing && crew->checked) && !prepare_to_share(rdp, words_left))
         return false;
 
-    htx_rows rows = {(uint16_t)(primitive->top_y >> 2), (uint16_t)((primitive->end_y + 3) >> 2)};
+    htx_rows rows = {(uint16_t)first_row_of(primitive), (uint16_t)end_row_of(primitive)};
     if (!htx_backlog_add_primitive(&crew->backlog, words, rows, state->primitives, work)) {
         end_sharing(rdp);
         return false;

@@ -57,7 +57,7 @@ static inline uint32_t triangle_pixels(const htx_state *state, const htx_primiti
 /* About how many pixels an outline holds. */
 static inline uint32_t pixels_in(const htx_state *state, const htx_primitive *primitive)
 {
-    uint32_t rows = (uint32_t)(((primitive->end_y + 3) >> 2) - (primitive->top_y >> 2));
+    uint32_t rows = (uint32_t)(end_row_of(primitive) - first_row_of(primitive));
     if (!primitive->rectangle)
         return triangle_pixels(state, primitive, rows);
     return rows * clipped_width(state, (int32_t)(primitive->upper.x_s11_16 >> 16) -

@@ -85,7 +85,7 @@ static const char *fault_of_fill_or_copy(const htx_state *state, const uint32_t 
 static void note_drawn_image(htx_image *drawn, const htx_state *state)
 {
     const htx_image *image = &state->color_image;
-    uint32_t height = (uint32_t)(state->scissor.bottom_10_2 + 3) >> 2;
+    uint32_t height = (uint32_t)scissor_end_row(state);
     if (drawn->address == image->address && drawn->width == image->width && drawn->height > height)
         height = drawn->height;
     *drawn = *image;
