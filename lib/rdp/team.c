@@ -243,7 +243,8 @@ void htx_team_publish(htx_team *team)
 
 void htx_team_finish(htx_team *team, htx_unit *unit)
 {
-    uint32_t news = team->news = current_news(team) | CLOSED;
+    uint32_t news = current_news(team) | CLOSED;
+    team->news = news;
     if (team->sleepers)
         wake_sleepers(team);
     draw_backlog(team->members, news);
