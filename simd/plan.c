@@ -7,6 +7,7 @@ typedef struct planner {
     pixel_batch *batch;
     draw_plan *plan;
     unsigned cycle;
+    uint32_t byte_inputs;
 } planner;
 
 static htx_formula fold(htx_formula formula)
@@ -78,16 +79,26 @@ enum {
                   USES_TEXEL0 | USES_TEXEL1
 };
 
-static combiner_step step_for(const planner *in, htx_formula formula, unsigned channel)
+static bool multiplies_bytes(const planner *in, htx_formula formula)
 {
     uint32_t factors = 1U << formula.a | 1U << formula.c;
+    return formula.b == IN_ZERO && formula.d == IN_ZERO && !(factors & ~in->byte_inputs);
+}
+
+static bool gives_bytes(const planner *in, htx_formula formula)
+{
+    return multiplies_bytes(in, formula) ||
+           (formula.c == IN_ZERO && bit(in->byte_inputs, formula.d));
+}
+
+static combiner_step step_for(const planner *in, htx_formula formula, unsigned channel)
+{
     combiner_step step = {
         .a = input(in, formula.a, channel),
         .b = input(in, formula.b, channel),
         .c = input(in, formula.c, channel),
         .d = input(in, formula.d, channel),
-        .modulates =
-            formula.b == IN_ZERO && formula.d == IN_ZERO && !(factors & ~(uint32_t)BYTE_INPUTS),
+        .modulates = multiplies_bytes(in, formula),
         .result = in->batch->combined[in->cycle][channel],
     };
     step.modulates &= step.a.step || step.c.step;
@@ -123,8 +134,10 @@ static void plan_blender(const htx_state *state, pixel_batch *batch, draw_plan *
     };
     htx_blend_selectors first = blend_selectors(state->render, 0);
     htx_blend_selectors last = blend_selectors(state->render, plan->two_cycles);
-    bool passes = first.a == HTX_BLEND_A_ZERO && first.m == HTX_BLEND_PIXEL &&
-                  (first.b == HTX_BLEND_B_ONE || first.b == HTX_BLEND_B_INVERSE);
+    bool weighs_one = first.b == HTX_BLEND_B_INVERSE ||
+                      (first.b == HTX_BLEND_B_ONE && first.a == HTX_BLEND_A_ZERO);
+    bool passes = weighs_one && first.m == HTX_BLEND_PIXEL &&
+                  (first.p == HTX_BLEND_PIXEL || first.a == HTX_BLEND_A_ZERO);
     plan->blends_first = plan->two_cycles && !passes;
     plan->previous_memory = plan->blends_first && blends_with_memory(first);
     plan->next_shade_alpha = plan->two_cycles && last.a == HTX_BLEND_A_SHADE;
@@ -170,10 +183,13 @@ void KERNEL(make_plan)(const htx_state *state, pixel_batch *batch, draw_plan *pl
     if (plan->recurrent)
         return;
 
-    planner in = {state, batch, plan, 0};
+    planner in = {state, batch, plan, 0, BYTE_INPUTS};
     plan->combine[0].step_count = plan->combine[1].step_count = 0;
-    if (plan->two_cycles)
+    if (plan->two_cycles) {
         plan_cycle(&in, first);
+        in.byte_inputs |= (gives_bytes(&in, first.color) ? 1U << IN_COMBINED : 0) |
+                          (gives_bytes(&in, first.alpha) ? 1U << IN_COMBINED_ALPHA : 0);
+    }
     in.cycle = 1;
     plan_cycle(&in, last);
     memcpy(plan->color, plan->combine[1].result, sizeof plan->color);
