@@ -2,6 +2,7 @@
 #include "tests/core_sharing.h"
 #include "tests/core_support.h"
 
+#include <halftexel/s2dex.h>
 #include <pthread.h>
 #include <zlib.h>
 
@@ -201,6 +202,36 @@ Test(threads, the_hosts_reads_and_writes_wait_their_turn)
     /* Without this, the tests here could pass with no thread ever drawing. */
     ASSERT_OK(htx_submit(shared, b.made->words, b.made->count));
     cr_assert_not(has_idle_threads(shared));
+    htx_destroy(alone);
+    htx_destroy(shared);
+}
+
+/* More loads than the backlog holds, from one buffer that is changed after each. */
+static void load_from_the_host(htx_context *context, const gen_case *busy)
+{
+    static const uint32_t whole_image[4] = {
+        HTX_OP_TEXTURE_RECTANGLE << 24 | 4 * WIDTH << 12 | 4 * HEIGHT, 0, 0, 256 << 16 | 256};
+    gen_stage(busy, context);
+    ASSERT_OK(htx_submit(context, busy->words, busy->count));
+    uint8_t texels[2048];
+    for (uint32_t i = 0; i < 150; i++) {
+        memcpy(texels, (const uint8_t *)busy->memory + 16 * i, sizeof texels);
+        htx_texture load = {HTX_OBJLT_TXTRBLOCK, .length = sizeof texels / 8 - 1,
+                            .rows = HTX_GS_CALC_DXT(8), .flag = i + 1, .mask = UINT32_MAX};
+        ASSERT_OK(htx_obj_load_txtr(context, &load, texels, sizeof texels));
+        ASSERT_OK(htx_submit(context, whole_image, COUNT_OF(whole_image)));
+    }
+}
+
+Test(threads, textures_in_the_hosts_memory_need_not_outlive_the_call)
+{
+    builder b = begin_busy_case();
+    htx_context *alone = new_context((htx_desc){0});
+    htx_context *shared = new_context((htx_desc){.threads = 2});
+    load_from_the_host(alone, b.made);
+    load_from_the_host(shared, b.made);
+    cr_assert_not(has_idle_threads(shared));
+    assert_alike(alone, shared);
     htx_destroy(alone);
     htx_destroy(shared);
 }
