@@ -2,8 +2,8 @@
 #include "simd/kernels.h"
 
 enum {
-    ODD_ROW = 0x800,                      /* the bit of a block load's counter that says so */
-    LONG_ROWS_DXT = ODD_ROW / (2 * LANES) /* up to this, a block is best loaded row by row */
+    ODD_ROW = 0x800, /* the bit of a block load's counter that says so */
+    LONG_ROWS_DXT = ODD_ROW / (2 * LANES)
 };
 
 /* For a vector that passes the end of its source. */
@@ -160,17 +160,18 @@ INLINE void load_rows(htx_unit *unit, const htx_load *load, source_order reading
     size_t address = load->address;
     size_t size = load->steps * 4;
     uint32_t dxt = dxt_of(load);
-    if (dxt > LONG_ROWS_DXT) {
-        load_whole(&source, reading, address, to, size, 0, dxt);
-        return;
-    }
     if (dxt) {
-        for (uint32_t step = 0, end; step < load->steps; step = end) {
-            end = (uint32_t)min32((int32_t)(((step * dxt | (ODD_ROW - 1)) + dxt) / dxt),
-                                  (int32_t)load->steps);
+        uint32_t step = 0;
+        /* Long rows go one by one, while a whole vector is left after them. */
+        for (uint32_t end; dxt <= LONG_ROWS_DXT; step = end) {
+            end = ((step * dxt | (ODD_ROW - 1)) + dxt) / dxt;
+            if (end * 4 + LANES > size)
+                break;
             load_whole(&source, reading, address + step * 8, to + step * 4, (end - step) * 4,
                        step * dxt, 0);
         }
+        load_whole(&source, reading, address + step * 8, to + step * 4, size - step * 4, step * dxt,
+                   dxt);
         return;
     }
     size_t pitch = load->tile->line * 4U;
@@ -252,7 +253,7 @@ INLINE bool run_load(htx_unit *unit, const htx_load *load, const htx_load *as_gi
         outdate_palette(&workspace_of(unit)->palette, tile->tmem, words);
 
     const htx_memory *source = load->source;
-    bool overreads = source->swizzle || load->steps * 4 < LANES || dxt_of(load);
+    bool overreads = source->swizzle || load->steps * 4 < LANES;
     uint64_t end = (uint64_t)load->address + (load->rows - 1) * load->row_bytes + load->steps * 8 +
                    (overreads ? VECTOR_BYTES + 4 : 0);
     if (load->kind == LOAD_TLUT)

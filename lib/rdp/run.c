@@ -151,27 +151,27 @@ __attribute__((cold)) static htx_status blame(htx_rdp *rdp, const uint32_t *comm
                     htx_command_name(opcode_of(command)), command[0], command[1], fault);
 }
 
-/* Commands before this are whole, and nobody is to be told of them. */
-static inline const uint32_t *unchecked_end(const htx_rdp *rdp, const uint32_t *words, size_t count)
+static inline bool has_listener(const htx_rdp *rdp)
 {
-    bool watched = rdp->observed || rdp->tap;
-    return watched || count < HTX_LONGEST_COMMAND ? words : words + count - HTX_LONGEST_COMMAND;
+    return rdp->observed || rdp->tap;
 }
 
-/* Runs the whole commands among the words, and says how many words those were. Each case moves on
- * by itself, so that finding the next command does not wait for this one's opcode. */
-static htx_status run_whole(htx_rdp *rdp, const uint32_t *words, size_t count, uint64_t last_clock,
-                            size_t *used)
+/* Runs the whole commands among the words, and says how many words those were. Any that starts
+ * in the first `sure` words is known to be whole.
+ *
+ * Each case moves on by itself, so that finding the next command does not wait for an opcode. */
+static htx_status run_whole(htx_rdp *rdp, const uint32_t *words, size_t count, size_t sure,
+                            uint64_t last_clock, size_t *used)
 {
     htx_state *state = &rdp->unit->state;
     htx_status status = HTX_OK;
     const uint32_t *command = words;
-    for (const uint32_t *unchecked = unchecked_end(rdp, words, count);;) {
+    for (const uint32_t *unchecked = words + (has_listener(rdp) ? 0 : sure);;) {
         if (command >= unchecked) {
             size_t left = count - (size_t)(command - words);
             if (!left || command_length(command[0]) > left)
                 break;
-            if (rdp->observed || rdp->tap)
+            if (has_listener(rdp))
                 announce(rdp, command);
         }
         const char *fault = NULL;
@@ -184,7 +184,7 @@ static htx_status run_whole(htx_rdp *rdp, const uint32_t *words, size_t count, u
             htx_rdp_finish(rdp);
             if (rdp->on_full_sync)
                 rdp->on_full_sync(rdp->user);
-            unchecked = unchecked_end(rdp, words, count);
+            unchecked = words + (has_listener(rdp) ? 0 : sure);
             command += 2;
             continue;
         case HTX_OP_SET_TILE:
@@ -234,13 +234,14 @@ static htx_status run_whole(htx_rdp *rdp, const uint32_t *words, size_t count, u
 htx_status htx_rdp_run(htx_rdp *rdp, const uint32_t *words, size_t count, uint64_t last_clock)
 {
     size_t used = 0;
-    return run_whole(rdp, words, count, last_clock, &used);
+    return run_whole(rdp, words, count, count, last_clock, &used);
 }
 
 static htx_status run_submitted(htx_rdp *rdp, const uint32_t *words, size_t count, size_t *used)
 {
     uint64_t first = rdp->words_submitted;
-    htx_status status = run_whole(rdp, words, count, UINT64_MAX, used);
+    size_t sure = count > HTX_LONGEST_COMMAND ? count - HTX_LONGEST_COMMAND : 0;
+    htx_status status = run_whole(rdp, words, count, sure, UINT64_MAX, used);
     rdp->words_submitted += *used;
     if (status != HTX_OK)
         htx_fail(rdp->error, status, "at byte 0x%llX of the RDP commands: %s",
