@@ -92,7 +92,8 @@ static void note_drawn_image(htx_image *drawn, const htx_state *state)
     drawn->height = height;
 }
 
-static const char *draw(htx_rdp *rdp, const uint32_t *words, const uint32_t *end)
+__attribute__((noinline)) static const char *draw(htx_rdp *rdp, const uint32_t *words,
+                                                  const uint32_t *end)
 {
     htx_unit *unit = rdp->unit;
     htx_state *state = &unit->state;
@@ -160,8 +161,10 @@ static inline bool has_listener(const htx_rdp *rdp)
  * in the first `sure` words is known to be whole.
  *
  * Each case moves on by itself, so that finding the next command does not wait for an opcode. */
-static htx_status run_whole(htx_rdp *rdp, const uint32_t *words, size_t count, size_t sure,
-                            uint64_t last_clock, size_t *used)
+__attribute__((always_inline)) static inline htx_status run_whole(htx_rdp *rdp,
+                                                                  const uint32_t *words,
+                                                                  size_t count, size_t sure,
+                                                                  uint64_t last_clock, size_t *used)
 {
     htx_state *state = &rdp->unit->state;
     htx_status status = HTX_OK;
