@@ -179,6 +179,7 @@ enum {
 
 /* Named as in the manual, less G_RM_. It has no name for zb_xlu_solid, which also writes depth. */
 #define RENDER_MODES(ROW)                                                                          \
+    ROW(noop, 0)                                                                                   \
     ROW(opa_surf, PASS | FORCE)                                                                    \
     ROW(tex_edge, PASS | FORCE | CUTOUT)                                                           \
     ROW(xlu_surf, OVER | FORCE | READ | FULL)                                                      \
