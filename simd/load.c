@@ -27,6 +27,7 @@ typedef enum source_order { READ_WORDS, READ_ACROSS_WORDS, READ_BYTES, READ_NEAR
 INLINE vec read_source(const htx_memory *source, size_t address, source_order reading)
 {
     if (reading == READ_NEAR_END) {
+        address = (uint32_t)address; /* a block can start below zero, and run on past it */
         if (address > source->size ||
             source->size - address < VECTOR_BYTES + (source->swizzle ? 4U : 0))
             return read_slowly(source, (uint32_t)address);

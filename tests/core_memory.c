@@ -148,3 +148,24 @@ Test(memory, a_host_image_may_end_within_a_word)
         cr_expect_eq(memory_read32(&image, 4), second_word[size - 4]);
     }
 }
+
+Test(memory, a_block_may_start_below_address_zero)
+{
+    static const uint32_t dxts[] = {0, 32, 512};
+    for (size_t i = 0; i < 2 * COUNT_OF(dxts); i++) {
+        builder b = begin_case();
+        put(&b, HTX_OP_SET_TEXTURE_IMAGE, HTX_16BIT << 19, 0x700);
+        put(&b, HTX_OP_SET_TILE, HTX_16BIT << 19, 0);
+        put(&b, HTX_OP_LOAD_BLOCK, pair(0xC00, 0), pair(0xDFF, dxts[i / 2])); /* from S = -1024 */
+        htx_context *contexts[2];
+        for (size_t n = 0; n < 2; n++) {
+            contexts[n] = new_context(
+                (htx_desc){.backend = n ? HTX_BACKEND_AUTO : HTX_BACKEND_REF, .layout = i % 2});
+            gen_stage(b.made, contexts[n]);
+            ASSERT_OK(gen_draw(b.made, contexts[n]));
+        }
+        assert_alike(contexts[0], contexts[1]);
+        htx_destroy(contexts[0]);
+        htx_destroy(contexts[1]);
+    }
+}
