@@ -18,21 +18,27 @@ EXTRA_PROGRAMS =
 check_PROGRAMS =
 TESTS =
 unit_tests_SOURCES =
-dist_man_MANS = man/halftexel.3 man/htx_inspect.3 man/htx_rdp.3
+dist_man_MANS =
 EXTRA_DIST = LICENSE docs quickstart
 CLEANFILES =
 
-include lib/core.am
+include lib/lib.am
+include lib/base/base.am
+include lib/rdp/rdp.am
+include lib/vi/vi.am
+include lib/rsp/rsp.am
+include lib/gbi/gbi.am
 include lib/s2dex/s2dex.am
 include lib/capture/capture.am
 include lib/scene/scene.am
-include ref/video.am
+include ref/ref.am
 include simd/simd.am
+include tools/common/common.am
 include tools/generator/generator.am
-include tools/tools.am
+include tools/examples/examples.am
+include tools/mupen64plus/plugin.am
 if TOOLS
 include tools/cli/cli.am
-include tools/examples/front-ends.am
 endif
 include tests/tests.am
 include tests/fuzz/fuzz.am

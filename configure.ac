@@ -52,8 +52,10 @@ HTX_PART([tools], [the command and the examples], [libspng, zlib and giflib],
   [PKG_CHECK_MODULES([TOOLS], [spng zlib], [], [found=no])
    AC_CHECK_LIB([gif], [GifQuantizeBuffer], [:], [found=no])])
 
-HTX_PART([plugin], [the mupen64plus video plugin], [the tools, OpenGL and the mupen64plus headers],
+HTX_PART([plugin], [the mupen64plus video plugin],
+  [the tools, shared libraries, OpenGL and the mupen64plus headers],
   [found=$enable_tools
+   test "$enable_shared" = yes || found=no
    AC_CHECK_HEADER([mupen64plus/m64p_types.h], [], [found=no])
    PKG_CHECK_MODULES([M64P], [gl zlib], [], [found=no])])
 

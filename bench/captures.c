@@ -1,7 +1,7 @@
 /* scene/NAME/BACKEND: whole replays of a capture. lower/NAME: its display lists, not drawn. */
 #define _POSIX_C_SOURCE 200809L
 #include "bench/suites.h"
-#include "tests/loaded.h"
+#include "tools/common/loaded.h"
 
 #include <halftexel/inspect.h>
 #include <halftexel/s2dex.h>

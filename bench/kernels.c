@@ -1,6 +1,6 @@
 /* kernel/CASE/LENGTH/BACKEND, and the floor that memcpy sets under them. */
-#include "bench/cases.h"
 #include "bench/suites.h"
+#include "tools/generator/kernel_cases.h"
 
 #include <string.h>
 

@@ -5,7 +5,7 @@
 #include "lib/capture/recorder.h"
 #include "lib/rdp/rdp.h"
 #include "lib/s2dex/s2dex.h"
-#include "ref/vi.h"
+#include "lib/vi/vi.h"
 
 struct htx_context {
     htx_desc desc;

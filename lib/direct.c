@@ -1,7 +1,7 @@
 /* S2DEX operations called one at a time, on native structures. */
 #include "lib/context.h"
+#include "lib/gbi/opcodes.h"
 #include "lib/rdp/decode.h"
-#include "lib/s2dex/opcodes.h"
 
 /* The scissor and the other modes may have been set round S2DEX, with htx_submit(). */
 __attribute__((noinline)) static void catch_up(htx_context *context)

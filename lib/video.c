@@ -1,5 +1,5 @@
 #include "lib/context.h"
-#include "ref/backend.h"
+#include "lib/rdp/backend.h"
 
 htx_status htx_set_vi_register(htx_context *context, unsigned index, uint32_t value)
 {

@@ -2,8 +2,8 @@
 #ifndef HTX_SIMD_KERNELS_H
 #define HTX_SIMD_KERNELS_H
 
-#include "simd/batch.h"
-#include "simd/plan.h"
+#include "simd/raster/batch.h"
+#include "simd/raster/plan.h"
 
 /* The TLUT without its three spare copies, made sixteen entries at a time. */
 typedef struct tlut_cache {

@@ -1,7 +1,7 @@
 /* Making, resetting and saving the RDP. */
-#include "lib/rdp/crew.h"
 #include "lib/rdp/decode.h"
-#include "simd/backends.h"
+#include "lib/rdp/threads/policy.h"
+#include "simd/dispatch.h"
 
 #include <stdlib.h>
 

@@ -2,11 +2,11 @@
 #ifndef HTX_RDP_RDP_H
 #define HTX_RDP_RDP_H
 
-#include "lib/rdp/archive.h"
-#include "lib/rdp/error.h"
+#include "lib/base/archive.h"
+#include "lib/base/bits.h"
+#include "lib/base/error.h"
+#include "lib/base/memory.h"
 #include "lib/rdp/pages.h"
-#include "ref/bits.h"
-#include "ref/memory.h"
 
 #include <halftexel/inspect.h>
 #include <halftexel/rdp.h>

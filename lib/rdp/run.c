@@ -1,6 +1,6 @@
 /* The command loop. */
-#include "lib/rdp/crew.h"
 #include "lib/rdp/outline.h"
+#include "lib/rdp/threads/policy.h"
 
 static void begin_report(htx_unit *unit)
 {

@@ -1,7 +1,7 @@
 /* What a game does on the CPU: building commands, and preparing and scrolling backgrounds. */
-#include "lib/s2dex/opcodes.h"
-#include "lib/s2dex/words.h"
-#include "ref/bits.h"
+#include "lib/base/bits.h"
+#include "lib/gbi/opcodes.h"
+#include "lib/rdp/words.h"
 
 htx_status htx_init_bg(htx_bg *bg)
 {

@@ -3,7 +3,7 @@
 #ifndef HTX_S2DEX_LAYOUT_H
 #define HTX_S2DEX_LAYOUT_H
 
-#include "ref/bits.h"
+#include "lib/base/bits.h"
 
 #include <halftexel/gs2dex.h>
 

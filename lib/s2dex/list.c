@@ -1,6 +1,6 @@
 /* The display-list interpreter. */
+#include "lib/gbi/opcodes.h"
 #include "lib/s2dex/layout.h"
-#include "lib/s2dex/opcodes.h"
 #include "lib/s2dex/s2dex.h"
 
 enum {

@@ -3,7 +3,7 @@
 #ifndef HTX_S2DEX_S2DEX_H
 #define HTX_S2DEX_S2DEX_H
 
-#include "lib/s2dex/output.h"
+#include "lib/gbi/output.h"
 
 /* What the render mode does to every sprite: see htx_s2dex_set_render_mode(). */
 typedef struct htx_correction {

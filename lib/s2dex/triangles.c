@@ -1,7 +1,7 @@
 #include "lib/s2dex/triangles.h"
 
-#include "lib/s2dex/fixed.h"
-#include "lib/s2dex/words.h"
+#include "lib/rdp/words.h"
+#include "lib/rsp/fixed.h"
 
 /* A triangle's vertices are high, middle and low on the screen. The major edge goes from high to
  * low, the upper one from high to middle, and the lower one from middle to low. */

@@ -2,7 +2,7 @@
 #ifndef HTX_SCENE_COMMANDS_H
 #define HTX_SCENE_COMMANDS_H
 
-#include "lib/rdp/error.h"
+#include "lib/base/error.h"
 
 #include <halftexel/rdp.h>
 

@@ -1,6 +1,6 @@
 /* The input is a capture. Whatever is read must play, and be writable again. */
 #include "tests/fuzz/fuzz.h"
-#include "tests/loaded.h"
+#include "tools/common/loaded.h"
 
 #include <halftexel/inspect.h>
 

@@ -1,6 +1,6 @@
 #include "example.h"
 
-#include "tools/cli/cli.h"
+#include "tools/common/common.h"
 
 #include <stdio.h>
 #include <stdlib.h>

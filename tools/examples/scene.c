@@ -2,7 +2,7 @@
  * scaled and rotated sprites. Every image stays in host memory. */
 #include "example.h"
 #include "scene_art.h"
-#include "tools/cli/cli.h"
+#include "tools/common/common.h"
 
 #include <halftexel/inspect.h>
 #include <halftexel/s2dex.h>

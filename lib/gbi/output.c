@@ -1,0 +1,134 @@
+#include "lib/gbi/output.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+/* Keeps the first error that stops the work, or else the first lock-up. */
+__attribute__((cold)) static void blame(htx_output *output, htx_origin origin, htx_status status,
+                                        const char *cause)
+{
+    if (output->stopped || (status == HTX_ERR_LOCKUP && output->status != HTX_OK))
+        return;
+    const char *name = htx_list_op_name((htx_list_op)origin.op);
+    output->stopped = status != HTX_ERR_LOCKUP;
+    if (origin.address == HTX_DIRECT_CALL)
+        output->status = htx_fail(&output->failure, status, "%s: %s", name, cause);
+    else
+        output->status =
+            htx_fail(&output->failure, status, "%s at 0x%06X: %s", name, origin.address, cause);
+}
+
+static htx_origin origin_of(const htx_output *output, size_t word)
+{
+    size_t index = output->last_origin;
+    while (output->origins[index].first_word > word)
+        index--;
+    return output->origins[index];
+}
+
+static inline void deliver(htx_output *output, size_t count)
+{
+    htx_rdp *rdp = output->rdp;
+    if (RARELY(output->sink.on_words)) {
+        htx_emitted emitted = {output->words, count, rdp->host_image.rdram, rdp->host_image.size};
+        output->sink.on_words(output->sink.user, &emitted);
+    }
+    if (output->sink.skip_drawing)
+        return;
+    htx_status status = htx_rdp_run(rdp, output->words, count, output->last_clock);
+    if (RARELY(status != HTX_OK))
+        blame(output, origin_of(output, rdp->failed_at), status, rdp->error->text);
+}
+
+__attribute__((cold)) static void deliver_up_to_limit(htx_output *output)
+{
+    size_t count = 0;
+    while (count + command_length(output->words[count]) <= output->words_left)
+        count += command_length(output->words[count]);
+    if (count > 0)
+        deliver(output, count);
+    blame(output, origin_of(output, count), HTX_ERR_LIMIT,
+          "the task emits too many RDP commands; it may loop for ever");
+}
+
+void htx_output_flush(htx_output *output)
+{
+    if (output->count == 0)
+        return;
+    if (!output->stopped) {
+        if (output->count > output->words_left)
+            deliver_up_to_limit(output);
+        else
+            deliver(output, output->count);
+        output->words_left -= output->count;
+    }
+    if (output->last_origin > 0) {
+        output->origins[0] = output->origins[output->last_origin];
+        output->origins[0].first_word = 0;
+        output->last_origin = 0;
+    }
+    output->count = 0;
+}
+
+void htx_output_fail(htx_output *output, htx_status status, const char *format, ...)
+{
+    htx_output_flush(output);
+    htx_error cause;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause.text, sizeof cause.text, format, arguments);
+    va_end(arguments);
+    blame(output, output->origins[output->last_origin], status, cause.text);
+}
+
+static void reach_image(htx_output *output, uint32_t address, uint32_t size)
+{
+    const htx_targets *targets = &output->targets;
+    htx_range image = htx_rows_reach(address, targets->width, size, (htx_range){0, targets->rows});
+    if (image.start > image.end || image.end > HTX_ADDRESS_MASK)
+        image.start = 0;
+    if (image.start < output->reach.start || output->reach.end == 0)
+        output->reach.start = image.start;
+    if (image.end > output->reach.end)
+        output->reach.end = image.end;
+}
+
+static void follow(htx_output *output, uint32_t w0, uint32_t w1)
+{
+    htx_targets *targets = &output->targets;
+    switch (field(w0, 24, 6)) {
+    case HTX_OP_SET_COLOR_IMAGE:
+        htx_output_flush(output);
+        output->reach = output->rdp->in_flight;
+        targets->color = w1 & HTX_ADDRESS_MASK;
+        targets->width = field(w0, 0, 10) + 1;
+        targets->size = field(w0, 19, 2);
+        break;
+    case HTX_OP_SET_DEPTH_IMAGE: targets->depth = w1 & HTX_ADDRESS_MASK; break;
+    case HTX_OP_SET_SCISSOR: targets->rows = field(w1, 2, 10) + 1; break;
+    case HTX_OP_SET_OTHER_MODES: targets->depth_written = w1 & HTX_RENDER_DEPTH_UPDATE; break;
+    case HTX_OP_SYNC_FULL: htx_output_flush(output); return;
+    default: return;
+    }
+    reach_image(output, targets->color, targets->size);
+    if (targets->depth_written)
+        reach_image(output, targets->depth, HTX_16BIT);
+}
+
+void htx_output_aim(htx_output *output, const htx_registers *chip)
+{
+    const htx_image *color = &chip->color_image;
+    output->targets = (htx_targets){.depth = chip->depth_address, .rows = 1};
+    follow(output,
+           opcode_word(HTX_OP_SET_COLOR_IMAGE) | (uint32_t)color->size << 19 |
+               field(color->width - 1, 0, 10),
+           color->address);
+    follow(output, chip->scissor[0], chip->scissor[1]);
+    follow(output, chip->other_modes[0], chip->other_modes[1]);
+}
+
+void htx_output_pass(htx_output *output, uint32_t w0, uint32_t w1)
+{
+    output_end(output, put(output_begin(output), w0, w1));
+    follow(output, w0, w1);
+}

@@ -1,0 +1,125 @@
+/* The RDP words that S2DEX emits, on their way to the sink and the RDP. They go in batches, and
+ * where a batch ends never changes the result. */
+#ifndef HTX_GBI_OUTPUT_H
+#define HTX_GBI_OUTPUT_H
+
+#include "lib/rdp/rdp.h"
+#include "lib/rdp/words.h"
+#include "lib/rsp/fixed.h"
+
+#include <halftexel/s2dex.h>
+
+enum {
+    HTX_BATCH_WORDS = 2048,
+    HTX_STEP_WORDS = 64 /* the most that may be written between output_begin() and output_end() */
+};
+
+/* The display-list command that emitted a batch's words from `first_word` on. */
+typedef struct htx_origin {
+    uint32_t address;
+    uint16_t first_word;
+    uint16_t op;
+} htx_origin;
+
+/* Where the chip draws, followed through the commands as they are emitted. */
+typedef struct htx_targets {
+    uint32_t color, depth, width, size, rows;
+    bool depth_written;
+} htx_targets;
+
+typedef struct htx_output {
+    htx_rdp *rdp;
+    htx_sink sink;
+
+    /* For the current call. */
+    size_t words_left;
+    uint64_t last_clock;
+    htx_status status; /* HTX_ERR_LOCKUP lets the work go on; any other error stops it */
+    bool stopped;
+    htx_error failure;
+
+    htx_targets targets;
+    htx_range reach; /* holds all that the waiting words, or other threads, may yet draw to */
+
+    size_t count, last_origin;
+    uint32_t words[HTX_BATCH_WORDS + HTX_STEP_WORDS];
+    htx_origin origins[(HTX_BATCH_WORDS + HTX_STEP_WORDS) / 2 + 1];
+} htx_output;
+
+void htx_output_flush(htx_output *output);
+
+/* Stops the work, with a message that begins with the current command and its address. */
+__attribute__((cold, format(printf, 3, 4))) void
+htx_output_fail(htx_output *output, htx_status status, const char *format, ...);
+
+/* Each call of the API is one open and one close, which gives the call's result. */
+static inline void output_open(htx_output *output)
+{
+    output->words_left = HTX_TASK_RDP_WORDS_MAX;
+    output->last_clock = output->rdp->clocks + HTX_TASK_CLOCKS_MAX;
+    output->status = HTX_OK;
+    output->stopped = false;
+}
+
+static inline htx_status output_close(htx_output *output)
+{
+    htx_output_flush(output);
+    if (output->status != HTX_OK)
+        *output->rdp->error = output->failure;
+    return output->status;
+}
+
+/* Says which command the next words come from. */
+static inline void output_mark(htx_output *output, htx_list_op op, uint32_t address)
+{
+    output->last_origin += output->origins[output->last_origin].first_word != output->count;
+    output->origins[output->last_origin] =
+        (htx_origin){address, (uint16_t)output->count, (uint16_t)op};
+}
+
+/* The same, straight after output_open(). */
+static inline void output_mark_first(htx_output *output, htx_list_op op, uint32_t address)
+{
+    output->origins[0] = (htx_origin){address, 0, (uint16_t)op};
+}
+
+static inline uint32_t *output_begin(htx_output *output)
+{
+    return output->words + output->count;
+}
+
+static inline void output_end(htx_output *output, const uint32_t *end)
+{
+    output->count = (size_t)(end - output->words);
+    if (RARELY(output->count > HTX_BATCH_WORDS))
+        htx_output_flush(output);
+}
+
+/* Whether anyone but the RDP can see the words. */
+static inline bool output_is_watched(const htx_output *output)
+{
+    return output->sink.on_words || output->rdp->observed || output->rdp->tap;
+}
+
+/* Starts `reach` from the chip's own registers. */
+void htx_output_aim(htx_output *output, const htx_registers *chip);
+
+/* The same for a call that will read RDRAM once at most, and so need not know. */
+static inline void output_aim_anywhere(htx_output *output)
+{
+    output->reach = (htx_range){0, UINT32_MAX};
+}
+
+/* Emits a command that came from the list as it is. */
+void htx_output_pass(htx_output *output, uint32_t w0, uint32_t w1);
+
+/* Call before reading RDRAM: a list sees all that its earlier commands drew. */
+static inline void output_settle(htx_output *output, uint32_t address, uint32_t size)
+{
+    if (RARELY(address + size > output->reach.start && address < output->reach.end)) {
+        htx_output_flush(output);
+        htx_rdp_settle(output->rdp, address, size);
+    }
+}
+
+#endif

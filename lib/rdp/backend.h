@@ -1,0 +1,143 @@
+/* What a back end is given, and what it must do. The reference is the first back end, and the one
+ * that the others fall back on. */
+#ifndef HTX_RDP_BACKEND_H
+#define HTX_RDP_BACKEND_H
+
+#include "lib/base/memory.h"
+#include "lib/rdp/state.h"
+#include "lib/vi/vi.h"
+
+/* The values interpolated over a primitive. Colours are s8.16, S and T s10.21, W s0.31, Z s15.16.
+ * All sums wrap, so they are held unsigned. */
+enum { ATTR_R, ATTR_G, ATTR_B, ATTR_A, ATTR_S, ATTR_T, ATTR_W, ATTR_Z, ATTR_COUNT };
+
+typedef struct htx_edge {
+    uint32_t x_s11_16;
+    uint32_t step; /* for each quarter of a scanline */
+} htx_edge;
+
+/* A triangle is a major edge from top to bottom, and opposite it an upper and a lower edge. A
+ * rectangle is a triangle whose edges are upright. Y counts quarter scanlines. */
+typedef struct htx_primitive {
+    uint32_t start[ATTR_COUNT]; /* where the major edge crosses start_y */
+    uint32_t per_x[ATTR_COUNT], per_y[ATTR_COUNT];
+    uint32_t per_edge[ATTR_COUNT]; /* one scanline down the major edge */
+    htx_edge major, upper, lower;
+    int32_t start_y;        /* of the major and upper edges: the top, rounded down to a scanline */
+    int32_t lower_y;        /* where the lower edge takes over */
+    int32_t top_y, end_y;   /* what the scissor leaves: top_y <= y < end_y, never empty */
+    bool left_major;        /* spans run from the major edge, so from the left if this is set */
+    bool outermost_is_last; /* the major edge is furthest out in each scanline's last quarter */
+    bool rectangle;
+    uint32_t tile, max_level;
+    uint32_t depth_slope, depth_slope_log2;
+    uint32_t noise_seed;
+
+} htx_primitive;
+
+static inline int32_t first_row_of(const htx_primitive *primitive)
+{
+    return primitive->top_y >> 2;
+}
+
+static inline int32_t end_row_of(const htx_primitive *primitive)
+{
+    return (primitive->end_y + 3) >> 2;
+}
+
+typedef enum htx_load_kind { LOAD_TILE, LOAD_BLOCK, LOAD_TLUT } htx_load_kind;
+
+/* A load moves `steps` 64-bit words for each row of the texture image. The tile's corners are
+ * already those of the command. */
+typedef struct htx_load {
+    htx_load_kind kind;
+    const htx_tile *tile;
+    const htx_memory *source;
+    uint32_t image_size;
+    uint32_t address, row_bytes, step_bytes;
+    uint32_t rows, steps;
+} htx_load;
+
+/* Which registers changed since a back end last cleared these. */
+enum {
+    CHANGED_MODES = 1, /* or the combiner, or the colour image */
+    CHANGED_COLORS = 2,
+    CHANGED_TMEM = 4,
+    CHANGED_BOUNDS = 8, /* the scissor or the depth image */
+    CHANGED_ALL = 15
+};
+
+enum { REPORT_TEXT_SIZE = 256 };
+
+/* Halfwords on either side of TMEM that a vector may reach into. */
+enum { TMEM_SLACK = 64 };
+
+/* Where a pixel's memory is, and how it is read. */
+typedef struct htx_site {
+    uint32_t color_address, depth_address;
+    uint32_t render;
+    uint8_t format, size;
+} htx_site;
+
+static inline htx_site site_of(const htx_state *state, int32_t x, int32_t y)
+{
+    const htx_image *image = &state->color_image;
+    return (htx_site){pixel_address(image, x, y), depth_address(state, x, y), state->render,
+                      image->format, image->size};
+}
+
+/* Where a unit's leftovers come from, so that the latest of several units' can be kept. */
+typedef struct htx_last_pixel {
+    uint32_t primitive;
+    int32_t row;
+    htx_site site;
+    bool unread; /* its memory is another thread's, and must be read later */
+} htx_last_pixel;
+
+/* One thread's copy of the chip. */
+typedef struct htx_unit {
+    uint16_t before_tmem[TMEM_SLACK];
+    uint16_t tmem[TMEM_HALFWORDS + TMEM_SLACK];
+    htx_state state;
+    htx_leftovers leftovers;
+    uint32_t last_byte_written; /* see bytes.h */
+    htx_memory memory;
+    uint32_t changed;
+    htx_stats stats;
+    const htx_observer *observer;   /* or NULL */
+    char kernels[REPORT_TEXT_SIZE]; /* with an observer: what did the last load or primitive */
+
+    bool shares_images; /* other threads are drawing other scanlines */
+    htx_last_pixel last_pixel;
+
+    void *scratch; /* the back end's own */
+} htx_unit;
+
+typedef struct htx_backend_ops {
+    size_t scratch_size;
+    void (*load)(htx_unit *unit, const htx_load *load);
+    void (*draw)(htx_unit *unit, const htx_primitive *primitive);
+    /* Whether threads can draw scanlines side by side with these registers, if the images lie
+     * apart. NULL: none can. */
+    bool (*can_share)(htx_unit *unit);
+    void (*scanout)(const htx_vi_field *video);
+} htx_backend_ops;
+
+extern const htx_backend_ops htx_ref_backend;
+
+void htx_ref_load(htx_unit *unit, const htx_load *load);
+void htx_ref_draw(htx_unit *unit, const htx_primitive *primitive);
+
+/* Whether the scissor leaves it any span. */
+bool htx_ref_has_span(const htx_state *state, const htx_primitive *primitive);
+
+/* Sets the leftovers that come from memory, as drawing a pixel there would. */
+void htx_ref_read_leftovers(htx_unit *unit, const htx_site *site);
+
+/* The texel at a column and row of a tile, as a point sample gives it. */
+htx_color htx_ref_texel(const htx_unit *unit, const htx_tile *tile, int32_t column, int32_t row);
+
+/* The 18-bit depth in a halfword of the depth image. */
+int32_t htx_ref_expand_depth(uint32_t stored);
+
+#endif

@@ -1,0 +1,162 @@
+/* Everything that the chip remembers between commands. */
+#ifndef HTX_RDP_STATE_H
+#define HTX_RDP_STATE_H
+
+#include "lib/base/bits.h"
+
+#include <halftexel/inspect.h>
+#include <halftexel/rdp.h>
+
+/* What the combiner's selectors can choose. The alpha of a colour comes six after it. */
+typedef enum htx_input {
+    IN_COMBINED,
+    IN_TEXEL0,
+    IN_TEXEL1,
+    IN_PRIM,
+    IN_SHADE,
+    IN_ENV,
+    IN_COMBINED_ALPHA,
+    IN_TEXEL0_ALPHA,
+    IN_TEXEL1_ALPHA,
+    IN_PRIM_ALPHA,
+    IN_SHADE_ALPHA,
+    IN_ENV_ALPHA,
+    IN_KEY_CENTER,
+    IN_KEY_SCALE,
+    IN_K4,
+    IN_K5,
+    IN_NOISE,
+    IN_LOD_FRACTION,
+    IN_PRIM_LOD_FRACTION,
+    IN_ONE,
+    IN_ZERO,
+    IN_COUNT
+} htx_input;
+
+/* Sets of inputs. */
+enum {
+    USES_COMBINED = 1 << IN_COMBINED | 1 << IN_COMBINED_ALPHA,
+    USES_TEXEL0 = 1 << IN_TEXEL0 | 1 << IN_TEXEL0_ALPHA,
+    USES_TEXEL1 = 1 << IN_TEXEL1 | 1 << IN_TEXEL1_ALPHA,
+    USES_SHADE = 1 << IN_SHADE | 1 << IN_SHADE_ALPHA,
+    USES_NOISE = 1 << IN_NOISE,
+    USES_LOD = 1 << IN_LOD_FRACTION
+};
+
+/* (a - b) * c + d */
+typedef struct htx_formula {
+    uint8_t a, b, c, d;
+} htx_formula;
+
+typedef struct htx_combine_cycle {
+    htx_formula color, alpha;
+} htx_combine_cycle;
+
+static inline uint32_t formula_inputs(htx_formula formula)
+{
+    return 1U << formula.a | 1U << formula.b | 1U << formula.c | 1U << formula.d;
+}
+
+static inline uint32_t cycle_inputs(htx_combine_cycle cycle)
+{
+    return formula_inputs(cycle.color) | formula_inputs(cycle.alpha);
+}
+
+typedef struct htx_scissor {
+    int32_t left_10_2, top_10_2, right_10_2, bottom_10_2;
+    bool one_field, odd_field;
+} htx_scissor;
+
+typedef struct htx_state {
+    uint32_t modes, render; /* the words of SetOtherModes: HTX_MODE_* and HTX_RENDER_* */
+    uint32_t combine_words[2];
+    htx_combine_cycle combine[2];
+    htx_scissor scissor;
+    htx_image color_image, texture_image;
+    uint32_t depth_address;
+    htx_tile tile[8];
+
+    uint32_t fill_color;
+    htx_color prim, env, blend, fog;
+    htx_color key_center, key_scale, key_width;
+    int32_t prim_lod_fraction, min_lod;
+    uint32_t prim_depth, prim_depth_slope;
+    int32_t convert[4]; /* K0 to K3, in 256ths */
+    int32_t k4, k5;
+
+    uint32_t primitives; /* counts them, so that each gets other noise */
+} htx_state;
+
+/* The pipeline is never cleared, so a stage that reads too early sees the pixel before, even one
+ * of an earlier primitive. */
+typedef struct htx_leftovers {
+    htx_color combined;
+    htx_color memory;
+    int32_t memory_slope_log2;
+    uint32_t odd_bits; /* see bytes.h */
+} htx_leftovers;
+
+/* TMEM is 2,048 halfwords: a low and a high half, each of four banks side by side. */
+enum { TMEM_HALFWORDS = 2048, TMEM_HIGH_HALF = 1024 };
+
+static inline bool has_mode(const htx_state *state, uint32_t flags)
+{
+    return state->modes & flags;
+}
+
+static inline bool has_render(const htx_state *state, uint32_t flags)
+{
+    return state->render & flags;
+}
+
+static inline htx_cycle cycle_type(const htx_state *state)
+{
+    return (htx_cycle)field(state->modes, 20, 2);
+}
+
+/* The two-bit fields, in place, to compare with their HTX_MODE_* and HTX_RENDER_* values. */
+enum {
+    ALPHA_DITHER_FIELD = 3 << 4,
+    COLOR_DITHER_FIELD = 3 << 6,
+    COVERAGE_FIELD = 3 << 8,
+    DEPTH_FIELD = 3 << 10
+};
+
+typedef struct htx_blend_selectors {
+    uint32_t p, a, m, b;
+} htx_blend_selectors;
+
+static inline htx_blend_selectors blend_selectors(uint32_t render, unsigned cycle)
+{
+    uint32_t word = render << 2 * cycle;
+    return (htx_blend_selectors){field(word, 30, 2), field(word, 26, 2), field(word, 22, 2),
+                                 field(word, 18, 2)};
+}
+
+/* A 4-bit image is addressed as if its pixels were bytes. */
+static inline uint32_t bytes_per_pixel(const htx_image *image)
+{
+    return image->size == HTX_4BIT ? 1 : 1U << (image->size - 1);
+}
+
+__attribute__((always_inline)) static inline uint32_t pixel_address(const htx_image *image,
+                                                                    int32_t x, int32_t y)
+{
+    uint32_t bytes = bytes_per_pixel(image);
+    return (image->address & -bytes) + ((uint32_t)y * image->width + (uint32_t)x) * bytes;
+}
+
+/* The first scanline below the scissor. */
+static inline int32_t scissor_end_row(const htx_state *state)
+{
+    return (state->scissor.bottom_10_2 + 3) >> 2;
+}
+
+/* The depth image borrows the colour image's width. */
+static inline uint32_t depth_address(const htx_state *state, int32_t x, int32_t y)
+{
+    return (state->depth_address & ~1U) +
+           ((uint32_t)y * state->color_image.width + (uint32_t)x) * 2;
+}
+
+#endif

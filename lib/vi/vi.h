@@ -1,0 +1,94 @@
+/* The video interface: its registers, and the field that a back end makes from them. */
+#ifndef HTX_VI_VI_H
+#define HTX_VI_VI_H
+
+#include "lib/base/bits.h"
+#include "lib/base/memory.h"
+
+#include <halftexel/video.h>
+
+typedef struct htx_vi {
+    uint32_t registers[HTX_VI_REGISTER_COUNT];
+    uint32_t fields; /* scanned out since reset */
+
+    /* Of the last field. The height is 0 unless it was interlaced. */
+    uint32_t woven_height;
+    bool odd_rows, current_bit;
+} htx_vi;
+
+/* Output pixel n along an axis shows the frame at start + n * step. */
+typedef struct htx_vi_axis {
+    uint32_t start_22_10, step_2_10;
+    uint32_t count;
+} htx_vi_axis;
+
+/* The part of one field that is not black. */
+typedef struct htx_vi_field {
+    htx_memory memory;
+    uint32_t origin;     /* the address of the frame, on a whole pixel */
+    uint32_t pixel_size; /* 2 or 4 bytes */
+    uint32_t width;      /* pixels from one row of the frame to the next */
+    htx_vi_axis x, y;
+    bool antialias, dither_filter, divot, interpolate, gamma, gamma_dither;
+    uint32_t number;
+
+    uint8_t *pixels; /* its top left corner in the caller's picture */
+    size_t stride;
+} htx_vi_field;
+
+enum { VI_FULL_COVERAGE = 7, VI_STEP_ONE = 1 << 10 };
+
+/* The frame's pixel at or before output pixel n. */
+static inline uint32_t vi_whole(htx_vi_axis axis, uint32_t n)
+{
+    return (axis.start_22_10 + n * axis.step_2_10) >> 10;
+}
+
+/* The weight, in 32nds, of the pixel after that one. */
+static inline uint32_t vi_fraction(const htx_vi_field *video, htx_vi_axis axis, uint32_t n)
+{
+    return video->interpolate ? field(axis.start_22_10 + n * axis.step_2_10, 5, 5) : 0;
+}
+
+/* The frame has no edges: before a row is the end of the row above, and so on round memory. */
+static inline uint32_t vi_address(const htx_vi_field *video, uint32_t column, uint32_t row)
+{
+    return video->origin + (row * video->width + column) * video->pixel_size;
+}
+
+/* A flaw in the chip. When several lines in turn lie between the same two rows, the last of them
+ * filters the lower row without the one below that, which has not been fetched. */
+static inline bool vi_misses_row_below(const htx_vi_field *video, uint32_t line)
+{
+    uint32_t row = vi_whole(video->y, line);
+    return line > 0 && vi_whole(video->y, line - 1) == row && vi_whole(video->y, line + 1) != row;
+}
+
+/* Sixteen bits that set this line's noise apart from that of other lines and fields. */
+static inline uint32_t vi_noise_seed(const htx_vi_field *video, uint32_t line)
+{
+    uint32_t hash = (video->number * HTX_PICTURE_HEIGHT_MAX + line) * 0x9E3779B1U;
+    return (hash ^ hash >> 15) * 0x85EBCA6BU >> 16;
+}
+
+uint32_t htx_vi_height(const htx_vi *vi);
+
+/* Moves on to the next field and paints its black parts. Returns whether anything is left, which
+ * `video` then describes. */
+bool htx_vi_begin_field(htx_vi *vi, const htx_memory *memory, uint8_t *picture, size_t stride,
+                        htx_vi_field *video);
+
+/* --- The reference --- */
+
+typedef struct htx_vi_pixel {
+    uint8_t channel[3];
+    uint8_t coverage; /* the covered eighths, less one */
+} htx_vi_pixel;
+
+/* The pixel at an address of the frame, after anti-aliasing or the dither filter. */
+htx_vi_pixel htx_ref_vi_filter(const htx_vi_field *video, uint32_t address, bool misses_row_below);
+htx_vi_pixel htx_ref_vi_divot(htx_vi_pixel left, htx_vi_pixel center, htx_vi_pixel right);
+
+void htx_ref_scanout(const htx_vi_field *video);
+
+#endif

@@ -1,0 +1,24 @@
+#include "simd/dispatch.h"
+
+extern const htx_backend_ops htx_sse2_backend, htx_avx2_backend, htx_avx512_backend,
+    htx_neon_backend;
+
+const htx_backend_ops *htx_simd_backend(htx_backend backend)
+{
+#if HTX_SIMD_X86
+    __builtin_cpu_init(); /* in case the caller is itself a constructor */
+    if (backend == HTX_BACKEND_SSE2)
+        return &htx_sse2_backend;
+    if (backend == HTX_BACKEND_AVX2 && __builtin_cpu_supports("avx2"))
+        return &htx_avx2_backend;
+    if (backend == HTX_BACKEND_AVX512 && __builtin_cpu_supports("avx512bw") &&
+        __builtin_cpu_supports("avx512vl"))
+        return &htx_avx512_backend;
+#elif HTX_SIMD_NEON
+    if (backend == HTX_BACKEND_NEON)
+        return &htx_neon_backend;
+#else
+    (void)backend;
+#endif
+    return NULL;
+}

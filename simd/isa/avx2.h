@@ -1,0 +1,146 @@
+/* AVX2. See vector.h. */
+#ifndef HTX_SIMD_ISA_AVX2_H
+#define HTX_SIMD_ISA_AVX2_H
+
+#include <immintrin.h>
+
+#define KERNEL(name) htx_avx2_##name
+#define X(name) _mm256_##name
+#define OWN_PICK
+typedef __m256i native;
+enum { SHUFFLED_TABLE = 64 };
+
+INLINE wide repeat(quad words)
+{
+    return (wide)_mm256_broadcastsi128_si256((__m128i)words);
+}
+
+#include "simd/isa/lane_masks.h"
+#include "simd/isa/x86.h"
+
+INLINE vec pick(mask where, vec a, vec b)
+{
+    return (vec)_mm256_blendv_epi8((native)b, (native)a, (native)where);
+}
+
+INLINE bool any(mask where)
+{
+    return _mm256_movemask_epi8((native)where);
+}
+
+INLINE __m128i low_granule(vec value)
+{
+    return _mm256_castsi256_si128((native)value);
+}
+
+INLINE __m128i high_granule(vec value)
+{
+    return _mm256_extracti128_si256((native)value, 1);
+}
+
+INLINE int least(vec value)
+{
+    return _mm_extract_epi16(
+        _mm_minpos_epu16(_mm_min_epi16(low_granule(value), high_granule(value))), 0);
+}
+
+INLINE vec power_of_two(vec n)
+{
+    /* Bytes 0 to 7 of the table are the powers, and the high byte looks eight further on. */
+    native powers = (native)repeat((quad){0x08040201, 0x80402010, 0, 0});
+    return (vec)_mm256_shuffle_epi8(powers, (native)((n << 8 | n) ^ 0x0800));
+}
+
+INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t count)
+{
+    /* The gather instruction takes twice as long on Zen 3, and longer on a patched Intel. */
+    if (size > SHUFFLED_TABLE) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++) {
+            const index_pair *at = in_memory(&values[i]);
+            values[i] =
+                (vec)_mm256_set_m128i(eight_entries(table, at + 4), eight_entries(table, at));
+        }
+        return;
+    }
+    /* Eight entries a shuffle. Each round replaces the lanes whose entry is that far on or more,
+     * as a byte index that has gone negative gives zero. */
+    native at[4];
+    native before = (native)repeat(load_quad(table));
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        at[i] = (native)(values[i] * 0x0202 + 0x0100);
+        values[i] = (vec)_mm256_shuffle_epi8(before, at[i]);
+    }
+    for (size_t first = 8; first < size; first += 8) {
+        native entries = (native)repeat(load_quad(table + first));
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++) {
+            at[i] = _mm256_sub_epi8(at[i], _mm256_set1_epi8(16));
+            values[i] ^= (vec)_mm256_shuffle_epi8(entries ^ before, at[i]);
+        }
+        before = entries;
+    }
+}
+
+#define OWN_LOOK_UP_BYTES
+INLINE vec look_up_bytes(const uint16_t *table, const uint16_t *halfwords)
+{
+    return (vec)_mm256_set_m128i(eight_entries_of_bytes(table, halfwords + 4),
+                                 eight_entries_of_bytes(table, halfwords));
+}
+
+INLINE lane_bytes narrow(vec value)
+{
+    return (lane_bytes)_mm_packus_epi16(low_granule(value), high_granule(value));
+}
+
+INLINE vec deal(vec value)
+{
+    return (vec)_mm256_permute4x64_epi64((native)value, 0xD8);
+}
+
+INLINE vec deal_words(vec value)
+{
+    return (vec)_mm256_permutevar8x32_epi32((native)value, (native)(wide){0, 2, 4, 6, 1, 3, 5, 7});
+}
+
+INLINE vec narrow_pair(vec a, vec b)
+{
+    return deal((vec)_mm256_packus_epi16((native)a, (native)b));
+}
+
+INLINE vec load_bytes(const uint8_t *from)
+{
+    return (vec)_mm256_cvtepu8_epi16(load_128(from, 0, 0));
+}
+
+INLINE vec gather(const uint8_t *base, const uint32_t *at, size_t scale)
+{
+    return (vec)_mm256_set_m128i(load_128(base, at[1], scale), load_128(base, at[0], scale));
+}
+
+INLINE void scatter(uint8_t *base, const uint32_t *at, size_t scale, vec value)
+{
+    uint32_t first = at[0];
+    base = afresh(base);
+    store_128(base, at[1], scale, high_granule(value));
+    store_128(base, first, scale, low_granule(value));
+}
+
+INLINE vec gather_bytes(const uint8_t *base, const uint32_t *at, size_t scale)
+{
+    return (vec)_mm256_cvtepu8_epi16(
+        _mm_set_epi64x(load_64(base, at[1], scale), load_64(base, at[0], scale)));
+}
+
+INLINE void scatter_bytes(uint8_t *base, const uint32_t *at, size_t scale, vec value)
+{
+    uint32_t first = at[0];
+    base = afresh(base);
+    __m128i bytes = (__m128i)narrow(value);
+    store_64(base, at[1], scale, bytes[1]);
+    store_64(base, first, scale, bytes[0]);
+}
+
+#endif

@@ -1,0 +1,261 @@
+/* The vectors that the kernels are written on. The build names one instruction set's header, which
+ * gives VECTOR_BYTES, the `mask` type and the operations that C's operators lack:
+ *
+ *   greater(a, b), equal(a, b)   signed comparisons. Masks combine with &, | and ~.
+ *   pick(m, a, b), any(m)        a where m holds, else b; whether it holds anywhere
+ *   keep(m, a), increment(m, a)  a where m holds, else 0; a + 1 where it holds, else a
+ *   minimum, maximum             signed
+ *   least(v)                     the smallest lane, as a scalar; all lanes must be positive
+ *   sub_or_zero(a, b)            unsigned, stopping at zero
+ *   mul_high, mul_high_unsigned  the top half of the product, but not of -32768 by -32768
+ *   power_of_two(n)              for n from 0 to 15
+ *   look_up(table, size, v, n)   replaces each lane of v[0] to v[n - 1] with that entry. Lanes
+ *                                must be below `size`, and n at most 4. It may read LOOK_UP_SLACK
+ *                                entries past the end. Up to SHUFFLED_TABLE entries it
+ *                                shuffles, in a time that grows with `size`.
+ *                                With WIDE_SHUFFLES, 64 entries take one or two instructions.
+ *   look_up_bytes(table, p)      the entries, out of 256, for the next LANES bytes of TMEM
+ *   swap_halves(v)               exchanges the lanes of each 32-bit word
+ *   swap_bytes(v)                and the bytes of each lane
+ *   swap_words(v)                and the words of each 64 bits
+ *   min_bytes, max_bytes, average_bytes   of unsigned bytes; the average rounds up
+ *   narrow_pair(a, b)            all of a's lanes and then b's, each below 256, as bytes
+ *   deal(v)                      so that zip_words() of two such gives their words in order
+ *   deal_words(v)                the same for zip_bytes() followed by zip()
+ *   square_root(v)               of each word, which must be below 65536, rounded down
+ *   load_bytes(p), narrow(v)     a byte in memory to each lane, and each lane, below 256, to a byte
+ *
+ * A granule is 128 bits: eight lanes, or four words. These work within each granule:
+ *
+ *   swap_doublewords(v)          exchanges its two halves
+ *   SPREAD(v, lane)              copies one of its lanes to all
+ *   pick_bytes(v, i)             for each byte of i, which is below 128, byte i % 16 of v. Only if
+ *                                HAS_SHUFFLES.
+ *   per_granule(values)          values[g] in each lane of granule g. It may read eight.
+ *   repeat(quad)                 the same four words in each
+ *   unzip(a, b, &even, &odd), zip(even, odd, &a, &b)   between two granules' lanes and their
+ *                                even and odd ones
+ *   zip_bytes, zip_words         as zip(), on bytes and on words
+ *   gather, gather_bytes         granule g from base + at[g] * scale
+ *   scatter, scatter_bytes       the reverse, last granule first
+ */
+#ifndef HTX_SIMD_ISA_VECTOR_H
+#define HTX_SIMD_ISA_VECTOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
+
+#if defined(HTX_ISA_AVX512)
+#define VECTOR_BYTES 64
+#elif defined(HTX_ISA_AVX2)
+#define VECTOR_BYTES 32
+#else
+#define VECTOR_BYTES 16
+#endif
+
+enum { LANES = VECTOR_BYTES / 2, GRANULES = VECTOR_BYTES / 16, LOOK_UP_SLACK = 64 };
+
+typedef uint16_t vec __attribute__((vector_size(VECTOR_BYTES)));
+typedef int16_t signed_vec __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint32_t wide __attribute__((vector_size(VECTOR_BYTES)));
+typedef int32_t signed_wide __attribute__((vector_size(VECTOR_BYTES)));
+typedef float floats __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint8_t lane_bytes __attribute__((vector_size(LANES)));
+typedef uint32_t quad __attribute__((vector_size(16)));
+
+INLINE vec splat(int64_t value)
+{
+    return (vec){0} + (uint16_t)value;
+}
+
+INLINE wide splat_wide(uint32_t value)
+{
+    return (wide){0} + value;
+}
+
+INLINE vec load(const void *from)
+{
+    vec value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+INLINE void store(void *to, vec value)
+{
+    memcpy(to, &value, sizeof value);
+}
+
+INLINE quad load_quad(const void *from)
+{
+    quad value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+/* 0, 1, 2 ... */
+INLINE vec lane_numbers(void)
+{
+    static const uint16_t numbers[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
+                                         11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
+                                         22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+    return load(numbers);
+}
+
+#if defined(HTX_ISA_AVX512)
+#include "simd/isa/avx512.h"
+#elif defined(HTX_ISA_AVX2)
+#include "simd/isa/avx2.h"
+#elif defined(__aarch64__)
+#include "simd/isa/neon.h"
+#else
+#include "simd/isa/sse2.h"
+#endif
+
+enum { HAS_SHUFFLES = SHUFFLED_TABLE > 0 };
+
+#ifndef OWN_LOOK_UP_BYTES
+INLINE vec look_up_bytes(const uint16_t *table, const uint16_t *halfwords)
+{
+    vec entries = swap_halves(load_bytes((const uint8_t *)halfwords));
+    look_up(table, 256, &entries, 1);
+    return entries;
+}
+#endif
+
+INLINE lane_bytes load_lane_bytes(const uint8_t *from)
+{
+    lane_bytes value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+/* Shifts right, keeping the sign. */
+INLINE vec shift_signed(vec value, int bits)
+{
+    return (vec)((signed_vec)value >> (int16_t)bits);
+}
+
+INLINE vec clamp(vec value, int low, int high)
+{
+    return minimum(maximum(value, splat(low)), splat(high));
+}
+
+INLINE mask everywhere(void)
+{
+    return equal(splat(0), splat(0));
+}
+
+INLINE mask is_zero(vec value)
+{
+    return equal(value, splat(0));
+}
+
+/* `one_bit` has one bit set. */
+INLINE mask has_bit(vec value, int one_bit)
+{
+    return equal(value & splat(one_bit), splat(one_bit));
+}
+
+INLINE mask nowhere(void)
+{
+    return ~everywhere();
+}
+
+/* Where both conditions hold; the second is the same in all lanes. */
+INLINE mask only_if(bool condition, mask where)
+{
+    return condition ? where : nowhere();
+}
+
+/* 0 to 7 in each granule. */
+INLINE vec lanes_in_granule(void)
+{
+    return lane_numbers() & 7;
+}
+
+/* The granule's number in each of its words. */
+INLINE wide granule_numbers(void)
+{
+    return (wide)lane_numbers() >> 19;
+}
+
+INLINE mask odd_lanes(void)
+{
+    return has_bit(lane_numbers(), 1);
+}
+
+/* The even lanes, or the odd ones, as whole words; and the way back. */
+INLINE wide even_words(vec value)
+{
+    return (wide)value & 0xFFFF;
+}
+
+INLINE wide odd_words(vec value)
+{
+    return (wide)value >> 16;
+}
+
+INLINE vec from_words(wide even, wide odd)
+{
+    return (vec)(even | odd << 16);
+}
+
+INLINE floats to_floats(wide value)
+{
+    return __builtin_convertvector((signed_wide)value, floats);
+}
+
+/* The index of the highest set bit, by way of a float's exponent. No lane may be zero. */
+INLINE vec log2_of(vec value)
+{
+    return from_words((wide)to_floats(even_words(value)) >> 23,
+                      (wide)to_floats(odd_words(value)) >> 23) -
+           127;
+}
+
+/* zip() and unzip() for 2 * LANES halfwords in memory, in their order there. */
+INLINE void store_zipped(void *to, vec even, vec odd)
+{
+    const uint32_t every_other[4] = {0, 2, 4, 6};
+    vec first;
+    vec second;
+    zip(even, odd, &first, &second);
+    scatter(to, every_other, 16, first);
+    scatter((uint8_t *)to + 16, every_other, 16, second);
+}
+
+INLINE void load_unzipped(const void *from, vec *even, vec *odd)
+{
+    const uint32_t every_other[4] = {0, 2, 4, 6};
+    unzip(gather(from, every_other, 16), gather((const uint8_t *)from + 16, every_other, 16), even,
+          odd);
+}
+
+INLINE uint16_t *lanes_of(vec *values)
+{
+    return (uint16_t *)values;
+}
+
+/* The largest lane; all lanes must be positive. */
+INLINE int greatest(vec value)
+{
+    return INT16_MAX - least(INT16_MAX - value);
+}
+
+/* Between halfwords in order and RDRAM's bytes. The address must be a multiple of four if the
+ * layout is `swizzled`. */
+INLINE vec in_layout(vec value, bool swizzled)
+{
+    /* One shuffle for both keeps a branch out of every loop. */
+    static const quad orders[2] = {{0x02030001, 0x06070405, 0x0A0B0809, 0x0E0F0C0D},
+                                   {0x01000302, 0x05040706, 0x09080B0A, 0x0D0C0F0E}};
+    if (HAS_SHUFFLES)
+        return pick_bytes(value, (vec)repeat(orders[swizzled]));
+    return swizzled ? swap_halves(value) : swap_bytes(value);
+}
+
+#endif

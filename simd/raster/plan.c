@@ -1,0 +1,227 @@
+/* From the modes and the combiner's selectors to a plan: terms that cannot matter are folded away,
+ * and what is left says which stages run. */
+#include "simd/raster/plan.h"
+
+typedef struct planner {
+    const htx_state *state;
+    pixel_batch *batch;
+    draw_plan *plan;
+    unsigned cycle;
+    uint32_t byte_inputs;
+} planner;
+
+static htx_formula fold(htx_formula formula)
+{
+    if (formula.a == formula.b || formula.c == IN_ZERO)
+        return (htx_formula){IN_ZERO, IN_ZERO, IN_ZERO, formula.d};
+    return formula;
+}
+
+static htx_combine_cycle fold_cycle(htx_combine_cycle cycle)
+{
+    return (htx_combine_cycle){fold(cycle.color), fold(cycle.alpha)};
+}
+
+static operand constant_at(draw_plan *plan, const int32_t *source)
+{
+    size_t i = 0;
+    while (i < plan->constant_count && plan->constants[i].source != source)
+        i++;
+    plan->constants[i].source = source;
+    plan->constant_count += i == plan->constant_count;
+    return (operand){&plan->constants[i].value, 0};
+}
+
+static operand channel_of(draw_plan *plan, const htx_color *color, unsigned channel)
+{
+    const int32_t *channels[] = {&color->r, &color->g, &color->b, &color->a};
+    return constant_at(plan, channels[channel]);
+}
+
+/* Texels move up as the pipeline runs: the last cycle's TEXEL1 is the next pixel's first. */
+static operand texel_input(const planner *in, unsigned which, unsigned channel)
+{
+    if (in->cycle == 1 && which == 1)
+        return varying(in->batch->next_texel[channel]);
+    return varying(in->batch->texel[in->cycle == 1 ? in->plan->two_cycles : which][channel]);
+}
+
+static operand input(const planner *in, unsigned which, unsigned channel)
+{
+    static const int32_t zero = 0;
+    static const int32_t one = 256;
+    const htx_state *state = in->state;
+    if (which >= IN_COMBINED_ALPHA && which <= IN_ENV_ALPHA) {
+        which -= IN_COMBINED_ALPHA;
+        channel = ALPHA;
+    }
+    switch (which) {
+    case IN_COMBINED: return in->plan->combine[0].result[channel];
+    case IN_TEXEL0:
+    case IN_TEXEL1: return texel_input(in, which - IN_TEXEL0, channel);
+    case IN_PRIM: return channel_of(in->plan, &state->prim, channel);
+    case IN_SHADE: return varying(in->batch->shade[channel]);
+    case IN_ENV: return channel_of(in->plan, &state->env, channel);
+    case IN_KEY_CENTER: return channel_of(in->plan, &state->key_center, channel);
+    case IN_KEY_SCALE: return channel_of(in->plan, &state->key_scale, channel);
+    case IN_K4: return constant_at(in->plan, &state->k4);
+    case IN_K5: return constant_at(in->plan, &state->k5);
+    case IN_NOISE: return varying(in->batch->noise);
+    case IN_LOD_FRACTION: return varying(in->batch->lod_fraction);
+    case IN_PRIM_LOD_FRACTION: return constant_at(in->plan, &state->prim_lod_fraction);
+    default: return constant_at(in->plan, which == IN_ONE ? &one : &zero);
+    }
+}
+
+/* The inputs that are from 0 to 255, as long as the texels are. */
+enum {
+    BYTE_INPUTS = 1 << IN_PRIM | 1 << IN_PRIM_ALPHA | 1 << IN_ENV | 1 << IN_ENV_ALPHA | USES_SHADE |
+                  USES_TEXEL0 | USES_TEXEL1
+};
+
+static bool multiplies_bytes(const planner *in, htx_formula formula)
+{
+    uint32_t factors = 1U << formula.a | 1U << formula.c;
+    return formula.b == IN_ZERO && formula.d == IN_ZERO && !(factors & ~in->byte_inputs);
+}
+
+static bool gives_bytes(const planner *in, htx_formula formula)
+{
+    return multiplies_bytes(in, formula) ||
+           (formula.c == IN_ZERO && bit(in->byte_inputs, formula.d));
+}
+
+static combiner_step step_for(const planner *in, htx_formula formula, unsigned channel)
+{
+    combiner_step step = {
+        .a = input(in, formula.a, channel),
+        .b = input(in, formula.b, channel),
+        .c = input(in, formula.c, channel),
+        .d = input(in, formula.d, channel),
+        .modulates = multiplies_bytes(in, formula),
+        .result = in->batch->combined[in->cycle][channel],
+    };
+    step.modulates &= step.a.step || step.c.step;
+    return step;
+}
+
+static void plan_cycle(const planner *in, htx_combine_cycle formulas)
+{
+    combiner_cycle *cycle = &in->plan->combine[in->cycle];
+    for (unsigned channel = RED; channel <= ALPHA; channel++) {
+        htx_formula formula = channel == ALPHA ? formulas.alpha : formulas.color;
+        if (formula.c == IN_ZERO) {
+            cycle->result[channel] = input(in, formula.d, channel);
+        } else {
+            combiner_step *step = &cycle->steps[cycle->step_count++];
+            *step = step_for(in, formula, channel);
+            cycle->result[channel] = varying(step->result);
+        }
+    }
+}
+
+static bool blends_with_memory(htx_blend_selectors select)
+{
+    return select.p == HTX_BLEND_MEMORY || select.m == HTX_BLEND_MEMORY ||
+           select.b == HTX_BLEND_B_MEMORY;
+}
+
+static void plan_blender(const htx_state *state, pixel_batch *batch, draw_plan *plan)
+{
+    enum {
+        FLAGS = 0x7FFF &
+                ~(HTX_RENDER_ALPHA_COMPARE | HTX_RENDER_RANDOM_THRESHOLD | HTX_RENDER_PRIM_DEPTH)
+    };
+    htx_blend_selectors first = blend_selectors(state->render, 0);
+    htx_blend_selectors last = blend_selectors(state->render, plan->two_cycles);
+    bool weighs_one = first.b == HTX_BLEND_B_INVERSE ||
+                      (first.b == HTX_BLEND_B_ONE && first.a == HTX_BLEND_A_ZERO);
+    bool passes = weighs_one && first.m == HTX_BLEND_PIXEL &&
+                  (first.p == HTX_BLEND_PIXEL || first.a == HTX_BLEND_A_ZERO);
+    plan->blends_first = plan->two_cycles && !passes;
+    plan->previous_memory = plan->blends_first && blends_with_memory(first);
+    plan->next_shade_alpha = plan->two_cycles && last.a == HTX_BLEND_A_SHADE;
+    plan->shade_alpha |= first.a == HTX_BLEND_A_SHADE || last.a == HTX_BLEND_A_SHADE;
+    plan->blender_shade_alpha =
+        varying(plan->two_cycles ? batch->next_shade_alpha : batch->shade[ALPHA]);
+    for (unsigned channel = RED; channel <= BLUE; channel++)
+        plan->blender_color[channel] =
+            plan->blends_first ? varying(batch->blended[channel]) : plan->color[channel];
+
+    plan->threshold = has_render(state, HTX_RENDER_RANDOM_THRESHOLD)
+                          ? varying(batch->threshold)
+                          : constant_at(plan, &state->blend.a);
+    plan->render = (state->render & FLAGS) | HTX_BLENDER(0, last.p, last.a, last.m, last.b);
+    plan->merge = KERNEL(find_merge)(plan->render);
+}
+
+static void plan_texture(const htx_state *state, uint32_t first, uint32_t last, draw_plan *plan)
+{
+    uint32_t inputs = first | last;
+    bool second = plan->two_cycles && (first & USES_TEXEL1 || last & USES_TEXEL0);
+    bool chained = second && has_mode(state, HTX_MODE_CONVERT_ONE);
+    plan->samples = second ? 2 : inputs & (USES_TEXEL0 | USES_TEXEL1) ? 1 : 0;
+    plan->texel_color = chained || inputs & (1 << IN_TEXEL0 | 1 << IN_TEXEL1);
+    plan->texel_alpha = inputs & (1 << IN_TEXEL0_ALPHA | 1 << IN_TEXEL1_ALPHA);
+    plan->lod_fraction = inputs & USES_LOD;
+    plan->wants_lod = plan->lod_fraction || (plan->samples && has_mode(state, HTX_MODE_LOD));
+    plan->next_texel = last & USES_TEXEL1;
+}
+
+void KERNEL(make_plan)(const htx_state *state, pixel_batch *batch, draw_plan *plan)
+{
+    plan->two_cycles = cycle_type(state) == HTX_2CYCLE;
+    plan->keys = has_mode(state, HTX_MODE_CHROMA_KEY);
+    htx_combine_cycle first = fold_cycle(state->combine[0]);
+    htx_combine_cycle last = fold_cycle(state->combine[1]);
+    uint8_t keyed_input = state->combine[1].color.a;
+    uint32_t first_inputs = plan->two_cycles ? cycle_inputs(first) : 0;
+    uint32_t last_inputs = cycle_inputs(last) | (plan->keys ? 1U << keyed_input : 0);
+    uint32_t inputs = first_inputs | last_inputs;
+    plan->constant_count = 0;
+    plan->recurrent = (plan->two_cycles ? first_inputs : last_inputs) & USES_COMBINED;
+    if (plan->recurrent)
+        return;
+
+    planner in = {state, batch, plan, 0, BYTE_INPUTS};
+    plan->combine[0].step_count = plan->combine[1].step_count = 0;
+    if (plan->two_cycles) {
+        plan_cycle(&in, first);
+        in.byte_inputs |= (gives_bytes(&in, first.color) ? 1U << IN_COMBINED : 0) |
+                          (gives_bytes(&in, first.alpha) ? 1U << IN_COMBINED_ALPHA : 0);
+    }
+    in.cycle = 1;
+    plan_cycle(&in, last);
+    memcpy(plan->color, plan->combine[1].result, sizeof plan->color);
+    for (unsigned channel = RED; channel <= BLUE && plan->keys; channel++) {
+        plan->key[channel] = step_for(&in, last.color, channel);
+        plan->color[channel] = input(&in, keyed_input, channel);
+    }
+
+    plan->shade_color = inputs & 1 << IN_SHADE;
+    plan->shade_alpha = inputs & 1 << IN_SHADE_ALPHA;
+    plan->reads_depth = has_render(state, HTX_RENDER_DEPTH_COMPARE);
+    plan->uses_depth = plan->reads_depth || has_render(state, HTX_RENDER_DEPTH_UPDATE);
+    plan->dithers_color = (state->modes & COLOR_DITHER_FIELD) != HTX_MODE_COLOR_DITHER_OFF;
+    plan->dithers_alpha = (state->modes & ALPHA_DITHER_FIELD) != HTX_MODE_ALPHA_DITHER_OFF;
+    plan->random = inputs & USES_NOISE || has_render(state, HTX_RENDER_RANDOM_THRESHOLD) ||
+                   (state->modes & COLOR_DITHER_FIELD) == HTX_MODE_COLOR_DITHER_NOISE ||
+                   (state->modes & ALPHA_DITHER_FIELD) == HTX_MODE_ALPHA_DITHER_NOISE;
+    plan->noisy = plan->dithers_color || plan->dithers_alpha || plan->random;
+    plan_texture(state, first_inputs, last_inputs, plan);
+    plan_blender(state, batch, plan);
+
+    plan->next_alpha = plan->two_cycles && has_render(state, HTX_RENDER_ALPHA_COMPARE);
+    plan->looks_ahead = plan->next_texel || plan->next_alpha || plan->next_shade_alpha;
+    plan->sees_next_span =
+        plan->next_texel || (!plan->two_cycles && plan->wants_lod) ||
+        (plan->next_alpha && formula_inputs(first.alpha) & (USES_TEXEL0 | USES_TEXEL1 | USES_LOD));
+    plan->needs_rows = plan->looks_ahead || plan->sees_next_span || plan->previous_memory;
+    plan->culls = plan->reads_depth && plan->samples && !plan->needs_rows;
+}
+
+void KERNEL(refresh_constants)(draw_plan *plan)
+{
+    for (size_t i = 0; i < plan->constant_count; i++)
+        plan->constants[i].value = splat(((*plan->constants[i].source + 128) & 511) - 128);
+}

@@ -1,0 +1,116 @@
+/* From fetched texels to a colour: the palette, widening, and the three-point filter. */
+#include "simd/texture/texels.h"
+
+INLINE vec filtered(const vec weights[3], vec own, vec beside, vec below)
+{
+    return (own * weights[0] + beside * weights[1] + below * weights[2] + 16) >> 5;
+}
+
+INLINE colors tap_color(const pixel_batch *batch, texel_kind kind, size_t tap)
+{
+    return widened(kind, batch->taps[tap], batch->high_taps[tap]);
+}
+
+INLINE void filter_taps(const draw_plan *plan, pixel_batch *batch, const sampling *job,
+                        texel_kind kind, bool bilerp)
+{
+    bool color = plan->texel_color;
+    bool alpha = plan->texel_alpha;
+    plane *out = job->color;
+    size_t end = job->end;
+
+    for (size_t i = job->first; i < end; i++) {
+        colors result = tap_color(batch, kind, bilerp ? 3 * i : i);
+        if (bilerp) {
+            colors beside = tap_color(batch, kind, 3 * i + 1);
+            colors below = tap_color(batch, kind, 3 * i + 2);
+            vec weights[3] = {32 - batch->weights[0][i] - batch->weights[1][i],
+                              batch->weights[0][i], batch->weights[1][i]};
+            result = (colors){filtered(weights, result.r, beside.r, below.r),
+                              filtered(weights, result.g, beside.g, below.g),
+                              filtered(weights, result.b, beside.b, below.b),
+                              filtered(weights, result.a, beside.a, below.a)};
+        }
+        if (color) {
+            out[RED][i] = result.r;
+            out[GREEN][i] = result.g;
+            out[BLUE][i] = result.b;
+        }
+        if (alpha)
+            out[ALPHA][i] = result.a;
+    }
+}
+
+struct filter_kernel {
+    const char *name;
+    void (*run)(const draw_plan *plan, pixel_batch *batch, const sampling *job);
+};
+
+#define FORMATS(ROW)                                                                               \
+    ROW(rgba16, TEXEL_RGBA16)                                                                      \
+    ROW(ia16, TEXEL_IA16)                                                                          \
+    ROW(rgba32, TEXEL_RGBA32)                                                                      \
+    ROW(ia8, TEXEL_IA8)                                                                            \
+    ROW(ia4, TEXEL_IA4)                                                                            \
+    ROW(i8, TEXEL_I8)                                                                              \
+    ROW(i4, TEXEL_I4)
+
+#define DEFINE_KERNELS(format, kind)                                                               \
+    static void point_##format(const draw_plan *plan, pixel_batch *batch, const sampling *job)     \
+    {                                                                                              \
+        filter_taps(plan, batch, job, kind, false);                                                \
+    }                                                                                              \
+    static void bilerp_##format(const draw_plan *plan, pixel_batch *batch, const sampling *job)    \
+    {                                                                                              \
+        filter_taps(plan, batch, job, kind, true);                                                 \
+    }
+
+#define TABLE_ROW(format, kind)                                                                    \
+    [kind] = {{"point-" #format, point_##format}, {"bilerp-" #format, bilerp_##format}},
+
+FORMATS(DEFINE_KERNELS)
+
+void KERNEL(choose_filter)(htx_unit *unit, const sampling *job, tap_filter *filter)
+{
+    static const filter_kernel kernels[TEXEL_KINDS][2] = {FORMATS(TABLE_ROW)};
+    const htx_state *state = &unit->state;
+    uint32_t filters = job->second_cycle ? HTX_MODE_FILTER_1 : HTX_MODE_FILTER_0;
+    bool bilerp = has_mode(state, HTX_MODE_BILERP);
+    bool indexed = has_mode(state, HTX_MODE_TLUT);
+    texel_kind kind = indexed ? tlut_kind(state) : kind_of(job->tile);
+    *filter =
+        (tap_filter){&kernels[kind][bilerp], indexed ? KERNEL(palette_for)(unit, job->tile) : NULL,
+                     bilerp ? 3 : 1, kind == TEXEL_RGBA32};
+
+    if (!filter->kernel->run || job->tile->format == HTX_YUV || (indexed && !filter->palette) ||
+        !has_mode(state, filters) || (job->second_cycle && has_mode(state, HTX_MODE_CONVERT_ONE)) ||
+        (bilerp && has_mode(state, HTX_MODE_MID_TEXEL)))
+        filter->kernel = NULL;
+}
+
+static void apply_palette(const uint16_t *palette, unsigned size, vec *taps, size_t count)
+{
+    if (size == HTX_4BIT) {
+        for (size_t i = 0; i < count; i++) {
+            vec entry = index_of(taps[i], HTX_4BIT);
+            look_up(palette, palette_size(HTX_4BIT), &entry, 1);
+            taps[i] = entry;
+        }
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        taps[i] = index_of(taps[i], HTX_8BIT);
+    KERNEL(look_up_all)(palette, palette_size(HTX_8BIT), taps, count);
+}
+
+void KERNEL(filter)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, const sampling *job,
+                    const tap_filter *filter)
+{
+    if (filter->palette) {
+        ran(unit, job->tile->size == HTX_4BIT ? "palette-16" : "palette-256");
+        apply_palette(filter->palette, job->tile->size, batch->taps + job->first * filter->taps,
+                      (job->end - job->first) * filter->taps);
+    }
+    ran(unit, filter->kernel->name);
+    filter->kernel->run(plan, batch, job);
+}

@@ -1,0 +1,221 @@
+#!/bin/sh
+# Runs the command as its users do. Run it from the build folder.
+set -u
+fixtures=$(cd "$(dirname "$0")/../../fixtures" && pwd)
+build=$PWD
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work" || exit 1
+
+sprite=$fixtures/s2dex/obj-rect/g1-000
+other=$fixtures/s2dex/obj-rect/g2-003
+depth=$fixtures/rdp/depth/000-compare-opaque-aliased
+scene=$fixtures/scenes/2d-copy-scroll-rgba16.task.gz
+blended=$fixtures/scenes/2d-sprites-xlu.task.gz
+scanout=$fixtures/vi/000-plain-bits16-aa-always
+failures=0
+
+fail() {
+    echo "FAIL: $last: $*"
+    head -n 20 out err
+    failures=$((failures + 1))
+}
+
+# run STATUS ARGUMENT...
+run() {
+    want=$1
+    shift
+    last=$*
+    ${RUNNER-} "$build/halftexel" "$@" >out 2>err
+    got=$?
+    [ "$got" = "$want" ] || fail "exit $got, not $want"
+}
+
+says() { grep -q -e "$1" out || fail "no '$1' in the output"; }
+holds() { "$@" || fail "not so: $*"; }
+
+# refused CAUSE ARGUMENT...
+refused() {
+    cause=$1
+    shift
+    run 2 "$@"
+    [ "$(wc -l <err)" = 1 ] && grep -q -e "$cause" err || fail "not one line with '$cause'"
+}
+
+# The value of the first NAME=VALUE in the output.
+field() { sed -n "s/.* $1=\([^ ]*\).*/\1/p" out | head -n 1; }
+
+run 0 backends
+holds [ "$(head -n 1 out)" = ref ]
+run 0 --help
+for command in $(sed -n 's/^  \([a-z]*\) .*/\1/p' out); do
+    run 0 "$command" --help
+    says "^usage: halftexel $command"
+done
+refused "unknown command" draw
+refused "unknown option --colour" render --colour
+refused "needs FILE" render
+refused "from 1 to 64" render --threads 0 "$scene"
+refused "auto, ref" render --backend mmx "$scene"
+
+# render and lower
+run 0 render "$scene" -o last.png
+run 0 render "$scene" -o 'frame%02d.png' --backend ref --threads 2
+holds cmp last.png frame07.png
+run 1 diff frame00.png frame07.png
+run 0 diff "$scene" frame03.png --frame 3
+refused "no frame 8; the last is 7" diff "$scene" last.png --frame 8
+run 0 render "$sprite.task.gz" --dump-rdram a.bin --dump-hidden a.hidden -o a.png
+holds [ "$(wc -c <a.bin)" = 8388608 ]
+holds [ "$(wc -c <a.hidden)" = 4194304 ]
+run 0 lower "$sprite.task.gz" -o lowered.rdp.GZ
+holds gzip -t lowered.rdp.GZ
+run 0 render - --dump-rdram b.bin <lowered.rdp.GZ
+holds cmp a.bin b.bin
+run 0 list lowered.rdp.GZ
+holds [ "$(grep -c task out)" = 0 ]
+run 0 render "$scanout.rdp.gz" --vi -o vi.png
+run 0 render "$scanout.rdp.gz" -o shown.png
+refused "shown.png is [0-9]*x[0-9]*, and vi.png is 640x240" diff shown.png vi.png
+run 0 diff vi.png "$scanout.rdp.gz" --vi
+
+# A raw dump. The last frame covers its image, so drawing it again gives the same.
+run 0 list "$scene" --frame 7
+list=$(field address)
+generation=$(field generation)
+run 0 render "$scene" --dump-rdram little.bin
+run 0 render little.bin --list "$list" --generation "$generation" --byte-order little -o raw.png
+holds cmp raw.png last.png
+refused "needs --list" render little.bin
+refused "all of --list" render little.bin --list 0
+refused "this is a capture" render "$scene" --list 0 --generation 2 --byte-order big
+
+# Bad input, and output that cannot be finished
+gzip -dc "$scene" >plain
+head -c $(($(wc -c <plain) - 10)) plain >"cut"
+head -c 9000 "$scene" >cut.gz
+: >empty
+cp a.png kept.png
+refused "cut off" render cut -o kept.png
+refused "gzip data is cut off" lower cut.gz -o kept.png
+refused "cut off" lower cut -o kept.png
+refused "not a capture" render empty
+refused "No such file" render "$(printf 'two\nlines')"
+refused "directory" render .
+refused "cannot write" render plain -o missing/a.png
+[ -c /dev/full ] && refused "No space" render plain -o /dev/full
+last="a file past its size limit"
+(ulimit -f 8 && ${RUNNER-} "$build/halftexel" lower plain -o kept.png 2>err)
+holds [ $? = 2 ]
+holds cmp a.png kept.png
+holds [ -z "$(find . -name '.halftexel*')" ]
+last="a closed pipe"
+{ ${RUNNER-} "$build/halftexel" list "$blended" 2>err; echo $? >status; } | head -n 1 >out
+holds [ "$(cat status)" = 2 ]
+run 0 render cut --keep-going -o partial.png
+holds grep -q "warning.*cut off" err
+ln -s kept.png link.png
+run 0 render plain -o link.png
+holds cmp kept.png last.png
+
+# diff, explain and list
+run 0 diff "$sprite.task.gz"
+run 0 diff "$sprite.task.gz" "$sprite.rdp.gz"
+run 0 diff "$sprite.rdp.gz" "$sprite.want.gz"
+run 0 diff "$sprite.want.gz" a.png
+run 1 diff "$sprite.rdp.gz" "$other.want.gz"
+run 1 diff "$sprite.rdp.gz" "$other.rdp.gz" --json -o sheet.png
+says '"same":false.*"red":{"count":[1-9].*"coverage"'
+holds [ -s sheet.png ]
+run 0 diff "$sprite.rdp.gz" "$other.rdp.gz" --tolerance 31
+refused "is 96x64, and last.png is 320x240" diff a.png last.png
+cp a.png "$(printf 'say "\\\377\t".png')"
+run 0 diff --json say*.png a.png
+says '"a":"say \\"\\\\\\ufffd\\u0009\\".png"'
+run 0 explain "$blended" 100,100 --frame 0
+says "texel3 .*tmem=0x.*weight="
+says "blender1 .*result="
+says "entry .*ObjLoadTxRect"
+run 0 explain "$sprite.task.gz" 900,900
+says "No primitive"
+refused "X,Y" explain "$scene" 5
+run 0 list "$scene" --frame 0
+says "uObjBg .*frameW=320"
+says "#[0-9]* TextureRectangle .*dsdx=4"
+run 0 list "$scene" --warnings
+run 0 list "$scene" --image color --frame 3 -o listed.png
+holds cmp listed.png frame03.png
+for image in tile0 coverage depth; do
+    run 0 list "$depth.rdp.gz" --image $image -o $image.png
+done
+run 1 diff depth.png coverage.png
+refused "no command 99999" list "$scene" --image color --command 99999 -o none.png
+
+# verify, fuzz and bench
+mkdir cases
+cp "$sprite".* "$depth".* "$scanout".* cases
+cp "$scanout.rdp.gz" cases/shot.rdp.gz
+cp vi.png cases/shot.vi.png
+run 0 verify cases
+says "passed=4 failed=0"
+cp "$sprite.rdp.gz" cases/wrong.rdp.gz
+cp "$other.want.gz" cases/wrong.want.gz
+cp cut cases/cut.rdp
+cp "$other.want.gz" cases/cut.want.gz
+cp last.png cases/shot.vi.png
+ln -s . cases/loop
+run 1 verify cases --json
+says '"passed":3,"failed":3'
+run 0 fuzz --cases 50
+says "^50 cases"
+run 0 bench "$scene" --json --keys --time 0 --replays 1 --backend ref --layout console
+says '"frames":8,.*"ms_per_frame":[0-9].*"reference_share":1,.*"key":"copy rect'
+
+# Outside renderers, where shared libraries are built
+if [ -f "$build/.libs/faulty-peer.so" ]; then
+    good=$build/.libs/reference-peer.so
+    faulty=$build/.libs/faulty-peer.so
+    run 0 bench "$sprite.task.gz" "$depth.rdp.gz" --peer "$good" --peer "$faulty" --time 0
+    holds [ "$(grep -c 'peer.so .* same$' out)" = 4 ]
+    says "geometric mean"
+    run 0 verify "$sprite.task.gz" "$depth.rdp.gz" --peer "$faulty"
+    run 0 fuzz --cases 20 --peer "$good"
+    refused "cannot be two" diff "$scene" --peer "$good" --peer "$good"
+    refused "cannot load" diff "$scene" --peer plain
+
+    # The first frame's first sprites, so that each run is short.
+    run 0 lower "$blended" -o whole.rdp
+    head -c 271000 whole.rdp >start
+    run 0 lower start --keep-going -o sprites.rdp
+    run 0 diff sprites.rdp --peer "$faulty"
+    export FAULT FAULT_FROM=0
+    for FAULT in load fetch filter combiner blender; do
+        run 1 diff sprites.rdp --peer "$faulty"
+        holds [ "$(field stage)" = $FAULT ]
+        case $FAULT in
+        load) says "command .*number=35 LoadBlock" ;;
+        *) says "command .*number=38 TextureRectangle" ;;
+        esac
+        run 0 reduce sprites.rdp --peer "$faulty" -o small.rdp
+        holds [ "$(field commands)" -lt 20 ]
+        holds [ "$(field bytes)" -le 64 ]
+        run 1 diff small.rdp --peer "$faulty"
+    done
+    run 0 bench small.rdp --peer "$faulty" --time 0
+    says "bytes differ"
+    run 1 fuzz --peer "$faulty" -o found.rdp
+    run 1 diff found.rdp --peer "$faulty"
+
+    FAULT=load FAULT_FROM=1000
+    run 1 diff "$scene" --peer "$faulty"
+    says "entry .*BgRectCopy"
+    holds [ "$(field number)" -ge 1000 ]
+    holds [ "$(field number)" -lt 1010 ]
+    FAULT=stray
+    run 1 diff "$scene" --peer "$faulty"
+    says "stage=address address=0x700000"
+    unset FAULT
+    refused "nothing to reduce" reduce "$sprite.rdp.gz" --peer "$faulty" -o none.rdp
+fi
+
+[ $failures = 0 ]

@@ -1,8 +1,0 @@
-/* Apart, because the library's private names clash with the tests'. */
-#include "tests/core_sharing.h"
-#include "lib/context.h"
-
-bool has_idle_threads(const htx_context *context)
-{
-    return context->rdp.crew && !context->rdp.sharing;
-}

@@ -1,0 +1,225 @@
+#include "tools/cli/compare/shot.h"
+
+#include <halftexel/inspect.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A halfword and its two hidden bits, which are the lowest. Past the end of RDRAM all are zero. */
+static uint32_t read_18_bits(renderer *drawer, uint32_t address)
+{
+    uint8_t bytes[2];
+    address &= 0xFFFFFE;
+    if (address >= drawer->rdram_size)
+        return 0;
+    htx_read_rdram(drawer->view, address, bytes, sizeof bytes);
+    return (uint32_t)(bytes[0] << 10 | bytes[1] << 2 | (drawer->hidden[address / 2] & 3));
+}
+
+static uint32_t read_coverage(renderer *drawer, const htx_image *image, uint32_t index)
+{
+    if (image->size == HTX_32BIT)
+        return read_18_bits(drawer, (image->address & ~3U) + 4 * index + 2) >> 7 & 7;
+    return read_18_bits(drawer, image->address + 2 * index) >> (image->format == HTX_RGBA ? 0 : 7) &
+           7;
+}
+
+shot take_shot(renderer *drawer)
+{
+    htx_image image = frame_image(drawer);
+    htx_registers chip;
+    htx_get_registers(drawer->context, &chip);
+    uint32_t count = image.width * image.height;
+    fetch_hidden(drawer, 0, drawer->rdram_size);
+
+    shot taken = {.color = read_image(drawer, &image)};
+    taken.bits = image.size == HTX_16BIT && image.format == HTX_RGBA ? 5 : 8;
+    if (image.size >= HTX_16BIT && !(drawer->no_hidden && taken.bits == 5))
+        taken.coverage = allocate(count * sizeof *taken.coverage);
+    if (chip.depth_address)
+        taken.depth = allocate(count * sizeof *taken.depth);
+    for (uint32_t i = 0; i < count; i++) {
+        if (taken.coverage)
+            taken.coverage[i] = read_coverage(drawer, &image, i);
+        if (taken.depth)
+            taken.depth[i] =
+                htx_depth_value((uint16_t)(read_18_bits(drawer, chip.depth_address + 2 * i) >> 2));
+    }
+    return taken;
+}
+
+void free_shot(shot *taken)
+{
+    free(taken->color.pixels);
+    free(taken->coverage);
+    free(taken->depth);
+    *taken = (shot){0};
+}
+
+static void set_pixel(picture *on, size_t index, uint32_t r, uint32_t g, uint32_t b)
+{
+    memcpy(on->pixels + 4 * index, (const uint8_t[]){(uint8_t)r, (uint8_t)g, (uint8_t)b, 255}, 4);
+}
+
+picture plane_picture(const shot *taken, const uint32_t *plane, bool stretch)
+{
+    picture grey = new_picture(taken->color.width, taken->color.height);
+    size_t count = (size_t)grey.width * grey.height;
+    uint32_t least = stretch ? UINT32_MAX : 0;
+    uint32_t most = stretch ? 0 : 7;
+    for (size_t i = 0; stretch && i < count; i++) {
+        least = plane[i] < least ? plane[i] : least;
+        most = plane[i] > most ? plane[i] : most;
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t level = most > least ? (plane[i] - least) * 255 / (most - least) : 255;
+        set_pixel(&grey, i, level, level, level);
+    }
+    return grey;
+}
+
+/* However a screenshot widened five bits to eight, they are its top five. */
+static uint32_t value_at(const shot *side, unsigned bits, channel which, size_t index)
+{
+    if (which <= B)
+        return (uint32_t)side->color.pixels[4 * index + which] >> (8 - bits);
+    const uint32_t *plane = which == COVERAGE ? side->coverage : side->depth;
+    return plane ? plane[index] : 0;
+}
+
+/* Zero if it is within the tolerance. */
+static uint32_t error_at(const shot sides[2], const shot_difference *found, channel which,
+                         size_t index)
+{
+    if (!found->channels[which].compared)
+        return 0;
+    uint32_t a = value_at(&sides[0], found->bits, which, index);
+    uint32_t b = value_at(&sides[1], found->bits, which, index);
+    uint32_t error = a > b ? a - b : b - a;
+    return error > found->tolerance ? error : 0;
+}
+
+static void note_error(channel_difference *sum, uint32_t x, uint32_t y, uint32_t error)
+{
+    if (!error)
+        return;
+    if (sum->pixels++ == 0) {
+        sum->left = sum->right = x;
+        sum->top = y;
+    }
+    sum->left = x < sum->left ? x : sum->left;
+    sum->right = x > sum->right ? x : sum->right;
+    sum->bottom = y;
+    sum->largest = error > sum->largest ? error : sum->largest;
+}
+
+bool compare_shots(const shot sides[2], const char *const names[2], uint32_t tolerance,
+                   shot_difference *found)
+{
+    const picture *a = &sides[0].color;
+    const picture *b = &sides[1].color;
+    if (a->width != b->width || a->height != b->height)
+        return complain("the pictures differ in size: %s is %ux%u, and %s is %ux%u", names[0],
+                        a->width, a->height, names[1], b->width, b->height);
+    *found = (shot_difference){.bits = sides[sides[1].bits < sides[0].bits].bits,
+                               .tolerance = tolerance};
+    for (channel which = R; which <= B; which++)
+        found->channels[which].compared = true;
+    found->channels[COVERAGE].compared = !tolerance && sides[0].coverage && sides[1].coverage;
+    found->channels[DEPTH].compared = !tolerance && sides[0].depth && sides[1].depth;
+
+    for (uint32_t y = 0; y < a->height; y++) {
+        for (uint32_t x = 0; x < a->width; x++) {
+            bool differs = false;
+            for (channel which = R; which < CHANNEL_COUNT; which++) {
+                uint32_t error = error_at(sides, found, which, (size_t)y * a->width + x);
+                note_error(&found->channels[which], x, y, error);
+                differs |= error != 0;
+            }
+            note_error(&found->any, x, y, differs);
+        }
+    }
+    return true;
+}
+
+/* The first side in dark grey, with magenta where the colour differs and cyan where the rest does.
+ */
+static picture highlight(const shot sides[2], const shot_difference *found)
+{
+    picture marked = new_picture(sides->color.width, sides->color.height);
+    for (size_t i = 0; i < (size_t)marked.width * marked.height; i++) {
+        const uint8_t *color = sides->color.pixels + 4 * i;
+        uint32_t grey = (uint32_t)(color[0] + 2 * color[1] + color[2]) / 10;
+        if (error_at(sides, found, R, i) | error_at(sides, found, G, i) |
+            error_at(sides, found, B, i))
+            set_pixel(&marked, i, 255, 0, 255);
+        else if (error_at(sides, found, COVERAGE, i) | error_at(sides, found, DEPTH, i))
+            set_pixel(&marked, i, 0, 255, 255);
+        else
+            set_pixel(&marked, i, grey, grey, grey);
+    }
+    return marked;
+}
+
+typedef struct view {
+    uint32_t x, y, zoom;
+} view;
+
+/* Where a window starts if it is to be centred on `middle`, within `size`. */
+static uint32_t window_start(uint32_t middle, uint32_t window, uint32_t size)
+{
+    if (window >= size || middle < window / 2)
+        return 0;
+    return middle - window / 2 + window > size ? size - window : middle - window / 2;
+}
+
+/* On all of the differences if they fit at `least_zoom`, or else on the first. */
+static view close_up(const picture *marked, const channel_difference *box, picture panel,
+                     uint32_t least_zoom)
+{
+    enum { MOST_ZOOM = 32, MARGIN = 3 };
+    uint32_t zoom = MOST_ZOOM;
+    while (zoom >= least_zoom && ((box->right - box->left + MARGIN) * zoom > panel.width ||
+                                  (box->bottom - box->top + MARGIN) * zoom > panel.height))
+        zoom--;
+    uint32_t x = (box->left + box->right) / 2;
+    uint32_t y = (box->top + box->bottom) / 2;
+    if (zoom < least_zoom) {
+        zoom = least_zoom;
+        y = box->top;
+        const uint8_t *row = marked->pixels + (size_t)4 * y * marked->width;
+        for (x = box->left; x < box->right && row[4 * x] == row[4 * x + 1];)
+            x++;
+    }
+    return (view){window_start(x, panel.width / zoom, marked->width),
+                  window_start(y, panel.height / zoom, marked->height), zoom};
+}
+
+picture draw_difference(const shot sides[2], const shot_difference *found)
+{
+    enum { GAP = 8, PANEL_SIDE = 640 };
+    picture panels[3] = {sides[0].color, sides[1].color, highlight(sides, found)};
+    uint32_t width = panels->width;
+    uint32_t height = panels->height;
+    uint32_t longer = width > height ? width : height;
+    uint32_t zoom = longer < PANEL_SIDE ? PANEL_SIDE / longer : 1;
+    picture panel = {zoom * width, zoom * height, NULL};
+    view views[2] = {{0, 0, zoom}, close_up(&panels[2], &found->any, panel, 4 * zoom)};
+    uint32_t rows = found->any.pixels ? 2 : 1;
+
+    picture sheet = new_picture(3 * (panel.width + GAP) - GAP, rows * (panel.height + GAP) - GAP);
+    for (uint32_t y = 0; y < sheet.height; y++) {
+        const view *seen = &views[y / (panel.height + GAP)];
+        for (uint32_t x = 0; x < sheet.width; x++) {
+            uint32_t across = x % (panel.width + GAP);
+            uint32_t down = y % (panel.height + GAP);
+            size_t from_x = seen->x + across / seen->zoom;
+            size_t from_y = seen->y + down / seen->zoom;
+            const uint8_t *color = (const uint8_t[]){255, 255, 255};
+            if (across < panel.width && down < panel.height && from_x < width && from_y < height)
+                color = panels[x / (panel.width + GAP)].pixels + 4 * (from_y * width + from_x);
+            set_pixel(&sheet, (size_t)y * sheet.width + x, color[0], color[1], color[2]);
+        }
+    }
+    free(panels[2].pixels);
+    return sheet;
+}

@@ -1,0 +1,96 @@
+/* Pictures in and out, through libspng. */
+#include "tools/common/common.h"
+
+#include <errno.h>
+#include <spng.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+picture new_picture(uint32_t width, uint32_t height)
+{
+    return (picture){width, height, allocate((size_t)width * height * 4)};
+}
+
+/* Looking inside a pipe would use it up, so that goes by its name. */
+bool is_png(const char *path)
+{
+    struct stat kind;
+    FILE *file = stat(path, &kind) == 0 && S_ISREG(kind.st_mode) ? fopen(path, "rb") : NULL;
+    if (!file)
+        return has_suffix(path, ".png");
+    char start[4];
+    bool found = fread(start, sizeof start, 1, file) == 1 && memcmp(start, "\211PNG", 4) == 0;
+    (void)fclose(file);
+    return found;
+}
+
+static bool decode(const char *path, spng_ctx *png, FILE *file, picture *read)
+{
+    struct spng_ihdr header = {0};
+    int error = spng_set_png_file(png, file);
+    if (!error)
+        error = spng_set_chunk_limits(png, 16 << 20, 64 << 20);
+    if (!error)
+        error = spng_get_ihdr(png, &header);
+    if (!error && (header.width > PICTURE_SIDE_MAX || header.height > PICTURE_SIDE_MAX))
+        return complain("%s: the picture is %ux%u, and the limit is %dx%d", path, header.width,
+                        header.height, PICTURE_SIDE_MAX, PICTURE_SIDE_MAX);
+    if (!error) {
+        *read = new_picture(header.width, header.height);
+        error = spng_decode_image(png, read->pixels, (size_t)read->width * read->height * 4,
+                                  SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
+    }
+    if (!error)
+        return true;
+    free(read->pixels);
+    *read = (picture){0};
+    return complain("%s: cannot read it as a PNG: %s", path, spng_strerror(error));
+}
+
+bool read_png(const char *path, picture *read)
+{
+    *read = (picture){0};
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return complain("%s: %s", path, strerror(errno));
+    spng_ctx *png = spng_ctx_new(0);
+    if (!png)
+        die("out of memory");
+    bool decoded = decode(path, png, file, read);
+    spng_ctx_free(png);
+    (void)fclose(file);
+    return decoded;
+}
+
+static int write_encoded(spng_ctx *png, void *file, void *bytes, size_t size)
+{
+    (void)png;
+    return write_output(file, bytes, size) ? 0 : SPNG_IO_ERROR;
+}
+
+void write_png(const char *path, const picture *written)
+{
+    struct spng_ihdr header = {.width = written->width,
+                               .height = written->height,
+                               .bit_depth = 8,
+                               .color_type = SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
+    output *file = open_output(path);
+    spng_ctx *png = spng_ctx_new(SPNG_CTX_ENCODER);
+    int error = png ? spng_set_png_stream(png, write_encoded, file) : SPNG_EMEM;
+    if (!error)
+        error = spng_set_ihdr(png, &header);
+    /* Frames have few colours and much dither, which filters make larger as well as slower. */
+    if (!error)
+        error = spng_set_option(png, SPNG_FILTER_CHOICE, SPNG_DISABLE_FILTERING);
+    if (!error)
+        error = spng_set_option(png, SPNG_IMG_COMPRESSION_LEVEL, 3);
+    if (!error)
+        error = spng_encode_image(png, written->pixels, (size_t)header.width * header.height * 4,
+                                  SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
+    if (error)
+        die("cannot write %s: %s", path, spng_strerror(error));
+    spng_ctx_free(png);
+    close_output(file);
+}
