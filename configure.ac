@@ -25,7 +25,7 @@ AC_DEFUN([HTX_PART], [
     [summary="$summary$as_nl  $1: no ($why)"])
   AM_CONDITIONAL(m4_toupper([$1]), [test $found = yes])])
 
-HTX_PART([simd], [the vector kernels], [x86-64 or little-endian AArch64],
+HTX_PART([simd], [the kernels for this processor's own vectors], [x86-64 or little-endian AArch64],
   [AS_CASE([$host_cpu],
     [x86_64], [simd=x86; AC_DEFINE([HTX_SIMD_X86], [1], [Build SSE2, AVX2 and AVX-512 kernels.])],
     [aarch64], [simd=neon; AC_DEFINE([HTX_SIMD_NEON], [1], [Build NEON kernels.])],

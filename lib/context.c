@@ -30,8 +30,8 @@ const char *htx_status_text(htx_status status)
 
 const char *htx_backend_name(htx_backend backend)
 {
-    static const char names[HTX_BACKEND_COUNT][8] = {"auto", "ref",    "sse2",
-                                                     "avx2", "avx512", "neon"};
+    static const char names[HTX_BACKEND_COUNT][8] = {"auto",   "ref",  "sse2",    "avx2",
+                                                     "avx512", "neon", "generic", "wasm"};
     return (unsigned)backend < HTX_BACKEND_COUNT ? names[backend] : NULL;
 }
 
@@ -40,13 +40,15 @@ bool htx_backend_available(htx_backend backend)
     return backend == HTX_BACKEND_AUTO || htx_rdp_backend(backend);
 }
 
-/* Those for one processor are listed slowest first. */
 static htx_backend fastest_backend(void)
 {
-    int backend = HTX_BACKEND_COUNT - 1;
-    while (!htx_backend_available((htx_backend)backend))
-        backend--;
-    return (htx_backend)backend;
+    static const htx_backend fastest_first[] = {
+        HTX_BACKEND_AVX512, HTX_BACKEND_AVX2, HTX_BACKEND_SSE2, HTX_BACKEND_NEON, HTX_BACKEND_WASM};
+    for (size_t i = 0; i < sizeof fastest_first / sizeof *fastest_first; i++) {
+        if (htx_backend_available(fastest_first[i]))
+            return fastest_first[i];
+    }
+    return HTX_BACKEND_GENERIC;
 }
 
 static htx_status fill_in_defaults(htx_desc *desc)

@@ -6,7 +6,6 @@
 
 #define KERNEL(name) htx_avx2_##name
 #define X(name) _mm256_##name
-#define OWN_PICK
 typedef __m256i native;
 enum { SHUFFLED_TABLE = 64 };
 
@@ -15,15 +14,16 @@ INLINE wide repeat(quad words)
     return (wide)_mm256_broadcastsi128_si256((__m128i)words);
 }
 
-#include "simd/isa/lane_masks.h"
 #include "simd/isa/x86.h"
 
-INLINE vec pick(mask where, vec a, vec b)
+#define pick pick
+INLINE vec pick(vec where, vec a, vec b)
 {
     return (vec)_mm256_blendv_epi8((native)b, (native)a, (native)where);
 }
 
-INLINE bool any(mask where)
+#define any any
+INLINE bool any(vec where)
 {
     return _mm256_movemask_epi8((native)where);
 }
@@ -44,6 +44,7 @@ INLINE int least(vec value)
         _mm_minpos_epu16(_mm_min_epi16(low_granule(value), high_granule(value))), 0);
 }
 
+#define power_of_two power_of_two
 INLINE vec power_of_two(vec n)
 {
     /* Bytes 0 to 7 of the table are the powers, and the high byte looks eight further on. */
@@ -51,6 +52,7 @@ INLINE vec power_of_two(vec n)
     return (vec)_mm256_shuffle_epi8(powers, (native)((n << 8 | n) ^ 0x0800));
 }
 
+#define look_up look_up
 INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t count)
 {
     /* The gather instruction takes twice as long on Zen 3, and longer on a patched Intel. */
@@ -83,7 +85,7 @@ INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t coun
     }
 }
 
-#define OWN_LOOK_UP_BYTES
+#define look_up_bytes look_up_bytes
 INLINE vec look_up_bytes(const uint16_t *table, const uint16_t *halfwords)
 {
     return (vec)_mm256_set_m128i(eight_entries_of_bytes(table, halfwords + 4),

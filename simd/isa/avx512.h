@@ -8,6 +8,7 @@
 #define X(name) _mm512_##name
 #define WIDE_SHUFFLES
 typedef __m512i native;
+#define mask mask
 typedef __mmask32 mask;
 enum { SHUFFLED_TABLE = 512 };
 
@@ -31,6 +32,7 @@ INLINE mask equal(vec a, vec b)
     return _mm512_cmpeq_epi16_mask((native)a, (native)b);
 }
 
+#define pick pick
 INLINE vec pick(mask where, vec a, vec b)
 {
     return (vec)_mm512_mask_blend_epi16(where, (native)b, (native)a);
@@ -46,6 +48,7 @@ INLINE vec increment(mask where, vec value)
     return (vec)_mm512_mask_add_epi16((native)value, where, (native)value, (native)splat(1));
 }
 
+#define any any
 INLINE bool any(mask where)
 {
     return where;
@@ -60,6 +63,7 @@ INLINE int least(vec value)
     return _mm_extract_epi16(_mm_minpos_epu16(quarter), 0);
 }
 
+#define power_of_two power_of_two
 INLINE vec power_of_two(vec n)
 {
     return (vec)_mm512_sllv_epi16((native)splat(1), (native)n);
@@ -92,6 +96,7 @@ INLINE void permute_in_rounds(const uint16_t *table, size_t size, vec *values, s
     }
 }
 
+#define look_up look_up
 INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t count)
 {
     if (size > 16 && size <= SHUFFLED_TABLE) {
@@ -137,6 +142,14 @@ INLINE vec load_bytes(const uint8_t *from)
 INLINE lane_bytes narrow(vec value)
 {
     return (lane_bytes)_mm512_cvtepi16_epi8((native)value);
+}
+
+#define look_up_bytes look_up_bytes
+INLINE vec look_up_bytes(const uint16_t *table, const uint16_t *halfwords)
+{
+    vec entries = swap_halves(load_bytes((const uint8_t *)halfwords));
+    look_up(table, 256, &entries, 1);
+    return entries;
 }
 
 INLINE vec gather(const uint8_t *base, const uint32_t *at, size_t scale)

@@ -1,5 +1,5 @@
-/* The vectors that the kernels are written on. The build names one instruction set's header, which
- * gives VECTOR_BYTES, the `mask` type and the operations that C's operators lack:
+/* The vectors that the kernels are written on. generic.h gives the `mask` type and the operations
+ * that C's operators lack, and the header of the build's instruction set improves on some:
  *
  *   greater(a, b), equal(a, b)   signed comparisons. Masks combine with &, | and ~.
  *   pick(m, a, b), any(m)        a where m holds, else b; whether it holds anywhere
@@ -38,6 +38,10 @@
  *   zip_bytes, zip_words         as zip(), on bytes and on words
  *   gather, gather_bytes         granule g from base + at[g] * scale
  *   scatter, scatter_bytes       the reverse, last granule first
+ *
+ * Bytes, lanes and words are numbered as they lie in memory, and a cast moves nothing. So the
+ * host's byte order shows where a kernel does arithmetic at one width on what was laid out at
+ * another. LOW_HALF, HIGH_HALF, low_byte_first() and low_lane_first() are for those places.
  */
 #ifndef HTX_SIMD_ISA_VECTOR_H
 #define HTX_SIMD_ISA_VECTOR_H
@@ -59,11 +63,16 @@
 
 enum { LANES = VECTOR_BYTES / 2, GRANULES = VECTOR_BYTES / 16, LOOK_UP_SLACK = 64 };
 
+/* Which of a word's two lanes holds each half of its value; and which of a lane's two bytes. */
+enum { LOW_HALF = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__, HIGH_HALF = !LOW_HALF };
+
 typedef uint16_t vec __attribute__((vector_size(VECTOR_BYTES)));
 typedef int16_t signed_vec __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint32_t wide __attribute__((vector_size(VECTOR_BYTES)));
 typedef int32_t signed_wide __attribute__((vector_size(VECTOR_BYTES)));
 typedef float floats __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint8_t byte_vec __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint64_t doublewords __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint8_t lane_bytes __attribute__((vector_size(LANES)));
 typedef uint32_t quad __attribute__((vector_size(16)));
 
@@ -109,22 +118,26 @@ INLINE vec lane_numbers(void)
 #include "simd/isa/avx512.h"
 #elif defined(HTX_ISA_AVX2)
 #include "simd/isa/avx2.h"
-#elif defined(__aarch64__)
-#include "simd/isa/neon.h"
-#else
+#elif defined(HTX_ISA_SSE2)
 #include "simd/isa/sse2.h"
+#elif defined(HTX_ISA_NEON)
+#include "simd/isa/neon.h"
 #endif
+#include "simd/isa/generic.h"
 
 enum { HAS_SHUFFLES = SHUFFLED_TABLE > 0 };
 
-#ifndef OWN_LOOK_UP_BYTES
-INLINE vec look_up_bytes(const uint16_t *table, const uint16_t *halfwords)
+/* Between lanes and pairs of bytes of which the first is the low one. Nothing on most hosts. */
+INLINE vec low_byte_first(vec value)
 {
-    vec entries = swap_halves(load_bytes((const uint8_t *)halfwords));
-    look_up(table, 256, &entries, 1);
-    return entries;
+    return LOW_HALF ? swap_bytes(value) : value;
 }
-#endif
+
+/* The same between words and pairs of lanes: for either side of a cast between `vec` and `wide`. */
+INLINE vec low_lane_first(vec value)
+{
+    return LOW_HALF ? swap_halves(value) : value;
+}
 
 INLINE lane_bytes load_lane_bytes(const uint8_t *from)
 {
@@ -191,17 +204,17 @@ INLINE mask odd_lanes(void)
 /* The even lanes, or the odd ones, as whole words; and the way back. */
 INLINE wide even_words(vec value)
 {
-    return (wide)value & 0xFFFF;
+    return (wide)low_lane_first(value) & 0xFFFF;
 }
 
 INLINE wide odd_words(vec value)
 {
-    return (wide)value >> 16;
+    return (wide)low_lane_first(value) >> 16;
 }
 
 INLINE vec from_words(wide even, wide odd)
 {
-    return (vec)(even | odd << 16);
+    return low_lane_first((vec)(even | odd << 16));
 }
 
 INLINE floats to_floats(wide value)
@@ -247,12 +260,14 @@ INLINE int greatest(vec value)
 }
 
 /* Between halfwords in order and RDRAM's bytes. The address must be a multiple of four if the
- * layout is `swizzled`. */
+ * layout is `swizzled`, which it never is on a big-endian host. */
 INLINE vec in_layout(vec value, bool swizzled)
 {
     /* One shuffle for both keeps a branch out of every loop. */
     static const quad orders[2] = {{0x02030001, 0x06070405, 0x0A0B0809, 0x0E0F0C0D},
                                    {0x01000302, 0x05040706, 0x09080B0A, 0x0D0C0F0E}};
+    if (LOW_HALF)
+        return value;
     if (HAS_SHUFFLES)
         return pick_bytes(value, (vec)repeat(orders[swizzled]));
     return swizzled ? swap_halves(value) : swap_bytes(value);

@@ -2,74 +2,88 @@
 #ifndef HTX_SIMD_ISA_X86_H
 #define HTX_SIMD_ISA_X86_H
 
+#define minimum minimum
 INLINE vec minimum(vec a, vec b)
 {
     return (vec)X(min_epi16)((native)a, (native)b);
 }
 
+#define maximum maximum
 INLINE vec maximum(vec a, vec b)
 {
     return (vec)X(max_epi16)((native)a, (native)b);
 }
 
+#define sub_or_zero sub_or_zero
 INLINE vec sub_or_zero(vec a, vec b)
 {
     return (vec)X(subs_epu16)((native)a, (native)b);
 }
 
+#define mul_high mul_high
 INLINE vec mul_high(vec a, vec b)
 {
     return (vec)X(mulhi_epi16)((native)a, (native)b);
 }
 
+#define mul_high_unsigned mul_high_unsigned
 INLINE vec mul_high_unsigned(vec a, vec b)
 {
     return (vec)X(mulhi_epu16)((native)a, (native)b);
 }
 
+#define swap_words swap_words
 INLINE vec swap_words(vec value)
 {
     return (vec)X(shuffle_epi32)((native)value, 0xB1);
 }
 
+#define swap_doublewords swap_doublewords
 INLINE vec swap_doublewords(vec value)
 {
     return (vec)X(shuffle_epi32)((native)value, 0x4E);
 }
 
+#define zip zip
 INLINE void zip(vec even, vec odd, vec *a, vec *b)
 {
     *a = (vec)X(unpacklo_epi16)((native)even, (native)odd);
     *b = (vec)X(unpackhi_epi16)((native)even, (native)odd);
 }
 
+#define zip_bytes zip_bytes
 INLINE void zip_bytes(vec even, vec odd, vec *a, vec *b)
 {
     *a = (vec)X(unpacklo_epi8)((native)even, (native)odd);
     *b = (vec)X(unpackhi_epi8)((native)even, (native)odd);
 }
 
+#define zip_words zip_words
 INLINE void zip_words(vec even, vec odd, vec *a, vec *b)
 {
     *a = (vec)X(unpacklo_epi32)((native)even, (native)odd);
     *b = (vec)X(unpackhi_epi32)((native)even, (native)odd);
 }
 
+#define min_bytes min_bytes
 INLINE vec min_bytes(vec a, vec b)
 {
     return (vec)X(min_epu8)((native)a, (native)b);
 }
 
+#define max_bytes max_bytes
 INLINE vec max_bytes(vec a, vec b)
 {
     return (vec)X(max_epu8)((native)a, (native)b);
 }
 
+#define average_bytes average_bytes
 INLINE vec average_bytes(vec a, vec b)
 {
     return (vec)X(avg_epu8)((native)a, (native)b);
 }
 
+#define square_root square_root
 INLINE wide square_root(wide value)
 {
     return (wide)X(cvttps_epi32)(X(sqrt_ps)(X(cvtepi32_ps)((native)value)));
@@ -80,6 +94,7 @@ INLINE vec pack_high_halves(wide a, wide b)
     return (vec)X(packs_epi32)(X(srai_epi32)((native)a, 16), X(srai_epi32)((native)b, 16));
 }
 
+#define unzip unzip
 INLINE void unzip(vec a, vec b, vec *even, vec *odd)
 {
     *even = pack_high_halves((wide)a << 16, (wide)b << 16);
@@ -154,6 +169,7 @@ INLINE __m128i eight_entries_of_bytes(const uint16_t *table, const uint16_t *hal
 }
 
 #if VECTOR_BYTES > 16
+#define pick_bytes pick_bytes
 INLINE vec pick_bytes(vec from, vec indices)
 {
     return (vec)X(shuffle_epi8)((native)from, (native)indices);
@@ -171,11 +187,13 @@ INLINE vec per_granule(const int16_t *values)
 
 #define SPREAD(value, lane) shuffle_bytes(value, (quad){0} + (0x01000100U + (lane)*0x02020202U))
 
+#define swap_halves swap_halves
 INLINE vec swap_halves(vec value)
 {
     return shuffle_bytes(value, (quad){0x01000302, 0x05040706, 0x09080B0A, 0x0D0C0F0E});
 }
 
+#define swap_bytes swap_bytes
 INLINE vec swap_bytes(vec value)
 {
     return shuffle_bytes(value, (quad){0x02030001, 0x06070405, 0x0A0B0809, 0x0E0F0C0D});

@@ -10,8 +10,10 @@ Test(context, fills_in_the_defaults)
     cr_assert_eq(desc->rdram_size, HTX_RDRAM_MAX);
     cr_assert_eq(desc->threads, 1);
     cr_assert(desc->backend != HTX_BACKEND_AUTO && htx_backend_available(desc->backend));
-    for (htx_backend faster = desc->backend + 1; faster < HTX_BACKEND_COUNT; faster++)
-        cr_assert_not(htx_backend_available(faster));
+    htx_backend fastest = HTX_BACKEND_GENERIC;
+    for (htx_backend own = HTX_BACKEND_SSE2; own < HTX_BACKEND_COUNT; own++)
+        fastest = own != HTX_BACKEND_GENERIC && htx_backend_available(own) ? own : fastest;
+    cr_assert_eq(desc->backend, fastest);
     cr_assert_str_eq(htx_message(context), "");
     htx_destroy(context);
     htx_destroy(NULL);
@@ -44,6 +46,7 @@ Test(context, makes_just_the_back_ends_that_run_here)
         htx_destroy(context);
     }
     cr_assert(htx_backend_available(HTX_BACKEND_REF));
+    cr_assert(htx_backend_available(HTX_BACKEND_GENERIC));
     cr_assert_not(htx_backend_available(HTX_BACKEND_COUNT));
 }
 

@@ -49,6 +49,8 @@ typedef enum htx_backend {
     HTX_BACKEND_AVX2,
     HTX_BACKEND_AVX512,
     HTX_BACKEND_NEON,
+    HTX_BACKEND_GENERIC, /* the compiler's own vectors, for any processor */
+    HTX_BACKEND_WASM,
     HTX_BACKEND_COUNT
 } htx_backend;
 
@@ -73,7 +75,7 @@ typedef struct htx_desc {
 HTX_API const char *htx_version(void);
 HTX_API const char *htx_status_text(htx_status status);
 
-/* "auto", "ref", "sse2", "avx2", "avx512" or "neon"; NULL for any other value. */
+/* "auto", "ref", "sse2", "avx2", "avx512", "neon", "generic" or "wasm"; otherwise NULL. */
 HTX_API const char *htx_backend_name(htx_backend backend);
 HTX_API bool htx_backend_available(htx_backend backend);
 
