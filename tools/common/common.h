@@ -42,6 +42,7 @@ void *reserve(void *items, size_t *capacity, size_t count, size_t item_size);
 
 /* Prints on stdout, and dies if that fails. */
 PRINTF_LIKE(1) void print(const char *format, ...);
+void print_bytes(const void *bytes, size_t size);
 void print_json_string(const char *text);
 void print_json_member(const char *before, const char *name, const char *text);
 void print_name(const char *text); /* tamed */
@@ -128,6 +129,15 @@ typedef struct picture {
 picture new_picture(uint32_t width, uint32_t height);
 bool is_png(const char *path);
 bool read_png(const char *path, picture *read); /* of any colour type and depth; complains */
+
+/* What an indexed PNG holds beside its pixels. */
+typedef struct png_palette {
+    uint8_t *indices; /* one for each pixel; to be freed. NULL if the PNG is not indexed */
+    uint8_t colors[256][4];
+    size_t count;
+} png_palette;
+
+bool read_indexed_png(const char *path, picture *read, png_palette *palette);
 void write_png(const char *path, const picture *written);
 
 #endif

@@ -103,6 +103,13 @@ void print(const char *format, ...)
         die("standard output: %s", strerror(errno));
 }
 
+void print_bytes(const void *bytes, size_t size)
+{
+    end_progress();
+    if (fwrite(bytes, 1, size, stdout) != size)
+        die("standard output: %s", strerror(errno));
+}
+
 void print_name(const char *text)
 {
     char *copy = format_text("%s", text);

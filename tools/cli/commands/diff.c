@@ -163,11 +163,9 @@ static void report_culprit(comparison *job, const char *path)
     describe_place(by_load ? &hunt->load : &hunt->culprit, "command", "entry");
     if (by_load)
         describe_place(&hunt->culprit, "shown_by", "its_entry");
-    if (hunt->has_pixel && !job->json) {
-        print("\nNext: halftexel explain ");
-        print_name(path);
-        print(" %u,%u --command %" PRIu64, hunt->x, hunt->y, hunt->culprit.number);
-    }
+    if (hunt->has_pixel)
+        put_remark("Next: halftexel explain %s %u,%u --command %" PRIu64, path, hunt->x, hunt->y,
+                   hunt->culprit.number);
 }
 
 static void report(comparison *job, bool same, const char *path)
@@ -203,8 +201,8 @@ static void report(comparison *job, bool same, const char *path)
     }
     if (!same && job->hunt.found)
         report_culprit(job, path);
-    else if (!same && job->raced && memory_differs(job->memory) && !job->json)
-        print("\nThey agree when drawing one command at a time: suspect threads or batching.");
+    else if (!same && job->raced && memory_differs(job->memory))
+        put_remark("They agree when drawing one command at a time: suspect threads or batching.");
     end_item();
 }
 

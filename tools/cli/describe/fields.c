@@ -1,114 +1,369 @@
+/* A frame's listing has a million numbers, so they are spelled here and not by printf(). */
 #include "tools/cli/describe/fields.h"
 
-static bool as_json;
-static bool group_is_empty;
-static int item_indent;
+#include <math.h>
+#include <string.h>
+
+enum { BUFFER_SIZE = 1 << 14, SHORT_MAX = 256 /* a name with its style, and one number */ };
+
+static struct {
+    report_form form;
+    const char *faint, *bold, *plain;
+    int indent;
+    bool at_start;          /* of an item, group or array: nothing comes before the next value */
+    const char *array_name; /* of the latest */
+    size_t used;
+    char buffer[BUFFER_SIZE + SHORT_MAX];
+} report;
+
+static void flush(void)
+{
+    const htx_writer *writer = &report.form.writer;
+    if (writer->write)
+        (void)writer->write(writer->user, report.buffer, report.used);
+    else
+        print_bytes(report.buffer, report.used);
+    report.used = 0;
+}
+
+/* Where up to SHORT_MAX bytes may be added. Tell done() where they end. */
+static inline char *room(void)
+{
+    if (report.used >= BUFFER_SIZE)
+        flush();
+    return report.buffer + report.used;
+}
+
+static inline void done(const char *end)
+{
+    report.used = (size_t)(end - report.buffer);
+}
+
+static inline char *spell(char *at, const char *text)
+{
+    while (*text)
+        *at++ = *text++;
+    return at;
+}
+
+static void add(const char *text)
+{
+    done(spell(room(), text));
+}
+
+static inline char *spell_whole(char *at, uint64_t value)
+{
+    char *end = at + 1;
+    for (uint64_t rest = value; rest >= 10; rest /= 10)
+        end++;
+    for (char *digit = end; digit > at; value /= 10)
+        *--digit = (char)('0' + value % 10);
+    return end;
+}
+
+static inline char *spell_hex(char *at, uint32_t value, int digits)
+{
+    while (digits < 8 && value >> 4 * digits)
+        digits++;
+    while (digits--)
+        *at++ = "0123456789ABCDEF"[value >> 4 * digits & 15];
+    return at;
+}
+
+/* The fraction is held in 32 bits, and each multiplication by ten brings out a digit. */
+static inline char *spell_fixed(char *at, int64_t value, unsigned fraction_bits)
+{
+    enum { ALWAYS_EXACT = 10 /* bits */ };
+    uint64_t size = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+    *at = '-';
+    at = spell_whole(at + (value < 0), size >> fraction_bits);
+    uint64_t fraction = (uint32_t)(size << (32 - fraction_bits));
+    if (!fraction)
+        return at;
+    /* Digits stop once all that is left is under half of the value's last bit. */
+    bool exact = report.form.json || fraction_bits <= ALWAYS_EXACT;
+    uint64_t negligible = exact ? 0 : (UINT64_C(1) << 31) >> fraction_bits;
+    for (*at++ = '.'; fraction && fraction >= negligible; negligible *= 10) {
+        fraction *= 10;
+        *at++ = (char)('0' + (fraction >> 32));
+        fraction = (uint32_t)fraction;
+    }
+    return at;
+}
+
+/* The length of the well-formed UTF-8 sequence of two to four bytes here, or 0. */
+static size_t sequence_length(const unsigned char *at)
+{
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (*at < 0xC0 || *at > 0xF4)
+        return 0;
+    size_t length = 2U + (*at >= 0xE0) + (*at >= 0xF0);
+    uint32_t code = *at & (0x7FU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((at[i] & 0xC0) != 0x80)
+            return 0;
+        code = code << 6 | (at[i] & 0x3FU);
+    }
+    return code >= least[length] && code <= 0x10FFFF && code >> 11 != 0xD800 >> 11 ? length : 0;
+}
+
+static void add_json_string(const char *text)
+{
+    enum { REPLACEMENT = 0xFFFD };
+    add("\"");
+    for (const unsigned char *from = (const unsigned char *)text; *from;) {
+        char *at = room();
+        size_t length = sequence_length(from);
+        if (length) {
+            memcpy(at, from, length);
+            at += length;
+        } else if (*from < ' ' || *from >= 0x7F || *from == '<' || *from == '>' || *from == '&') {
+            at += snprintf(at, SHORT_MAX, "\\u%04x", *from > 0x7F ? (unsigned)REPLACEMENT : *from);
+        } else {
+            if (*from == '"' || *from == '\\')
+                *at++ = '\\';
+            *at++ = (char)*from;
+        }
+        from += length ? length : 1;
+        done(at);
+    }
+    add("\"");
+}
+
+/* Users' text must not break the line or drive the terminal. */
+static void add_tamed(const char *text)
+{
+    for (; *text; text++) {
+        char *at = room();
+        *at = *text;
+        if ((unsigned char)*text < ' ' || *text == 0x7F)
+            *at = '?';
+        done(at + 1);
+    }
+}
+
+static void add_spaces(int count)
+{
+    for (; count > 0; count--)
+        add(" ");
+}
+
+report_form report_in(report_form form)
+{
+    report_form before = report.form;
+    report.form = form;
+    report.plain = NULL;
+    return before;
+}
 
 void report_as_json(bool json)
 {
-    as_json = json;
+    report.form.json = json;
 }
 
 bool reporting_json(void)
 {
-    return as_json;
+    return report.form.json;
+}
+
+void begin_bare_item(const char *type, int indent)
+{
+    if (!report.plain) {
+        bool styled = !report.form.writer.write;
+        report.faint = styled ? style(FAINT) : "";
+        report.bold = styled ? style(BOLD) : "";
+        report.plain = styled ? style(PLAIN) : "";
+    }
+    report.indent = indent;
+    report.at_start = true;
+    if (!report.form.json) {
+        add_spaces(indent);
+        return;
+    }
+    add("{");
+    if (type)
+        put_text("type", type);
 }
 
 void begin_item(const char *type, int indent, const char *heading, ...)
 {
-    item_indent = indent;
-    group_is_empty = false;
-    if (as_json) {
-        print_json_member("{", "type", type);
+    begin_bare_item(type, indent);
+    if (report.form.json)
         return;
-    }
-    char text[256];
+    char text[SHORT_MAX];
     FORMAT_LINE(text, heading);
-    print("%*s%s", indent, "", text);
+    add(text);
+    report.at_start = false;
 }
 
 void end_item(void)
 {
-    print(as_json ? "}\n" : "\n");
+    add(report.form.json ? "}\n" : "\n");
+    flush();
 }
 
-static void put_name(const char *name)
+/* Begins a value, and returns where it goes. */
+static inline char *after_name(const char *name)
 {
-    if (as_json)
-        print("%s\"%s\":", group_is_empty ? "" : ",", name);
-    else
-        print(" %s%s=%s", style(FAINT), name, style(PLAIN));
-    group_is_empty = false;
+    char *at = room();
+    *at = report.form.json ? ',' : ' ';
+    at += !report.at_start;
+    report.at_start = false;
+    if (!name)
+        return at;
+    if (report.form.json)
+        return spell(spell(spell(at, "\""), name), "\":");
+    at = spell(spell(at, report.faint), name);
+    *at++ = '=';
+    return spell(at, report.plain);
+}
+
+static void open_json(const char *name, const char *bracket)
+{
+    done(spell(after_name(name), bracket));
+    report.at_start = true;
+}
+
+static void close_json(const char *bracket)
+{
+    if (report.form.json)
+        add(bracket);
+    report.at_start = false;
 }
 
 void begin_group(const char *name)
 {
-    if (as_json) {
-        put_name(name);
-        print("{");
-    } else {
-        print("\n%*s%-10s", item_indent + 2, "", name);
+    enum { NAME_WIDTH = 10 };
+    if (report.form.json) {
+        open_json(name, "{");
+        return;
     }
-    group_is_empty = true;
+    name = name ? name : report.array_name;
+    add("\n");
+    add_spaces(report.indent + 2);
+    add(name);
+    add_spaces(NAME_WIDTH - (int)strlen(name));
+    report.at_start = false;
 }
 
 void end_group(void)
 {
-    if (as_json)
-        print("}");
-    group_is_empty = false;
+    close_json("}");
+}
+
+void begin_array(const char *name)
+{
+    report.array_name = name ? name : "";
+    if (report.form.json)
+        open_json(name, "[");
+}
+
+void end_array(void)
+{
+    close_json("]");
 }
 
 void put_text(const char *name, const char *text)
 {
-    put_name(name);
-    (as_json ? print_json_string : print_name)(text);
+    done(after_name(name));
+    (report.form.json ? add_json_string : add_tamed)(text);
 }
 
 void put_title(const char *name, const char *text)
 {
-    if (as_json) {
+    if (report.form.json) {
         put_text(name, text);
         return;
     }
-    print(" %s", style(BOLD));
-    print_name(text);
-    print("%s", style(PLAIN));
+    done(spell(after_name(NULL), report.bold));
+    add_tamed(text);
+    add(report.plain);
+}
+
+void put_remark(const char *format, ...)
+{
+    if (report.form.json)
+        return;
+    char text[BUFFER_SIZE];
+    FORMAT_LINE(text, format);
+    add("\n");
+    add_tamed(text);
+}
+
+void put_fixed(const char *name, int64_t value, unsigned fraction_bits)
+{
+    done(spell_fixed(after_name(name), value, fraction_bits));
 }
 
 void put_number(const char *name, double value)
 {
-    put_name(name);
-    print(as_json ? "%.17g" : "%.10g", value);
+    enum { QUICK_BITS = 10 };
+    double scaled = value * (1 << QUICK_BITS);
+    if (!isfinite(value)) {
+        put_null(name);
+    } else if (fabs(scaled) < 0x1p62 && scaled == (double)(int64_t)scaled) {
+        put_fixed(name, (int64_t)scaled, QUICK_BITS);
+    } else {
+        char *at = after_name(name);
+        done(at + snprintf(at, SHORT_MAX / 2, report.form.json ? "%.17g" : "%.10g", value));
+    }
 }
 
 void put_json_number(const char *name, double value)
 {
-    if (as_json)
+    if (report.form.json)
         put_number(name, value);
 }
 
 void put_hex(const char *name, uint32_t value, int digits)
 {
-    put_name(name);
-    if (as_json)
-        print("%u", value);
-    else
-        print("0x%0*X", digits, value);
+    char *at = after_name(name);
+    done(report.form.json ? spell_whole(at, value) : spell_hex(spell(at, "0x"), value, digits));
+}
+
+void put_address_label(const char *name, uint32_t address)
+{
+    done(report.form.json ? spell_whole(after_name(name), address)
+                          : spell_hex(after_name(NULL), address, 6));
+}
+
+void put_number_label(const char *name, uint64_t number)
+{
+    done(spell_whole(report.form.json ? after_name(name) : spell(after_name(NULL), "#"), number));
 }
 
 void put_flag(const char *name, bool value)
 {
-    if (as_json) {
-        put_name(name);
-        print("%s", json_bool(value));
-    } else if (value) {
-        print(" %s", name);
-    }
+    if (report.form.json)
+        done(spell(after_name(name), value ? "true" : "false"));
+    else if (value)
+        done(spell(after_name(NULL), name));
+}
+
+void put_null(const char *name)
+{
+    if (report.form.json)
+        done(spell(after_name(name), "null"));
+}
+
+void put_vector(const char *name, const int32_t *values, size_t count, unsigned fraction_bits)
+{
+    done(spell(after_name(name), report.form.json ? "[" : "("));
+    for (size_t i = 0; i < count; i++)
+        done(spell_fixed(spell(room(), i ? "," : ""), values[i], fraction_bits));
+    add(report.form.json ? "]" : ")");
 }
 
 void put_color(const char *name, htx_color color)
 {
-    put_name(name);
-    print(as_json ? "[%d,%d,%d,%d]" : "(%d,%d,%d,%d)", color.r, color.g, color.b, color.a);
+    put_vector(name, (const int32_t[]){color.r, color.g, color.b, color.a}, 4, 0);
+}
+
+void put_words(const char *name, const uint32_t *words, size_t count)
+{
+    const char *quote = report.form.json ? "\"" : "";
+    done(spell(after_name(name), quote));
+    for (size_t i = 0; i < count; i++)
+        done(spell_hex(spell(room(), i ? "," : ""), words[i], 8));
+    add(quote);
 }

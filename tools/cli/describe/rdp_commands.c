@@ -268,10 +268,5 @@ void describe_command(const uint32_t *words)
 
 void describe_words(const uint32_t *words)
 {
-    char text[9 * LONGEST_COMMAND + 1];
-    size_t count = htx_command_length(words[0]);
-    for (size_t i = 0; i < count; i++)
-        (void)snprintf(text + 9 * i, sizeof text - 9 * i, i + 1 < count ? "%08X," : "%08X",
-                       words[i]);
-    put_text("words", text);
+    put_words("words", words, htx_command_length(words[0]));
 }
