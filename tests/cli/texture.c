@@ -56,18 +56,25 @@ static size_t load(const char *path)
     return size;
 }
 
-static void save_png(struct spng_ihdr header, const void *bytes, size_t size)
+static void save_indexed(struct spng_ihdr header, const void *bytes, size_t size,
+                         struct spng_plte *colors, struct spng_trns *alphas)
 {
     FILE *stream = fopen("in.png", "wb");
     spng_ctx *png = spng_ctx_new(SPNG_CTX_ENCODER);
     cr_assert(stream && !spng_set_png_file(png, stream) && !spng_set_ihdr(png, &header));
     if (header.color_type == SPNG_COLOR_TYPE_INDEXED) {
-        cr_assert_not(spng_set_plte(png, &(struct spng_plte){2, {{0}, {255, 255, 255, 0}}}));
-        cr_assert_not(spng_set_trns(png, &(struct spng_trns){.n_type3_entries = 1}));
+        cr_assert_not(spng_set_plte(png, colors));
+        cr_assert_not(spng_set_trns(png, alphas));
     }
     cr_assert_not(spng_encode_image(png, bytes, size, SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE));
     spng_ctx_free(png);
     cr_assert_not(fclose(stream));
+}
+
+static void save_png(struct spng_ihdr header, const void *bytes, size_t size)
+{
+    save_indexed(header, bytes, size, &(struct spng_plte){2, {{0}, {255, 255, 255, 0}}},
+                 &(struct spng_trns){.n_type3_entries = 1});
 }
 
 static void save_source(void)
@@ -203,6 +210,47 @@ Test(texture, reduces_colours_and_keeps_what_is_clear)
     for (size_t i = 0; i < PIXELS; i++)
         cr_assert(!source[i][3] ||
                   fabs(result[i][0] - (0.299 * source[i][0] + 0.587 * source[i][1] + 9.12)) < 20);
+}
+
+Test(texture, gives_a_grey_ramp_the_whole_ia16_palette)
+{
+    for (size_t i = 0; i < PIXELS; i++) {
+        memset(source[i], (int)(i % 256), 3);
+        source[i][3] = i == PIXELS - 1 ? 0 : 255;
+    }
+    round_trip("-f ci8 --tlut-format ia16");
+    size_t inexact = 0;
+    for (size_t i = 0; i < 256; i++) {
+        cr_assert_leq(abs(result[i][0] - source[i][0]), 1);
+        inexact += result[i][0] != source[i][0];
+    }
+    cr_assert_eq(inexact, 1, "%zu", inexact); /* 256 greys share 255 entries */
+    cr_assert_eq(result[PIXELS - 1][3], 0);
+}
+
+Test(texture, keeps_an_indexed_png_as_it_is)
+{
+    /* Entry 1 is unused, 2 repeats 0, and 3 is clear. */
+    struct spng_plte colors = {4, {{255, 0, 0, 0}, {0, 255, 0, 0}, {255, 0, 0, 0}, {0, 0, 255, 0}}};
+    struct spng_trns alphas = {.n_type3_entries = 4, .type3_alpha = {255, 255, 255, 0}};
+    static const uint8_t tlut[] = {0xF8, 0x01, 0x07, 0xC1, 0xF8, 0x01, 0x00, 0x3E, 0, 0};
+    static const struct {
+        uint8_t depth, interlace, size, bytes[6];
+    } kinds[] = {{8, 0, 6, {3, 2, 0, 0, 0, 2}},
+                 {4, 1, 4, {0x32, 0x00, 0x00, 0x20}},
+                 {2, 0, 2, {0xE0, 0x08}}};
+    for (size_t n = 0; n < sizeof kinds / sizeof *kinds; n++) {
+        save_indexed((struct spng_ihdr){3, 2, kinds[n].depth, SPNG_COLOR_TYPE_INDEXED,
+                                        .interlace_method = kinds[n].interlace},
+                     kinds[n].bytes, kinds[n].size, &colors, &alphas);
+        for (size_t is_4bit = 0; is_4bit < 2; is_4bit++) {
+            cr_assert_eq(run("in.png -o raw", is_4bit ? "-f ci4" : "-f ci8"), 0);
+            cr_assert_eq(load("raw"), kinds[is_4bit].size);
+            cr_assert_arr_eq(file, kinds[is_4bit].bytes, kinds[is_4bit].size, "kind %zu", n);
+            load("raw.tlut");
+            cr_assert_arr_eq(file, tlut, sizeof tlut);
+        }
+    }
 }
 
 Test(texture, reads_every_kind_of_png_alike)

@@ -26,7 +26,43 @@ bool is_png(const char *path)
     return found;
 }
 
-static bool decode(const char *path, spng_ctx *png, FILE *file, picture *read)
+static int read_palette(spng_ctx *png, png_palette *palette)
+{
+    struct spng_plte colors = {0};
+    struct spng_trns alphas = {0};
+    int error = spng_get_plte(png, &colors);
+    (void)spng_get_trns(png, &alphas); /* there need be none */
+    palette->count = colors.n_entries;
+    for (size_t i = 0; i < COUNT(palette->colors); i++) {
+        struct spng_plte_entry color = colors.entries[i];
+        uint8_t alpha = i < alphas.n_type3_entries ? alphas.type3_alpha[i] : 255;
+        memcpy(palette->colors[i], (uint8_t[]){color.red, color.green, color.blue, alpha}, 4);
+    }
+    return error;
+}
+
+/* libspng gives indices as the file packs them: from the top bit, in rows of whole bytes. */
+static int decode_indices(spng_ctx *png, unsigned depth, picture *read, png_palette *palette)
+{
+    size_t row_bytes = ((size_t)read->width * depth + 7) / 8;
+    uint8_t *packed = allocate(row_bytes * read->height);
+    int error = read_palette(png, palette);
+    if (!error)
+        error = spng_decode_image(png, packed, row_bytes * read->height, SPNG_FMT_PNG, 0);
+    if (!error)
+        palette->indices = allocate((size_t)read->width * read->height);
+    for (size_t y = 0, i = 0; !error && y < read->height; y++) {
+        for (size_t bit = 0; bit < (size_t)read->width * depth; bit += depth, i++) {
+            unsigned byte = packed[y * row_bytes + bit / 8];
+            palette->indices[i] = (uint8_t)((byte << bit % 8 & 255) >> (8 - depth));
+            memcpy(read->pixels + 4 * i, palette->colors[palette->indices[i]], 4);
+        }
+    }
+    free(packed);
+    return error;
+}
+
+static bool decode(const char *path, spng_ctx *png, FILE *file, picture *read, png_palette *palette)
 {
     struct spng_ihdr header = {0};
     int error = spng_set_png_file(png, file);
@@ -39,8 +75,11 @@ static bool decode(const char *path, spng_ctx *png, FILE *file, picture *read)
                         header.height, PICTURE_SIDE_MAX, PICTURE_SIDE_MAX);
     if (!error) {
         *read = new_picture(header.width, header.height);
-        error = spng_decode_image(png, read->pixels, (size_t)read->width * read->height * 4,
-                                  SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
+        if (palette && header.color_type == SPNG_COLOR_TYPE_INDEXED)
+            error = decode_indices(png, header.bit_depth, read, palette);
+        else
+            error = spng_decode_image(png, read->pixels, (size_t)read->width * read->height * 4,
+                                      SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
     }
     if (!error)
         return true;
@@ -51,6 +90,13 @@ static bool decode(const char *path, spng_ctx *png, FILE *file, picture *read)
 
 bool read_png(const char *path, picture *read)
 {
+    return read_indexed_png(path, read, NULL);
+}
+
+bool read_indexed_png(const char *path, picture *read, png_palette *palette)
+{
+    if (palette)
+        *palette = (png_palette){0};
     *read = (picture){0};
     FILE *file = fopen(path, "rb");
     if (!file)
@@ -58,7 +104,7 @@ bool read_png(const char *path, picture *read)
     spng_ctx *png = spng_ctx_new(0);
     if (!png)
         die("out of memory");
-    bool decoded = decode(path, png, file, read);
+    bool decoded = decode(path, png, file, read, palette);
     spng_ctx_free(png);
     (void)fclose(file);
     return decoded;

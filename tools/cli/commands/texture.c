@@ -102,9 +102,11 @@ static void from_png(const request *asked, raw_texture *raw)
     if (has_suffix(asked->target, ".png"))
         die("to turn raw texels into a PNG, give their --width");
     picture read;
-    must(read_png(asked->source, &read));
+    png_palette own;
+    must(read_indexed_png(asked->source, &read, &own));
     check_width(asked->source, raw, read.width);
-    encode_texels(&read, raw);
+    encode_texels(&read, &own, raw);
+    free(own.indices);
     free(read.pixels);
     if (as_c) {
         write_c(asked, raw);

@@ -1,8 +1,7 @@
-/* Choosing a TLUT. giflib's median cut gives the first colours. It does not weigh a box's colours
- * by their use, so each is then moved to the mean of the pixels nearest to it. */
+/* Choosing a TLUT. The picture's colours are cut into boxes, always where that removes the most
+ * error. Each entry is then moved, a few times over, to the mean of the pixels nearest to it. */
 #include "tools/cli/texture/texels.h"
 
-#include <gif_lib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -88,20 +87,87 @@ static void move_to_means(const census *all, htx_format format, uint16_t *palett
     }
 }
 
+/* The best way to cut a box in two: colours whose channel is above `level` leave it. */
+typedef struct cut {
+    double gain; /* by how much the squared error falls. 0 if the box has one colour */
+    size_t channel, level;
+} cut;
+
+typedef struct moments {
+    double uses, sums[3];
+} moments;
+
+static void add_moments(moments *to, const moments *more, double times)
+{
+    to->uses += times * more->uses;
+    for (size_t k = 0; k < 3; k++)
+        to->sums[k] += times * more->sums[k];
+}
+
+static double gain_of(const moments *low, const moments *whole)
+{
+    moments high = *whole;
+    add_moments(&high, low, -1);
+    if (low->uses == 0 || high.uses == 0)
+        return 0;
+    double distance = 0; /* squared, between the halves' means */
+    for (size_t k = 0; k < 3; k++) {
+        double gap = low->sums[k] / low->uses - high.sums[k] / high.uses;
+        distance += gap * gap;
+    }
+    return distance * low->uses * high.uses / whole->uses;
+}
+
+static cut best_cut(const census *all, size_t box)
+{
+    moments whole = {0}, at_level[3][256] = {0};
+    for (size_t i = 0; i < all->count; i++) {
+        if (all->index_of[all->colors[i]] != box)
+            continue;
+        moments one = {1, {all->channels[0][i], all->channels[1][i], all->channels[2][i]}};
+        add_moments(&whole, &one, all->uses[all->colors[i]]);
+        for (size_t k = 0; k < 3; k++)
+            add_moments(&at_level[k][all->channels[k][i]], &one, all->uses[all->colors[i]]);
+    }
+    cut best = {0};
+    for (size_t k = 0; k < 3; k++) {
+        moments low = {0};
+        for (size_t level = 0; level < 256; level++) {
+            add_moments(&low, &at_level[k][level], 1);
+            double gain = gain_of(&low, &whole);
+            if (gain > best.gain)
+                best = (cut){gain, k, level};
+        }
+    }
+    return best;
+}
+
+/* There are more colours than entries, so some box can always be cut. */
+static void cut_into_boxes(census *all, size_t first, size_t end)
+{
+    cut cuts[256];
+    for (size_t i = 0; i < all->count; i++)
+        all->index_of[all->colors[i]] = (uint8_t)first;
+    cuts[first] = best_cut(all, first);
+    for (size_t added = first + 1; added < end; added++) {
+        size_t box = first;
+        for (size_t n = first; n < added; n++)
+            box = cuts[n].gain > cuts[box].gain ? n : box;
+        for (size_t i = 0; i < all->count; i++)
+            if (all->index_of[all->colors[i]] == box &&
+                all->channels[cuts[box].channel][i] > cuts[box].level)
+                all->index_of[all->colors[i]] = (uint8_t)added;
+        cuts[box] = best_cut(all, box);
+        cuts[added] = best_cut(all, added);
+    }
+}
+
 static void reduce(census *all, htx_format format, uint16_t *palette, size_t first, size_t end)
 {
-    GifColorType cut[256];
-    int count = (int)(end - first);
-    uint8_t *boxes = allocate(all->count);
-    if (GifQuantizeBuffer((unsigned)all->count, 1, &count, all->channels[0], all->channels[1],
-                          all->channels[2], boxes, cut) != GIF_OK)
-        die("out of memory");
-    for (size_t i = 0; i < all->count; i++)
-        all->index_of[all->colors[i]] = (uint8_t)(first + boxes[i]);
-    free(boxes);
+    cut_into_boxes(all, first, end);
     for (int round = 0; round < ROUNDS; round++) {
         move_to_means(all, format, palette);
-        find_nearest(all, format, palette, first, first + (size_t)count);
+        find_nearest(all, format, palette, first, end);
     }
 }
 

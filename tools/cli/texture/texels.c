@@ -89,18 +89,35 @@ static void decode_yuv_pair(const uint8_t *uyvy, uint8_t *rgba)
     }
 }
 
+static bool indices_fit(const png_palette *own, size_t count, size_t capacity)
+{
+    for (size_t i = 0; own->indices && i < count; i++)
+        if (own->indices[i] >= capacity)
+            return false;
+    return own->indices != NULL;
+}
+
 /* The TLUT is always whole, so that a load of it reads nothing else. */
-static void make_tlut(uint16_t *pixels, size_t count, raw_texture *raw)
+static void make_tlut(uint16_t *pixels, size_t count, const png_palette *own, raw_texture *raw)
 {
     uint16_t palette[256] = {0};
     size_t capacity = raw->size == HTX_4BIT ? 16 : 256;
-    index_colors(pixels, count, raw->tlut_format, palette, capacity);
+    if (indices_fit(own, count, capacity)) {
+        for (size_t i = 0; i < own->count; i++)
+            palette[i] = (uint16_t)pack(raw->tlut_format, HTX_16BIT, own->colors[i]);
+        for (size_t i = 0; i < count; i++)
+            pixels[i] = own->indices[i];
+    } else {
+        if (own->indices)
+            warn("warning: the PNG uses indices above %zu, so it gets a new palette", capacity - 1);
+        index_colors(pixels, count, raw->tlut_format, palette, capacity);
+    }
     for (size_t i = 0; i < capacity; i++)
         put_texel(raw->tlut, HTX_16BIT, i, palette[i]);
     raw->tlut_size = 2 * capacity;
 }
 
-static void encode_packed(const picture *from, raw_texture *raw)
+static void encode_packed(const picture *from, const png_palette *own, raw_texture *raw)
 {
     size_t count = (size_t)from->width * from->height;
     bool is_indexed = raw->format == HTX_CI;
@@ -110,7 +127,7 @@ static void encode_packed(const picture *from, raw_texture *raw)
     for (size_t i = 0; i < count; i++)
         values[i] = (uint16_t)pack(format, size, from->pixels + 4 * i);
     if (is_indexed)
-        make_tlut(values, count, raw);
+        make_tlut(values, count, own, raw);
     for (size_t y = 0; y < from->height; y++) {
         uint8_t *row = raw->texels + y * raw_row_bytes(raw);
         for (size_t x = 0; x < from->width; x++)
@@ -119,7 +136,7 @@ static void encode_packed(const picture *from, raw_texture *raw)
     free(values);
 }
 
-void encode_texels(const picture *from, raw_texture *raw)
+void encode_texels(const picture *from, const png_palette *own, raw_texture *raw)
 {
     raw->width = from->width;
     raw->height = from->height;
@@ -131,7 +148,7 @@ void encode_texels(const picture *from, raw_texture *raw)
         for (size_t at = 0; at < size; at += 4)
             encode_yuv_pair(from->pixels + 2 * at, raw->texels + at);
     else
-        encode_packed(from, raw);
+        encode_packed(from, own, raw);
 }
 
 static bool decode_packed(const raw_texture *raw, uint8_t *rgba)

@@ -36,8 +36,9 @@ static inline uint8_t widen_channel(uint32_t value, unsigned bits)
     return (uint8_t)value;
 }
 
-/* Fills in all but the formats and the size. A YUV picture's width must be even. */
-void encode_texels(const picture *from, raw_texture *raw);
+/* Fills in all but the formats and the size. A YUV picture's width must be even. The PNG's own
+ * indices and palette are kept if it has them and they fit. */
+void encode_texels(const picture *from, const png_palette *own, raw_texture *raw);
 
 /* Complains of an index past the end of the TLUT. */
 bool decode_texels(const raw_texture *raw, picture *to);
