@@ -5,7 +5,7 @@
 
 const char *htx_version(void)
 {
-    return PACKAGE_VERSION;
+    return HTX_VERSION;
 }
 
 const char *htx_status_text(htx_status status)
@@ -33,6 +33,14 @@ const char *htx_backend_name(htx_backend backend)
     static const char names[HTX_BACKEND_COUNT][8] = {"auto",   "ref",  "sse2",    "avx2",
                                                      "avx512", "neon", "generic", "wasm"};
     return (unsigned)backend < HTX_BACKEND_COUNT ? names[backend] : NULL;
+}
+
+htx_backend htx_backend_named(const char *name)
+{
+    htx_backend backend = HTX_BACKEND_AUTO;
+    while (backend < HTX_BACKEND_COUNT && !(name && strcmp(name, htx_backend_name(backend)) == 0))
+        backend++;
+    return backend;
 }
 
 bool htx_backend_available(htx_backend backend)

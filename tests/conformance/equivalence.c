@@ -25,14 +25,6 @@ static void name_the_case(int signal_number)
         (void)raise(signal_number);
 }
 
-static htx_backend backend_named(const char *name)
-{
-    htx_backend backend = HTX_BACKEND_AUTO;
-    while (backend < HTX_BACKEND_COUNT && strcmp(htx_backend_name(backend), name) != 0)
-        backend++;
-    return backend;
-}
-
 static bool write_file(void *file, const void *bytes, size_t size)
 {
     return fwrite(bytes, 1, size, file) == size;
@@ -60,7 +52,7 @@ int main(int argc, char **argv)
         case 's': options.seed = number; break;
         case 'c': options.cases = 1; __attribute__((fallthrough));
         case 'f': options.first = number; break;
-        case 'b': options.backend = backend_named(optarg ? optarg : ""); break;
+        case 'b': options.backend = htx_backend_named(optarg ? optarg : ""); break;
         case 'm': options.rdram_size = (size_t)number << 20; break;
         case 'p': options.portable = true; break;
         default: (void)fputs(usage, stderr); return GEN_TROUBLE;

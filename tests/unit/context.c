@@ -1,5 +1,7 @@
 #include "tests/support/core.h"
 
+#include <stdio.h>
+
 Test(context, fills_in_the_defaults)
 {
     htx_context *context = NULL;
@@ -52,9 +54,17 @@ Test(context, makes_just_the_back_ends_that_run_here)
 
 Test(context, names_everything)
 {
+    char version[32];
+    (void)snprintf(version, sizeof version, "%d.%d.%d", HTX_VERSION_MAJOR, HTX_VERSION_MINOR,
+                   HTX_VERSION_PATCH);
+    cr_assert_str_eq(htx_version(), version);
     cr_assert_str_eq(htx_version(), PACKAGE_VERSION);
     cr_assert_str_eq(htx_backend_name(HTX_BACKEND_AVX512), "avx512");
     cr_assert_null(htx_backend_name(HTX_BACKEND_COUNT));
+    for (htx_backend backend = HTX_BACKEND_AUTO; backend < HTX_BACKEND_COUNT; backend++)
+        cr_assert_eq(htx_backend_named(htx_backend_name(backend)), backend);
+    cr_assert_eq(htx_backend_named("avx"), HTX_BACKEND_COUNT);
+    cr_assert_eq(htx_backend_named(NULL), HTX_BACKEND_COUNT);
     for (int status = HTX_OK; status <= HTX_OTHER_UCODE; status++)
         for (int other = status + 1; other <= HTX_OTHER_UCODE + 1; other++)
             cr_assert_str_neq(htx_status_text((htx_status)status),

@@ -63,21 +63,13 @@ static void interrupt_if_synced(void)
     machine.CheckInterrupts();
 }
 
-static htx_backend backend_named(const char *name)
-{
-    int backend = 0;
-    while (backend < HTX_BACKEND_COUNT && strcmp(name, htx_backend_name((htx_backend)backend)) != 0)
-        backend++;
-    return (htx_backend)backend;
-}
-
 static bool start_drawing(const settings *chosen)
 {
     htx_desc desc = {
         .rdram = machine.RDRAM,
         .rdram_size = *machine.RDRAM_SIZE,
         .layout = HTX_LAYOUT_WORDS,
-        .backend = backend_named(chosen->backend),
+        .backend = htx_backend_named(chosen->backend),
         .threads = (unsigned)chosen->threads,
         .on_full_sync = note_full_sync,
     };

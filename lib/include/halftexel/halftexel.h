@@ -8,6 +8,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Of these headers. htx_version() gives that of the library. */
+#define HTX_VERSION "0.2.0"
+#define HTX_VERSION_MAJOR 0
+#define HTX_VERSION_MINOR 2
+#define HTX_VERSION_PATCH 0
+
 #if defined(__GNUC__)
 #define HTX_API __attribute__((visibility("default")))
 #else
@@ -77,6 +83,9 @@ HTX_API const char *htx_status_text(htx_status status);
 
 /* "auto", "ref", "sse2", "avx2", "avx512", "neon", "generic" or "wasm"; otherwise NULL. */
 HTX_API const char *htx_backend_name(htx_backend backend);
+
+/* The reverse. HTX_BACKEND_COUNT if no back end has this name. */
+HTX_API htx_backend htx_backend_named(const char *name);
 HTX_API bool htx_backend_available(htx_backend backend);
 
 /* Makes a context in the power-on state. On failure *context is NULL. */
