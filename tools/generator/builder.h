@@ -23,7 +23,8 @@ enum {
     SLACK = 4 << 10, /* for spans that run past their image */
     TEXTURE_AREA = 24 << 10,
     COMMAND_AREA = 8 << 10,
-    STRUCTURE_AREA = 4 << 10
+    STRUCTURE_AREA = 4 << 10,
+    GEN_STACK_OFFSET = 2 << 10 /* of a 3D task's matrix stack, in the structure area */
 };
 
 typedef struct builder {
@@ -172,5 +173,9 @@ void gen_draw_primitive(builder *b);
 
 /* lists.c: `author` is a context on the case's window. */
 void gen_write_list(builder *b, htx_context *author, uint32_t steps);
+
+/* f3d/task.c: the same for `context`. */
+void gen_write_task(builder *b, htx_context *context, const char *microcode, gen_topic topic,
+                    uint32_t steps);
 
 #endif

@@ -119,21 +119,24 @@ static void draw_specks(builder *b)
     b->speck = false;
 }
 
-const gen_case *gen_make_case(gen_source *source, uint64_t number)
+static builder begin_case(gen_source *source, uint64_t number)
 {
     gen_case *made = &source->made;
-    builder state = {.made = made, .random = source->seed + number, .portable = source->portable};
-    builder *b = &state;
     made->count = 0;
-    made->large = below(b, 128) == 0;
-    made->generation = chance(b, 25) ? (htx_generation)between(b, 1, 2) : HTX_NOT_S2DEX;
-    b->wildness = (uint32_t)ONE_OF(b, 0, 0, 0, 4, 4, 12, 12, 35);
-    b->flat = made->generation || chance(b, 45);
-    b->backdrop = b->flat && !made->generation && !made->large && chance(b, 20);
-    b->shadeless = b->portable && (made->generation || chance(b, 30));
-    b->always_reads = chance(b, 30) && b->portable;
-    lay_out_memory(b, source);
+    made->large = made->scans_out = false;
+    made->generation = HTX_NOT_S2DEX;
+    memset(made->microcodes, 0, sizeof made->microcodes);
+    return (builder){.made = made, .random = source->seed + number, .portable = source->portable};
+}
 
+static uint32_t any_wildness(builder *b)
+{
+    return (uint32_t)ONE_OF(b, 0, 0, 0, 4, 4, 12, 12, 35);
+}
+
+static void choose_first_state(builder *b, const gen_source *source)
+{
+    lay_out_memory(b, source);
     gen_choose_images(b);
     if (chance(b, 70))
         gen_fill_tmem(b);
@@ -141,6 +144,31 @@ const gen_case *gen_make_case(gen_source *source, uint64_t number)
     if (!wild(b))
         gen_choose_combiner(b);
     gen_choose_colors(b, wild(b) ? 50 : 100);
+}
+
+const gen_case *gen_make_task(gen_source *source, uint64_t number, const char *microcode)
+{
+    builder b = begin_case(source, number);
+    b.wildness = any_wildness(&b);
+    choose_first_state(&b, source);
+    uint32_t steps = 1 + below(&b, 8);
+    gen_write_task(&b, source->author, microcode, (gen_topic)(number % GEN_TOPIC_COUNT), steps);
+    return b.made;
+}
+
+const gen_case *gen_make_case(gen_source *source, uint64_t number)
+{
+    gen_case *made = &source->made;
+    builder state = begin_case(source, number);
+    builder *b = &state;
+    made->large = below(b, 128) == 0;
+    made->generation = chance(b, 25) ? (htx_generation)between(b, 1, 2) : HTX_NOT_S2DEX;
+    b->wildness = any_wildness(b);
+    b->flat = made->generation || chance(b, 45);
+    b->backdrop = b->flat && !made->generation && !made->large && chance(b, 20);
+    b->shadeless = b->portable && (made->generation || chance(b, 30));
+    b->always_reads = chance(b, 30) && b->portable;
+    choose_first_state(b, source);
 
     uint32_t steps = (uint32_t)(made->large ? between(b, 8, 24) : between(b, 1, 6));
     if (made->generation) {

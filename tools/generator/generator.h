@@ -14,6 +14,23 @@
  * same pictures whatever the size of RDRAM, from one window up. */
 enum { GEN_WINDOW = 128 << 10, GEN_WORDS_MAX = 8192 };
 
+/* A 3D task expects its FIFO, its boot code and its microcodes here, clear of either window if
+ * RDRAM has GEN_TASK_RDRAM bytes. Only the real microcode needs them. */
+enum {
+    GEN_MICROCODES = 5,
+    GEN_FIFO = GEN_WINDOW,
+    GEN_BOOT = GEN_FIFO + 0x2000,
+    GEN_BOOT_SIZE = 0x160,
+    GEN_DATA_OFFSET = 0x2000, /* from a microcode's text */
+    GEN_DATA_SIZE = 0x800,
+    GEN_TASK_RDRAM = 3 * GEN_WINDOW
+};
+
+static inline uint32_t gen_microcode_address(uint32_t slot)
+{
+    return GEN_BOOT + 0x1000 + slot * (GEN_DATA_OFFSET + GEN_DATA_SIZE);
+}
+
 typedef struct gen_case {
     uint32_t memory[GEN_WINDOW / 4]; /* HTX_LAYOUT_WORDS */
     uint8_t hidden[GEN_WINDOW / 2];
@@ -23,6 +40,9 @@ typedef struct gen_case {
     uint32_t list;
     uint32_t words[GEN_WORDS_MAX];
     size_t count;
+
+    const char *microcodes[GEN_MICROCODES]; /* by slot. If the first is set, the case is `task` */
+    uint32_t task[16];
 
     bool large;     /* enough work for threads to share */
     bool scans_out; /* with these registers, after drawing */
@@ -38,6 +58,42 @@ void gen_close(gen_source *source);
 
 /* A function of gen_open()'s arguments and the number alone. It lasts until the next call. */
 const gen_case *gen_make_case(gen_source *source, uint64_t number);
+
+/* What a 3D task dwells on. Each has a little of most others. */
+typedef enum gen_topic {
+    GEN_TRI_FLAT,
+    GEN_TRI_SMOOTH,
+    GEN_TRI_TEXTURE,
+    GEN_TRI_DEPTH,
+    GEN_TRI_EDGE,
+    GEN_MATRICES,
+    GEN_LIGHTS,
+    GEN_POINT_LIGHTS,
+    GEN_TEXGEN,
+    GEN_FOG,
+    GEN_CULL_FACE,
+    GEN_CLIP_SIDE,
+    GEN_CLIP_DEPTH,
+    GEN_MODIFY_VERTEX,
+    GEN_CULL_DL,
+    GEN_BRANCH_Z,
+    GEN_CALLS,
+    GEN_RECTANGLES,
+    GEN_LINES,
+    GEN_LOAD_UCODE,
+    GEN_DMA,
+    GEN_TOPIC_COUNT
+} gen_topic;
+
+extern const char *const gen_topic_names[GEN_TOPIC_COUNT];
+
+/* Like gen_make_case(), but always a task for this microcode, such as "F3DEX-1.23". Its topic is
+ * the number modulo GEN_TOPIC_COUNT. */
+const gen_case *gen_make_task(gen_source *source, uint64_t number, const char *microcode);
+
+/* By slot, the microcode and those that its tasks swap to. Slots that it has no use for are NULL.
+ */
+void gen_name_microcodes(const char *microcode, const char *names[GEN_MICROCODES]);
 
 /* Resets the context and lays the case's window in its memory. */
 void gen_stage(const gen_case *made, htx_context *context);
