@@ -4,21 +4,15 @@
 
 __attribute__((cold)) void KERNEL(report)(htx_unit *unit, const char *name)
 {
-    char *names = unit->kernels;
-    size_t length = strlen(name);
-    for (const char *found = names; (found = strstr(found, name)); found++) {
-        if ((found == names || found[-1] == ' ') && (found[length] == ' ' || !found[length]))
+    for (size_t i = 0; i < unit->kernel_count; i++) {
+        if (unit->kernels[i] == name)
             return;
     }
-    size_t used = strlen(names);
-    if (used + 1 + length >= sizeof unit->kernels)
-        return;
-    if (used)
-        names[used++] = ' ';
-    memcpy(names + used, name, length + 1);
+    if (unit->kernel_count < MOST_KERNELS)
+        unit->kernels[unit->kernel_count++] = name;
 }
 
-static void run_load(htx_unit *unit, const htx_load *load)
+static void load_or_fall_back(htx_unit *unit, const htx_load *load)
 {
     if (!KERNEL(load)(unit, load))
         htx_ref_load(unit, load);
@@ -26,16 +20,28 @@ static void run_load(htx_unit *unit, const htx_load *load)
 
 static void draw(htx_unit *unit, const htx_primitive *primitive)
 {
-    htx_cycle cycle = cycle_type(&unit->state);
-    if (cycle == HTX_FILL)
+    if (cycle_type(&unit->state) == HTX_FILL)
         KERNEL(fill)(unit, primitive);
-    else if (cycle == HTX_COPY ? !KERNEL(copy)(unit, primitive)
-                               : !KERNEL(draw_spans)(unit, primitive))
+    else if (!KERNEL(copy)(unit, primitive))
         htx_ref_draw(unit, primitive);
 }
 
+static void draw_run(htx_unit *unit, const htx_run *run)
+{
+    htx_scissor scissor = unit->state.scissor;
+    for (const htx_primitive *one = run->primitives; one < run->primitives + run->count; one++) {
+        unit->changed |= memcmp(&unit->state.scissor, &one->scissor, 16) ? CHANGED_BOUNDS : 0;
+        unit->state.scissor = one->scissor;
+        if (!KERNEL(draw_spans)(unit, one))
+            htx_ref_draw(unit, one);
+    }
+    unit->changed |= memcmp(&unit->state.scissor, &scissor, 16) ? CHANGED_BOUNDS : 0;
+    unit->state.scissor = scissor;
+}
+
 const htx_backend_ops KERNEL(backend) = {.scratch_size = sizeof(workspace),
-                                         .load = run_load,
+                                         .load = load_or_fall_back,
                                          .draw = draw,
+                                         .draw_run = draw_run,
                                          .can_share = KERNEL(can_share),
                                          .scanout = KERNEL(scanout)};

@@ -11,8 +11,6 @@ typedef struct tlut_cache {
     uint32_t fresh, banks_differ; /* a bit for each sixteen */
 } tlut_cache;
 
-enum { WIDEST_ROW = 1024 };
-
 /* For fill and copy mode, with room round a row to read and write whole vectors. */
 typedef struct row_room {
     vec texels[WIDEST_ROW / LANES + 8];

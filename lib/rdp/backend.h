@@ -31,8 +31,9 @@ typedef struct htx_primitive {
     bool rectangle;
     uint32_t tile, max_level;
     uint32_t depth_slope, depth_slope_log2;
+    uint32_t number; /* state.primitives when it came */
     uint32_t noise_seed;
-
+    htx_scissor scissor; /* the register may have moved on by the time that a run is drawn */
 } htx_primitive;
 
 static inline int32_t first_row_of(const htx_primitive *primitive)
@@ -67,7 +68,20 @@ enum {
     CHANGED_ALL = 15
 };
 
-enum { REPORT_TEXT_SIZE = 256 };
+enum { REPORT_TEXT_SIZE = 256, MOST_KERNELS = 32 };
+
+/* In pixels. Every array with an entry for each pixel of a row is sized from this. */
+enum { WIDEST_ROW = 1024 };
+
+/* One-cycle or two-cycle primitives that wait to be drawn together. They follow each other with no
+ * load between them, use the same tile and levels, and see the same registers, but for the
+ * scissor's corners and the primitive depth. See run.h. */
+enum { LONGEST_RUN = 2 };
+
+typedef struct htx_run {
+    size_t count;
+    htx_primitive primitives[LONGEST_RUN];
+} htx_run;
 
 /* Halfwords on either side of TMEM that a vector may reach into. */
 enum { TMEM_SLACK = 64 };
@@ -104,8 +118,12 @@ typedef struct htx_unit {
     htx_memory memory;
     uint32_t changed;
     htx_stats stats;
-    const htx_observer *observer;   /* or NULL */
-    char kernels[REPORT_TEXT_SIZE]; /* with an observer: what did the last load or primitive */
+    const struct htx_backend_ops *backend;
+    htx_run run;
+
+    const htx_observer *observer;      /* or NULL */
+    const char *kernels[MOST_KERNELS]; /* with an observer: the names of those that have run */
+    size_t kernel_count;
 
     bool shares_images; /* other threads are drawing other scanlines */
     htx_last_pixel last_pixel;
@@ -117,6 +135,8 @@ typedef struct htx_backend_ops {
     size_t scratch_size;
     void (*load)(htx_unit *unit, const htx_load *load);
     void (*draw)(htx_unit *unit, const htx_primitive *primitive);
+    /* NULL: every primitive goes to draw() as it comes. Otherwise only fill and copy mode do. */
+    void (*draw_run)(htx_unit *unit, const htx_run *run);
     /* Whether threads can draw scanlines side by side with these registers, if the images lie
      * apart. NULL: none can. */
     bool (*can_share)(htx_unit *unit);

@@ -2,8 +2,8 @@
 #ifndef HTX_RDP_DECODE_H
 #define HTX_RDP_DECODE_H
 
-#include "lib/rdp/backend.h"
 #include "lib/rdp/rdp.h"
+#include "lib/rdp/run.h"
 
 static inline uint32_t opcode_of(const uint32_t *words)
 {

@@ -21,6 +21,7 @@ htx_unit *htx_new_unit(const htx_rdp *rdp, void *scratch)
     memset(unit, 0, size);
     unit->scratch = scratch ? scratch : (char *)unit + unit_size;
     unit->memory = rdp->memory;
+    unit->backend = rdp->backend;
     return unit;
 }
 

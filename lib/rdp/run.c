@@ -2,46 +2,95 @@
 #include "lib/rdp/outline.h"
 #include "lib/rdp/threads/policy.h"
 
-static void begin_report(htx_unit *unit)
+#include <stdio.h>
+
+static void stop_observers_clock(const htx_observer *observer)
 {
-    unit->kernels[0] = '\0';
+    if (observer->before_report)
+        observer->before_report(observer->user);
 }
 
-static void end_report(const htx_rdp *rdp, const char *key, uint64_t pixels)
+static void send_report(htx_unit *unit, const char *key, uint64_t pixels, size_t count)
 {
-    const char *kernels = rdp->unit->kernels;
-    htx_report report = {key, *kernels ? kernels : "ref", pixels};
-    if (rdp->observer.after_work)
-        rdp->observer.after_work(rdp->observer.user, &report);
+    char kernels[REPORT_TEXT_SIZE] = "ref";
+    for (size_t i = 0, used = 0; i < unit->kernel_count && used < sizeof kernels; i++)
+        used += (size_t)snprintf(kernels + used, sizeof kernels - used, i ? " %s" : "%s",
+                                 unit->kernels[i]);
+    unit->observer->after_work(unit->observer->user,
+                               &(htx_report){key, kernels, pixels, (uint32_t)count});
 }
 
-__attribute__((cold)) static void load_observed(htx_rdp *rdp, const htx_load *load)
+__attribute__((cold)) static void load_observed(htx_unit *unit, const htx_load *load)
 {
+    unit->kernel_count = 0;
+    unit->backend->load(unit, load);
+    stop_observers_clock(unit->observer);
+    if (!unit->observer->after_work)
+        return;
     char key[REPORT_TEXT_SIZE];
     htx_describe_load(load, key);
-    begin_report(rdp->unit);
-    rdp->backend->load(rdp->unit, load);
-    end_report(rdp, key, 0);
+    send_report(unit, key, 0, 1);
 }
 
-__attribute__((cold)) static void draw_observed(htx_rdp *rdp, const htx_primitive *primitive)
+/* Draws the unit's run if it has one, and otherwise `first` alone. */
+__attribute__((cold)) static void draw_observed(htx_unit *unit, const htx_primitive *first)
 {
-    htx_unit *unit = rdp->unit;
     uint64_t before = unit->stats.pixels;
-    char key[REPORT_TEXT_SIZE];
-    htx_describe_primitive(&unit->state, primitive, key);
-    begin_report(unit);
-    if (rdp->observer.on_pixel)
-        htx_ref_draw(unit, primitive);
+    unit->kernel_count = 0;
+    if (unit->observer->on_pixel)
+        htx_ref_draw(unit, first);
+    else if (unit->run.count)
+        unit->backend->draw_run(unit, &unit->run);
     else
-        rdp->backend->draw(unit, primitive);
-    end_report(rdp, key, unit->stats.pixels - before);
+        unit->backend->draw(unit, first);
+    stop_observers_clock(unit->observer);
+    if (!unit->observer->after_work)
+        return;
+    char key[REPORT_TEXT_SIZE];
+    htx_describe_primitive(&unit->state, first, key);
+    send_report(unit, key, unit->stats.pixels - before, unit->run.count ? unit->run.count : 1);
+}
+
+void htx_draw_run(htx_unit *unit)
+{
+    if (unit->observer)
+        draw_observed(unit, unit->run.primitives);
+    else
+        unit->backend->draw_run(unit, &unit->run);
+    unit->run.count = 0;
+}
+
+static inline void add_primitive(htx_unit *unit, const htx_primitive *primitive)
+{
+    htx_run *run = &unit->run;
+    const htx_observer *observer = unit->observer;
+    if (cycle_type(&unit->state) >= HTX_COPY || !unit->backend->draw_run) {
+        if (observer)
+            draw_observed(unit, primitive);
+        else
+            unit->backend->draw(unit, primitive);
+        return;
+    }
+    if (primitive->tile != run->primitives->tile ||
+        primitive->max_level != run->primitives->max_level)
+        end_run(unit);
+    if (primitive != next_primitive(unit))
+        *next_primitive(unit) = *primitive;
+    run->count++;
+    if (run->count == LONGEST_RUN || (observer && (!observer->whole_runs || observer->on_pixel)))
+        htx_draw_run(unit);
+}
+
+void htx_add_primitive(htx_unit *unit, const htx_primitive *primitive)
+{
+    add_primitive(unit, primitive);
 }
 
 /* This and draw() return why the command would hang the chip, or NULL. */
 static inline const char *load(htx_rdp *rdp, const uint32_t *words)
 {
     htx_load load;
+    end_run(rdp->unit);
     const char *fault = htx_set_up_load(&rdp->unit->state, words, &load);
     if (fault) {
         htx_rdp_finish(rdp); /* the other threads' tiles are now out of date */
@@ -52,7 +101,7 @@ static inline const char *load(htx_rdp *rdp, const uint32_t *words)
     load.source = rdp->host_image.rdram ? &rdp->host_image : &rdp->memory;
 
     if (rdp->observed)
-        load_observed(rdp, &load);
+        load_observed(rdp->unit, &load);
     else if (rdp->crew)
         htx_crew_load(rdp, words, &load);
     else
@@ -97,29 +146,26 @@ __attribute__((noinline)) static const char *draw(htx_rdp *rdp, const uint32_t *
 {
     htx_unit *unit = rdp->unit;
     htx_state *state = &unit->state;
-    htx_primitive primitive;
+    htx_primitive *primitive = next_primitive(unit);
     state->primitives++;
-    if (!set_up_outline(state, words, &primitive))
+    if (!set_up_outline(state, words, primitive))
         return NULL;
 
     htx_cycle cycle = cycle_type(state);
-    const char *fault = cycle >= HTX_COPY ? fault_of_fill_or_copy(state, words, &primitive) : NULL;
+    const char *fault = cycle >= HTX_COPY ? fault_of_fill_or_copy(state, words, primitive) : NULL;
     if (fault)
         return fault;
-    uint32_t pixels = pixels_in(state, &primitive);
+    uint32_t pixels = pixels_in(state, primitive);
     uint32_t clocks = cycle >= HTX_COPY ? pixels / 4 : pixels << cycle;
-    clocks += (uint32_t)(primitive.end_y - primitive.top_y) / 4; /* one for each span */
+    clocks += (uint32_t)(primitive->end_y - primitive->top_y) / 4; /* one for each span */
     rdp->clocks += clocks;
     note_drawn_image(&rdp->drawn, state);
 
     if (rdp->crew && !rdp->observed && (rdp->sharing || cycle < HTX_COPY) &&
-        htx_crew_take(rdp, words, &primitive, clocks, (size_t)(end - words)))
+        htx_crew_take(rdp, words, primitive, clocks, (size_t)(end - words)))
         return NULL;
-    htx_set_up_attributes(state, words, &primitive);
-    if (rdp->observed)
-        draw_observed(rdp, &primitive);
-    else
-        rdp->backend->draw(unit, &primitive);
+    htx_set_up_attributes(state, words, primitive);
+    add_primitive(unit, primitive);
     return NULL;
 }
 
@@ -135,8 +181,10 @@ __attribute__((cold)) static void announce(htx_rdp *rdp, const uint32_t *command
 {
     if (rdp->observed && rdp->observer.before_command)
         rdp->observer.before_command(rdp->observer.user, command, command_length(command[0]));
-    if (rdp->tap)
+    if (rdp->tap) {
+        end_run(rdp->unit); /* it may look at memory */
         rdp->tap(rdp->tap_user, command);
+    }
 }
 
 /* The status after a load or primitive: the first lock-up is kept, unless the limit is passed. */
@@ -184,6 +232,7 @@ __attribute__((always_inline)) static inline htx_status run_whole(htx_rdp *rdp,
         case HTX_OP_SYNC_PIPE:
         case HTX_OP_SYNC_TILE: command += 2; continue;
         case HTX_OP_SYNC_FULL:
+            end_run(rdp->unit);
             htx_rdp_finish(rdp);
             if (rdp->on_full_sync)
                 rdp->on_full_sync(rdp->user);
@@ -191,10 +240,12 @@ __attribute__((always_inline)) static inline htx_status run_whole(htx_rdp *rdp,
             command += 2;
             continue;
         case HTX_OP_SET_TILE:
+            end_run(rdp->unit);
             decode_tile(state, command);
             command = pass_on(rdp, command);
             continue;
         case HTX_OP_SET_TILE_SIZE:
+            end_run(rdp->unit);
             decode_tile_size(state, command);
             command = pass_on(rdp, command);
             continue;
@@ -228,6 +279,7 @@ __attribute__((always_inline)) static inline htx_status run_whole(htx_rdp *rdp,
             break;
         command += length;
     }
+    end_run(rdp->unit);
     if (rdp->tap)
         rdp->tap(rdp->tap_user, NULL);
     *used = (size_t)(command - words);

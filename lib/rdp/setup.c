@@ -151,5 +151,7 @@ void htx_set_up_attributes(const htx_state *state, const uint32_t *words, htx_pr
         primitive->depth_slope = state->prim_depth_slope;
         primitive->depth_slope_log2 = encode_slope(primitive->depth_slope);
     }
+    primitive->scissor = state->scissor;
+    primitive->number = state->primitives;
     primitive->noise_seed = (state->primitives - 1) * 0x9E3779B1U >> 16;
 }

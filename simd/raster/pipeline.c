@@ -16,7 +16,7 @@ static void keep_memory(htx_unit *unit, const pixel_batch *batch)
     const htx_state *state = &unit->state;
     int32_t x = batch->last_x;
     unit->last_pixel =
-        (htx_last_pixel){state->primitives, batch->last_y, site_of(state, x, batch->last_y),
+        (htx_last_pixel){batch->primitive->number, batch->last_y, site_of(state, x, batch->last_y),
                          unit->shares_images && x >= (int32_t)state->color_image.width};
     if (!unit->last_pixel.unread)
         htx_ref_read_leftovers(unit, &unit->last_pixel.site);

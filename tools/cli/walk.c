@@ -29,8 +29,8 @@ bool walk(walker *self, const char *path, const input_options *reading)
     renderer *guide = &self->guide;
     prepare_renderer(guide, &(renderer_choice){0}, in.header.rdram_size);
     htx_set_sink(guide->context, &(htx_sink){.on_entry = meet_entry, .user = self});
-    htx_observe(guide->context,
-                &(htx_observer){meet_command, NULL, self->on_pixel, self->x, self->y, self});
+    htx_observe(guide->context, &(htx_observer){meet_command, NULL, self->on_pixel, self->x,
+                                                self->y, .user = self});
 
     for (htx_record record; !self->stop && next_record(&in, &record);) {
         self->now.frame = in.frame;

@@ -90,6 +90,7 @@ typedef struct htx_report {
     const char *key;     /* the state that matters to it, printable */
     const char *kernels; /* the names of those that ran, with spaces between; or "ref" */
     uint64_t pixels;     /* for a load, 0 */
+    uint32_t count;      /* of the primitives: 1, unless the observer asks for whole runs */
 } htx_report;
 
 /* Any callback may be NULL. They may call the functions below, and no others on the context. */
@@ -99,6 +100,10 @@ typedef struct htx_observer {
     void (*on_pixel)(void *user, const htx_pixel *pixel); /* makes the reference draw everything */
     int32_t x, y;                                         /* the pixel that on_pixel follows */
     void *user;
+    /* For timing. Primitives in one state are drawn together, as with no observer, and get one
+     * report; and the callback comes as soon as work is done, before its report is written. */
+    bool whole_runs;
+    void (*before_report)(void *user);
 } htx_observer;
 
 /* Copies the observer; NULL removes it. An observed context draws on one thread. */

@@ -115,6 +115,7 @@ static bool admit(htx_rdp *rdp, const footprint *images)
 static void begin_sharing(htx_rdp *rdp, const footprint *images)
 {
     htx_crew *crew = rdp->crew;
+    end_run(rdp->unit);
     htx_backlog_clear(&crew->backlog);
     const htx_state *state = &rdp->unit->state;
     htx_team_begin(

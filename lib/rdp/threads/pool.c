@@ -5,6 +5,7 @@
  * place in the backlog and a copy of the unit, and goes through the rest again. */
 #define _POSIX_C_SOURCE 200809L
 #include "lib/rdp/threads/pool.h"
+#include "lib/rdp/run.h"
 
 #if HTX_THREADS
 #include <pthread.h>
@@ -114,6 +115,7 @@ static htx_rows hand_over(member *self, uint32_t next, htx_rows rows)
     uint16_t border = (uint16_t)asker->wanted_border;
     bool splits = border > rows.top && border < rows.end;
     if (splits) {
+        end_run(self->unit);
         htx_rows parts[2] = {{rows.top, border}, {border, rows.end}};
         assign(asker, self->unit, next, parts[asker > self]);
         rows = parts[asker < self];
@@ -144,6 +146,7 @@ static uint32_t draw_range(member *self, uint32_t news)
             atomic_store_explicit(&self->next, next + 1, memory_order_relaxed);
             htx_backlog_run(team->backlog, next, count, rows, team->backend, self->unit);
         }
+        end_run(self->unit);
         if (news & CLOSED)
             break;
     }

@@ -70,6 +70,8 @@ static void run_settings(const uint32_t *words, const uint32_t *end, const htx_b
                          htx_unit *unit)
 {
     for (; words < end; words += 2) {
+        if (opcode_of(words) != HTX_OP_SET_SCISSOR)
+            end_run(unit);
         switch (opcode_of(words)) {
         case HTX_OP_LOAD_TLUT:
         case HTX_OP_LOAD_BLOCK:
@@ -118,13 +120,13 @@ void htx_backlog_run(const htx_backlog *backlog, uint32_t index, uint32_t count,
         return;
 
     const uint32_t *words = backlog->words + entry->command;
-    htx_primitive primitive;
+    htx_primitive *primitive = next_primitive(unit);
     unit->state.primitives = entry->primitives;
-    set_up_outline(&unit->state, words, &primitive);
-    htx_set_up_attributes(&unit->state, words, &primitive);
-    primitive.top_y = max32(primitive.top_y, rows.top * 4);
-    primitive.end_y = min32(primitive.end_y, rows.end * 4);
-    backend->draw(unit, &primitive);
+    set_up_outline(&unit->state, words, primitive);
+    htx_set_up_attributes(&unit->state, words, primitive);
+    primitive->top_y = max32(primitive->top_y, rows.top * 4);
+    primitive->end_y = min32(primitive->end_y, rows.end * 4);
+    htx_add_primitive(unit, primitive);
 }
 
 uint32_t htx_backlog_halve(const htx_backlog *backlog, uint32_t first, uint32_t end, htx_rows rows,
