@@ -133,7 +133,7 @@ void htx_destroy(htx_context *context)
 void htx_reset(htx_context *context)
 {
     htx_rdp_reset(&context->rdp);
-    htx_s2dex_reset(&context->s2dex, &context->rdp);
+    htx_reset_microcodes(context);
     context->vi = (htx_vi){0};
     if (context->recorder)
         htx_record_state(context);

@@ -44,13 +44,13 @@ htx_status htx_write_list(htx_context *context, uint32_t address, const htx_gfx 
 static htx_status write_bg(htx_context *context, uint32_t address, const htx_bg *bg,
                            const uint32_t tail[3])
 {
-    uint32_t words[] = {pair(bg->image_x_10_5, bg->image_w_10_2),
-                        pair(bg->frame_x_10_2, bg->frame_w_10_2),
-                        pair(bg->image_y_10_5, bg->image_h_10_2),
-                        pair(bg->frame_y_10_2, bg->frame_h_10_2),
+    uint32_t words[] = {halves(bg->image_x_10_5, bg->image_w_10_2),
+                        halves(bg->frame_x_10_2, bg->frame_w_10_2),
+                        halves(bg->image_y_10_5, bg->image_h_10_2),
+                        halves(bg->frame_y_10_2, bg->frame_h_10_2),
                         bg->address,
-                        pair(bg->load, bg->format << 8 | bg->size),
-                        pair(bg->palette, bg->flip),
+                        halves(bg->load, bg->format << 8 | bg->size),
+                        halves(bg->palette, bg->flip),
                         tail[0],
                         tail[1],
                         tail[2]};
@@ -59,14 +59,14 @@ static htx_status write_bg(htx_context *context, uint32_t address, const htx_bg 
 
 htx_status htx_write_copy_bg(htx_context *context, uint32_t address, const htx_bg *bg)
 {
-    uint32_t tail[] = {pair(bg->copy.w, bg->copy.h), pair(bg->copy.load_sh, bg->copy.load_th),
-                       pair(bg->copy.size_w, bg->copy.size)};
+    uint32_t tail[] = {halves(bg->copy.w, bg->copy.h), halves(bg->copy.load_sh, bg->copy.load_th),
+                       halves(bg->copy.size_w, bg->copy.size)};
     return write_bg(context, address, bg, tail);
 }
 
 htx_status htx_write_scale_bg(htx_context *context, uint32_t address, const htx_bg *bg)
 {
-    uint32_t tail[] = {pair(bg->scale.w_5_10, bg->scale.h_5_10),
+    uint32_t tail[] = {halves(bg->scale.w_5_10, bg->scale.h_5_10),
                        (uint32_t)bg->scale.image_y_origin_20_5, 0};
     return write_bg(context, address, bg, tail);
 }
@@ -74,19 +74,19 @@ htx_status htx_write_scale_bg(htx_context *context, uint32_t address, const htx_
 htx_status htx_write_sprite(htx_context *context, uint32_t address, const htx_sprite *sprite)
 {
     uint32_t words[] = {
-        pair(sprite->x_10_2, sprite->scale_w_5_10),
-        pair(sprite->image_w_10_5, 0),
-        pair(sprite->y_10_2, sprite->scale_h_5_10),
-        pair(sprite->image_h_10_5, 0),
-        pair(sprite->stride, sprite->tmem),
-        pair(sprite->format << 8 | sprite->size, sprite->palette << 8 | sprite->flags)};
+        halves(sprite->x_10_2, sprite->scale_w_5_10),
+        halves(sprite->image_w_10_5, 0),
+        halves(sprite->y_10_2, sprite->scale_h_5_10),
+        halves(sprite->image_h_10_5, 0),
+        halves(sprite->stride, sprite->tmem),
+        halves(sprite->format << 8 | sprite->size, sprite->palette << 8 | sprite->flags)};
     return write_words(context, address, words, sizeof words);
 }
 
 static void pack_sub_matrix(const htx_sub_matrix *sub, uint32_t *words)
 {
-    put(words, pair(sub->x_10_2, sub->y_10_2),
-        pair(sub->base_scale_x_5_10, sub->base_scale_y_5_10));
+    put(words, halves(sub->x_10_2, sub->y_10_2),
+        halves(sub->base_scale_x_5_10, sub->base_scale_y_5_10));
 }
 
 htx_status htx_write_matrix(htx_context *context, uint32_t address, const htx_matrix *matrix)
@@ -108,8 +108,8 @@ htx_status htx_write_texture(htx_context *context, uint32_t address, const htx_t
 {
     uint32_t words[] = {texture->type,
                         texture->address,
-                        pair(texture->tmem, texture->length),
-                        pair(texture->rows, texture->sid),
+                        halves(texture->tmem, texture->length),
+                        halves(texture->rows, texture->sid),
                         texture->flag,
                         texture->mask};
     return write_words(context, address, words, sizeof words);

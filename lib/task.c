@@ -1,8 +1,44 @@
 /* Running display lists and tasks. */
+#include "lib/base/names.h"
 #include "lib/context.h"
+#include "lib/s2dex/builds.h"
 
-/* The words of an OSTask that matter here. */
-enum { TASK_UCODE = 4, TASK_UCODE_DATA = 6, TASK_UCODE_DATA_SIZE = 7, TASK_LIST = 12 };
+enum { S2DEX_FAMILY };
+static const htx_family *const families[] = {[S2DEX_FAMILY] = &htx_s2dex_family};
+enum { FAMILY_COUNT = sizeof families / sizeof *families };
+
+void htx_reset_microcodes(htx_context *context)
+{
+    htx_gbi *gbi = &context->gbi;
+    gbi->output.rdp = &context->rdp;
+    gbi->catalog = (htx_catalog){FAMILY_COUNT, .states = {[S2DEX_FAMILY] = &context->s2dex}};
+    memcpy(gbi->catalog.families, families, sizeof families);
+    gbi->build = build_of_generation(HTX_S2DEX2);
+    context->s2dex = (htx_s2dex){.gbi = gbi};
+    htx_gbi_begin_task(gbi);
+}
+
+static htx_output *open_output(htx_context *context)
+{
+    htx_output *output = &context->gbi.output;
+    htx_registers chip;
+    htx_get_registers(context, &chip);
+    output_open(output);
+    htx_output_aim(output, &chip);
+    context->s2dex.behind_chip = true;
+    return output;
+}
+
+/* Leaves S2DEX, of the same generation, ready for direct calls. */
+static htx_status close_output(htx_context *context)
+{
+    htx_gbi *gbi = &context->gbi;
+    htx_dialect dialect = gbi->build->rules->dialect;
+    if (dialect > HTX_DIALECT_S2DEX2 || gbi->swapping)
+        htx_s2dex_reset(&context->s2dex);
+    gbi->build = build_of_generation(is_second_generation(dialect) ? HTX_S2DEX2 : HTX_S2DEX1);
+    return output_close(&gbi->output);
+}
 
 static htx_status check_generation(htx_context *context, htx_generation generation)
 {
@@ -12,16 +48,12 @@ static htx_status check_generation(htx_context *context, htx_generation generati
                     (unsigned)generation);
 }
 
-static htx_status run_list(htx_context *context)
+static htx_status run_s2dex(htx_context *context, htx_generation generation)
 {
-    htx_s2dex *s2dex = &context->s2dex;
-    htx_registers chip;
-    htx_get_registers(context, &chip);
-    s2dex->behind_chip = true;
-    output_open(&s2dex->output);
-    htx_output_aim(&s2dex->output, &chip);
-    htx_s2dex_run_list(s2dex);
-    return output_close(&s2dex->output);
+    context->gbi.has_os_task = false;
+    open_output(context);
+    htx_gbi_run(&context->gbi, (htx_identity){build_of_generation(generation), S2DEX_FAMILY});
+    return close_output(context);
 }
 
 htx_status htx_run_display_list(htx_context *context, htx_generation generation, uint32_t address)
@@ -31,40 +63,106 @@ htx_status htx_run_display_list(htx_context *context, htx_generation generation,
         return status;
     if (context->recorder)
         htx_record_task(context, generation, address);
-    htx_s2dex_begin_task(&context->s2dex, generation);
-    context->s2dex.task.next = address;
-    status = run_list(context);
+    htx_gbi_begin_task(&context->gbi);
+    context->gbi.task.next = address;
+    status = run_s2dex(context, generation);
     if (context->recorder)
         htx_record_task_end(context);
     return status;
 }
 
-htx_generation htx_identify_ucode(htx_context *context, uint32_t data, uint32_t data_size)
+static void refuse_microcode(htx_gbi *gbi)
 {
-    return htx_s2dex_identify(&context->rdp, data, data_size);
+    uint32_t text = dma_address(gbi->task.ucode_text);
+    const char *name = htx_name_at(&gbi->catalog, text);
+    htx_output_fail(&gbi->output, HTX_OTHER_UCODE,
+                    "the microcode at 0x%06X is %s%s, and memory does not hold it", text,
+                    name ? name : "not named", name ? ", which has no HLE" : "");
 }
 
-htx_status htx_run_task(htx_context *context, const uint32_t os_task[16])
+htx_status htx_run_task(htx_context *context, const uint32_t os_task[HTX_TASK_WORDS])
 {
-    htx_generation generation =
-        htx_identify_ucode(context, os_task[TASK_UCODE_DATA], os_task[TASK_UCODE_DATA_SIZE]);
-    if (generation != HTX_NOT_S2DEX)
-        return htx_run_display_list(context, generation, os_task[TASK_LIST]);
+    htx_gbi *gbi = &context->gbi;
+    htx_microcode code = {os_task[HTX_TASK_TEXT], os_task[HTX_TASK_DATA],
+                          os_task[HTX_TASK_DATA_SIZE]};
+    memcpy(gbi->os_task, os_task, sizeof gbi->os_task);
+    gbi->has_os_task = true;
+    htx_gbi_begin_task(gbi);
+    gbi->task.next = os_task[HTX_TASK_LIST] & HTX_ADDRESS_MASK;
+    gbi->task.ucode_text = code.text;
+    gbi->task.ucode_data = code.data;
+    gbi->task.ucode_data_size = code.data_size;
 
-    htx_task_state *task = &context->s2dex.task;
-    htx_s2dex_begin_task(&context->s2dex, context->s2dex.generation);
-    task->next = os_task[TASK_LIST] & HTX_ADDRESS_MASK;
-    task->ucode_text = os_task[TASK_UCODE];
-    task->ucode_data = os_task[TASK_UCODE_DATA];
-    task->ucode_data_size = os_task[TASK_UCODE_DATA_SIZE];
-    return htx_fail(&context->error, HTX_OTHER_UCODE,
-                    "the task's microcode, with its data at 0x%06X, is not S2DEX",
-                    task->ucode_data & HTX_ADDRESS_MASK);
+    htx_output *output = open_output(context);
+    output_mark_first(output, HTX_G_INTERPRETED, gbi->task.next);
+    htx_identity identity = htx_identify(&gbi->catalog, output, code);
+    if (identity.build)
+        htx_gbi_run(gbi, identity);
+    else
+        refuse_microcode(gbi);
+    return close_output(context);
+}
+
+void htx_set_rsp_mode(htx_context *context, htx_rsp_mode mode)
+{
+    context->rsp_mode = mode;
+}
+
+const char *htx_microcode_name(size_t index)
+{
+    for (size_t family = 0; family < FAMILY_COUNT; family++)
+        for (size_t i = 0; families[family]->build(i); i++)
+            if (index-- == 0)
+                return families[family]->build(i)->name;
+    return NULL;
+}
+
+htx_status htx_name_microcode(htx_context *context, uint32_t text, const char *name)
+{
+    if (name && !is_microcode_name(name))
+        return htx_fail(&context->error, HTX_ERR_ARGUMENT,
+                        "a microcode's name is up to %d letters of ASCII",
+                        HTX_MICROCODE_NAME_SIZE - 1);
+    if (!htx_give_name(&context->gbi.catalog, text, name && *name ? name : NULL))
+        return htx_fail(&context->error, HTX_ERR_LIMIT, "more than %d microcodes are named",
+                        HTX_NAMED_MICROCODES_MAX);
+    return HTX_OK;
+}
+
+/* For reading memory outside a task, or from a sink within one. */
+static htx_output *output_for_reading(htx_context *context)
+{
+    htx_rdp_finish(&context->rdp);
+    return &context->gbi.output;
+}
+
+const char *htx_identify_microcode(htx_context *context, uint32_t text, uint32_t data,
+                                   uint32_t data_size)
+{
+    htx_identity identity = htx_identify(&context->gbi.catalog, output_for_reading(context),
+                                         (htx_microcode){text, data, data_size});
+    return identity.build ? identity.build->name : NULL;
+}
+
+bool htx_holds_microcode(htx_context *context, const uint32_t os_task[HTX_TASK_WORDS])
+{
+    htx_output *output = output_for_reading(context);
+    return htx_holds_code(output, os_task[HTX_TASK_BOOT]) &&
+           htx_holds_code(output, os_task[HTX_TASK_TEXT]);
+}
+
+htx_generation htx_identify_ucode(htx_context *context, uint32_t data, uint32_t data_size)
+{
+    htx_identity identity =
+        htx_identify_by_banner(&context->gbi.catalog, output_for_reading(context), data, data_size);
+    if (!identity.build || identity.family != S2DEX_FAMILY)
+        return HTX_NOT_S2DEX;
+    return (htx_generation)identity.build->rules->dialect;
 }
 
 void htx_get_task_state(const htx_context *context, htx_task_state *state)
 {
-    *state = context->s2dex.task;
+    *state = context->gbi.task;
 }
 
 htx_status htx_resume_task(htx_context *context, htx_generation generation,
@@ -78,9 +176,9 @@ htx_status htx_resume_task(htx_context *context, htx_generation generation,
                         "the task state is over %d calls deep, or its scissor or other modes lack "
                         "their opcode",
                         HTX_NESTING_MAX);
-    context->s2dex.task = *state;
-    htx_s2dex_swap(&context->s2dex, generation);
-    return run_list(context);
+    context->gbi.task = *state;
+    htx_gbi_swap(&context->gbi, build_of_generation(generation));
+    return run_s2dex(context, generation);
 }
 
 htx_status htx_begin_task(htx_context *context, htx_generation generation)
@@ -88,15 +186,16 @@ htx_status htx_begin_task(htx_context *context, htx_generation generation)
     htx_status status = check_generation(context, generation);
     if (status != HTX_OK)
         return status;
-    htx_task_state *task = &context->s2dex.task;
-    htx_task_state before = *task;
-    htx_s2dex_begin_task(&context->s2dex, generation);
-    set_scissor(&context->s2dex, before.scissor[0], before.scissor[1]);
-    memcpy(task->other_modes, before.other_modes, sizeof task->other_modes);
+    htx_gbi *gbi = &context->gbi;
+    htx_task_state before = gbi->task;
+    gbi->build = build_of_generation(generation);
+    htx_gbi_begin_task(gbi);
+    set_scissor(gbi, before.scissor[0], before.scissor[1]);
+    memcpy(gbi->task.other_modes, before.other_modes, sizeof before.other_modes);
     return HTX_OK;
 }
 
 void htx_set_sink(htx_context *context, const htx_sink *sink)
 {
-    context->s2dex.output.sink = sink ? *sink : (htx_sink){0};
+    context->gbi.output.sink = sink ? *sink : (htx_sink){0};
 }

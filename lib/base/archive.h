@@ -12,6 +12,7 @@ typedef struct htx_archive {
     const uint8_t *from;
     uint8_t *to;
     size_t at;
+    size_t end; /* of a load. Fields from there on are newer than the state, and read as zero */
     bool damaged;
 } htx_archive;
 

@@ -2,6 +2,8 @@
 #ifndef HTX_CAPTURE_FORMAT_H
 #define HTX_CAPTURE_FORMAT_H
 
+#include "lib/base/names.h"
+
 #include <halftexel/capture.h>
 #include <string.h>
 

@@ -118,6 +118,9 @@ htx_status htx_play_record(htx_player *player, const htx_record *record)
         return htx_submit(context, record->words, command_length(record->words[0]));
     case HTX_RECORD_FULL_SYNC: return htx_submit(context, full_sync, 2);
     case HTX_RECORD_TASK: return htx_run_display_list(context, record->generation, record->address);
+    case HTX_RECORD_OS_TASK: return htx_run_task(context, record->os_task);
+    case HTX_RECORD_MICROCODE_NAME:
+        return htx_name_microcode(context, record->address, record->name);
     case HTX_RECORD_VI_REGISTER: return htx_set_vi_register(context, record->index, record->value);
     case HTX_RECORD_STATE: return htx_load_state(context, record->bytes, record->size);
     case HTX_RECORD_END_FRAME:

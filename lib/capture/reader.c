@@ -34,6 +34,11 @@ void htx_destroy_reader(htx_reader *reader)
     free(reader);
 }
 
+uint64_t htx_reader_position(const htx_reader *reader)
+{
+    return reader->position;
+}
+
 const char *htx_reader_message(const htx_reader *reader)
 {
     return reader->error.text;
@@ -146,6 +151,15 @@ static void read_command(htx_reader *reader, htx_record *record)
     record->words = reader->words;
 }
 
+static void read_name(htx_reader *reader, htx_record *record)
+{
+    record->address = take_word(reader);
+    memcpy(record->name, take(reader, sizeof record->name), sizeof record->name);
+    if (!is_microcode_name(record->name))
+        refuse(reader, "a microcode's name that is not ASCII, or has over %u letters",
+               HTX_MICROCODE_NAME_SIZE - 1, 0);
+}
+
 static void read_fields(htx_reader *reader, htx_record *record)
 {
     static const uint32_t full_sync[2] = {0xC0000000 | HTX_OP_SYNC_FULL << 24, 0};
@@ -169,6 +183,11 @@ static void read_fields(htx_reader *reader, htx_record *record)
         if (record->generation != HTX_S2DEX1 && record->generation != HTX_S2DEX2)
             refuse(reader, "a task of S2DEX generation %u, not 1 or 2", record->generation, 0);
         break;
+    case HTX_RECORD_OS_TASK:
+        for (size_t i = 0; i < HTX_TASK_WORDS; i++)
+            record->os_task[i] = take_word(reader);
+        break;
+    case HTX_RECORD_MICROCODE_NAME: read_name(reader, record); break;
     case HTX_RECORD_END: reader->ended = true; break;
     case HTX_RECORD_END_FRAME:
     case HTX_RECORD_FLUSH_RDRAM:

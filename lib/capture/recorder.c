@@ -260,7 +260,7 @@ static void rehearse(void *user, const htx_emitted *emitted)
 static bool runs_alone(htx_context *context, htx_generation generation, uint32_t address)
 {
     htx_recorder *recorder = context->recorder;
-    htx_sink sink = context->s2dex.output.sink;
+    htx_sink sink = context->gbi.output.sink;
     context->recorder = NULL;
     rehearsal seen = {0};
     htx_set_sink(context, &(htx_sink){.on_words = rehearse, .skip_drawing = true, .user = &seen});
@@ -274,7 +274,7 @@ static bool runs_alone(htx_context *context, htx_generation generation, uint32_t
 void htx_record_task(htx_context *context, htx_generation generation, uint32_t address)
 {
     htx_recorder *recorder = context->recorder;
-    if (recorder->status != HTX_OK || context->s2dex.output.sink.skip_drawing ||
+    if (recorder->status != HTX_OK || context->gbi.output.sink.skip_drawing ||
         context->rdp.memory.size != recorder->header.rdram_size ||
         !runs_alone(context, generation, address))
         return;

@@ -40,7 +40,7 @@ static htx_status put_staging(const htx_writer *writer, uint32_t kind, uint32_t 
     return status != HTX_OK ? status : put_bytes(writer, record->bytes, record->size);
 }
 
-static htx_status put_command(const htx_writer *writer, const uint32_t *words)
+static htx_status put_rdp_command(const htx_writer *writer, const uint32_t *words)
 {
     uint32_t opcode = field(words[0], 24, 6);
     if (opcode == HTX_OP_SYNC_FULL)
@@ -48,6 +48,23 @@ static htx_status put_command(const htx_writer *writer, const uint32_t *words)
     uint32_t count = command_length(words[0]);
     htx_status status = put_fields(writer, HTX_RECORD_COMMAND, opcode, count);
     return status != HTX_OK ? status : put_words(writer, words, count);
+}
+
+static htx_status put_task(const htx_writer *writer, const uint32_t *os_task)
+{
+    uint32_t words[1 + HTX_TASK_WORDS] = {HTX_RECORD_OS_TASK};
+    memcpy(words + 1, os_task, HTX_TASK_WORDS * sizeof *words);
+    return put_words(writer, words, 1 + HTX_TASK_WORDS);
+}
+
+static htx_status put_name(const htx_writer *writer, const htx_record *record)
+{
+    char name[HTX_MICROCODE_NAME_SIZE] = {0};
+    if (!is_microcode_name(record->name))
+        return HTX_ERR_ARGUMENT;
+    memcpy(name, record->name, strlen(record->name));
+    htx_status status = put_words(writer, (const uint32_t[]){record->kind, record->address}, 2);
+    return status != HTX_OK ? status : put_bytes(writer, name, sizeof name);
 }
 
 htx_status htx_write_record(const htx_writer *writer, const htx_record *record)
@@ -60,7 +77,7 @@ htx_status htx_write_record(const htx_writer *writer, const htx_record *record)
         return put_staging(writer, kind, record->offset, record, CAPTURE_HIDDEN_SIZE);
     case HTX_RECORD_STATE:
         return put_staging(writer, HTX_RECORD_STAGE_HIDDEN, 0, record, PIECE_SIZE);
-    case HTX_RECORD_COMMAND: return put_command(writer, record->words);
+    case HTX_RECORD_COMMAND: return put_rdp_command(writer, record->words);
     case HTX_RECORD_VI_REGISTER:
         if (record->index >= HTX_VI_REGISTER_COUNT)
             break;
@@ -69,6 +86,8 @@ htx_status htx_write_record(const htx_writer *writer, const htx_record *record)
         if (record->generation != HTX_S2DEX1 && record->generation != HTX_S2DEX2)
             break;
         return put_fields(writer, kind, record->generation, record->address);
+    case HTX_RECORD_OS_TASK: return put_task(writer, record->os_task);
+    case HTX_RECORD_MICROCODE_NAME: return put_name(writer, record);
     case HTX_RECORD_END_FRAME:
     case HTX_RECORD_FULL_SYNC:
     case HTX_RECORD_END:

@@ -36,6 +36,8 @@ static inline void deliver(htx_output *output, size_t count)
     if (output->sink.skip_drawing)
         return;
     htx_status status = htx_rdp_run(rdp, output->words, count, output->last_clock);
+    if (RARELY(status == HTX_ERR_LIMIT))
+        output->ran_away = true;
     if (RARELY(status != HTX_OK))
         blame(output, origin_of(output, rdp->failed_at), status, rdp->error->text);
 }
@@ -47,12 +49,15 @@ __attribute__((cold)) static void deliver_up_to_limit(htx_output *output)
         count += command_length(output->words[count]);
     if (count > 0)
         deliver(output, count);
+    output->ran_away = true;
     blame(output, origin_of(output, count), HTX_ERR_LIMIT,
           "the task emits too many RDP commands; it may loop for ever");
 }
 
 void htx_output_flush(htx_output *output)
 {
+    if (output->complete)
+        output->complete(output->family);
     if (output->count == 0)
         return;
     if (!output->stopped) {
@@ -81,12 +86,29 @@ void htx_output_fail(htx_output *output, htx_status status, const char *format, 
     blame(output, output->origins[output->last_origin], status, cause.text);
 }
 
+void htx_output_announce(htx_output *output, const htx_list_entry *entry)
+{
+    htx_output_flush(output);
+    if (!output->stopped && output->sink.on_entry)
+        output->sink.on_entry(output->sink.user, entry);
+}
+
+void htx_output_settle(htx_output *output, uint32_t address, uint32_t size, bool writes)
+{
+    htx_output_flush(output);
+    htx_rdp_settle(output->rdp, address, size);
+    if (output->tap)
+        output->tap(output->tap_user, address, size, writes);
+}
+
 static void reach_image(htx_output *output, uint32_t address, uint32_t size)
 {
     const htx_targets *targets = &output->targets;
     htx_range image = htx_rows_reach(address, targets->width, size, (htx_range){0, targets->rows});
     if (image.start > image.end || image.end > HTX_ADDRESS_MASK)
         image.start = 0;
+    if (output->tap)
+        image = (htx_range){0, UINT32_MAX};
     if (image.start < output->reach.start || output->reach.end == 0)
         output->reach.start = image.start;
     if (image.end > output->reach.end)
@@ -119,9 +141,7 @@ void htx_output_aim(htx_output *output, const htx_registers *chip)
 {
     const htx_image *color = &chip->color_image;
     output->targets = (htx_targets){.depth = chip->depth_address, .rows = 1};
-    follow(output,
-           opcode_word(HTX_OP_SET_COLOR_IMAGE) | (uint32_t)color->size << 19 |
-               field(color->width - 1, 0, 10),
+    follow(output, opcode_word(HTX_OP_SET_COLOR_IMAGE) | image_fields(0, color->size, color->width),
            color->address);
     follow(output, chip->scissor[0], chip->scissor[1]);
     follow(output, chip->other_modes[0], chip->other_modes[1]);

@@ -1,17 +1,17 @@
-/* The RDP words that S2DEX emits, on their way to the sink and the RDP. They go in batches, and
- * where a batch ends never changes the result. */
+/* The RDP words that a microcode emits, on their way to the sink and the RDP. They go in batches,
+ * and where a batch ends never changes the result. */
 #ifndef HTX_GBI_OUTPUT_H
 #define HTX_GBI_OUTPUT_H
 
+#include "lib/base/hints.h"
 #include "lib/rdp/rdp.h"
 #include "lib/rdp/words.h"
-#include "lib/rsp/fixed.h"
 
-#include <halftexel/s2dex.h>
+#include <halftexel/task.h>
 
 enum {
     HTX_BATCH_WORDS = 2048,
-    HTX_STEP_WORDS = 64 /* the most that may be written between output_begin() and output_end() */
+    HTX_STEP_WORDS = 256 /* the most that may be written between output_begin() and output_end() */
 };
 
 /* The display-list command that emitted a batch's words from `first_word` on. */
@@ -27,19 +27,37 @@ typedef struct htx_targets {
     bool depth_written;
 } htx_targets;
 
+/* The RSP's DMA has 24 address bits, and drops the lowest three. */
+static inline uint32_t dma_address(uint32_t address)
+{
+    return address & HTX_ADDRESS_MASK & ~7U;
+}
+
 typedef struct htx_output {
     htx_rdp *rdp;
     htx_sink sink;
+
+    /* A family that makes its words late sets this. It is called before any are delivered, and may
+     * fill in or add words with output_begin() and output_commit(). */
+    void (*complete)(void *family);
+    void *family;
+
+    /* The recorder's: called before the microcode reads or writes RDRAM. */
+    void (*tap)(void *user, uint32_t address, uint32_t size, bool writes);
+    void *tap_user;
 
     /* For the current call. */
     size_t words_left;
     uint64_t last_clock;
     htx_status status; /* HTX_ERR_LOCKUP lets the work go on; any other error stops it */
     bool stopped;
+    bool ran_away; /* past a limit that the real microcode would pass too */
     htx_error failure;
 
     htx_targets targets;
-    htx_range reach; /* holds all that the waiting words, or other threads, may yet draw to */
+    /* Holds all that the waiting words, or other threads, may yet draw to; with a tap, everything.
+     */
+    htx_range reach;
 
     size_t count, last_origin;
     uint32_t words[HTX_BATCH_WORDS + HTX_STEP_WORDS];
@@ -52,13 +70,16 @@ void htx_output_flush(htx_output *output);
 __attribute__((cold, format(printf, 3, 4))) void
 htx_output_fail(htx_output *output, htx_status status, const char *format, ...);
 
+/* Hands all words over, and then gives the sink an entry. */
+void htx_output_announce(htx_output *output, const htx_list_entry *entry);
+
 /* Each call of the API is one open and one close, which gives the call's result. */
 static inline void output_open(htx_output *output)
 {
     output->words_left = HTX_TASK_RDP_WORDS_MAX;
     output->last_clock = output->rdp->clocks + HTX_TASK_CLOCKS_MAX;
     output->status = HTX_OK;
-    output->stopped = false;
+    output->stopped = output->ran_away = false;
 }
 
 static inline htx_status output_close(htx_output *output)
@@ -88,17 +109,17 @@ static inline uint32_t *output_begin(htx_output *output)
     return output->words + output->count;
 }
 
-static inline void output_end(htx_output *output, const uint32_t *end)
+/* Takes the words up to `end`, and leaves the flush to a later output_end(). */
+static inline void output_commit(htx_output *output, const uint32_t *end)
 {
     output->count = (size_t)(end - output->words);
-    if (RARELY(output->count > HTX_BATCH_WORDS))
-        htx_output_flush(output);
 }
 
-/* Whether anyone but the RDP can see the words. */
-static inline bool output_is_watched(const htx_output *output)
+static inline void output_end(htx_output *output, const uint32_t *end)
 {
-    return output->sink.on_words || output->rdp->observed || output->rdp->tap;
+    output_commit(output, end);
+    if (RARELY(output->count > HTX_BATCH_WORDS))
+        htx_output_flush(output);
 }
 
 /* Starts `reach` from the chip's own registers. */
@@ -113,13 +134,21 @@ static inline void output_aim_anywhere(htx_output *output)
 /* Emits a command that came from the list as it is. */
 void htx_output_pass(htx_output *output, uint32_t w0, uint32_t w1);
 
+void htx_output_settle(htx_output *output, uint32_t address, uint32_t size, bool writes);
+
 /* Call before reading RDRAM: a list sees all that its earlier commands drew. */
 static inline void output_settle(htx_output *output, uint32_t address, uint32_t size)
 {
-    if (RARELY(address + size > output->reach.start && address < output->reach.end)) {
-        htx_output_flush(output);
-        htx_rdp_settle(output->rdp, address, size);
-    }
+    if (RARELY(address + size > output->reach.start && address < output->reach.end))
+        htx_output_settle(output, address, size, false);
+}
+
+/* Call before writing RDRAM. */
+static inline void output_settle_write(htx_output *output, uint32_t address, uint32_t size)
+{
+    htx_add_pages(&output->rdp->drawn_pages, address, size);
+    if (RARELY(address + size > output->reach.start && address < output->reach.end))
+        htx_output_settle(output, address, size, true);
 }
 
 #endif

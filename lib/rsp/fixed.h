@@ -7,12 +7,9 @@
 #define HTX_RSP_FIXED_H
 
 #include "lib/base/bits.h"
+#include "lib/base/hints.h"
 
 #include <string.h>
-
-#define USUALLY(condition) __builtin_expect(!!(condition), 1)
-#define RARELY(condition) __builtin_expect(!!(condition), 0)
-#define INLINE static inline __attribute__((always_inline))
 
 INLINE int32_t wrap16(int64_t value)
 {

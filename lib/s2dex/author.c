@@ -2,6 +2,7 @@
 #include "lib/base/bits.h"
 #include "lib/gbi/opcodes.h"
 #include "lib/rdp/words.h"
+#include "lib/s2dex/builds.h"
 
 htx_status htx_init_bg(htx_bg *bg)
 {
@@ -160,23 +161,17 @@ htx_gfx htx_dp(htx_opcode opcode, uint32_t low_24_bits, uint32_t w1)
 
 htx_gfx htx_dp_set_color_image(htx_format format, htx_size size, uint32_t width, uint32_t address)
 {
-    return htx_dp(HTX_OP_SET_COLOR_IMAGE, texel_type(format, size) | field(width - 1, 0, 12),
-                  address);
-}
-
-static uint32_t corner(uint32_t x, uint32_t y)
-{
-    return field(4 * x, 0, 12) << 12 | field(4 * y, 0, 12);
+    return htx_dp(HTX_OP_SET_COLOR_IMAGE, image_fields(format, size, width), address);
 }
 
 htx_gfx htx_dp_set_scissor(uint32_t left, uint32_t top, uint32_t right, uint32_t bottom)
 {
-    return htx_dp(HTX_OP_SET_SCISSOR, corner(left, top), corner(right, bottom));
+    return htx_dp(HTX_OP_SET_SCISSOR, pixel_corner(left, top), pixel_corner(right, bottom));
 }
 
 htx_gfx htx_dp_fill_rectangle(uint32_t left, uint32_t top, uint32_t right, uint32_t bottom)
 {
-    return htx_dp(HTX_OP_FILL_RECTANGLE, corner(right, bottom), corner(left, top));
+    return htx_dp(HTX_OP_FILL_RECTANGLE, pixel_corner(right, bottom), pixel_corner(left, top));
 }
 
 /* (0 - 0) * 0 + texel, for colour and alpha, in both cycles. */

@@ -4,6 +4,10 @@
  * rounding stays with the image as it scrolls. The image is a ring, as in bg_copy.c. */
 #include "lib/s2dex/tiles.h"
 
+/* The microcode takes a row that ends within about a third of a texel of the image's right edge to
+ * run off it. */
+enum { SEAM_MARGIN_10_5 = 11 };
+
 /* The frame on one axis, cut to the scaled image and then to the scissor. */
 typedef struct window {
     int32_t start_10_2, length_10_2;
@@ -136,7 +140,7 @@ static uint32_t *put_load(const loader *load, uint32_t *at, uint32_t address, in
              address);
     at = put_sync(at, HTX_OP_SYNC_LOAD);
     return put(at, spare_opcode_word(HTX_OP_LOAD_TILE),
-               pair((HTX_TILE_LOAD << 8) + words - 1, 4 * rows - 1));
+               halves((HTX_TILE_LOAD << 8) + words - 1, 4 * rows - 1));
 }
 
 /* Loads to a place in the strip. Odd rows lie swapped in TMEM, so a load for one starts a row
@@ -237,8 +241,8 @@ static void draw_strips(const htx_bg *bg, const loader *load, const window *x, c
             at = put_sync(at, HTX_OP_SYNC_PIPE);
             at = put(at, with_top_byte(HTX_OP_TEXTURE_RECTANGLE, right_edge | 4 * bottom),
                      left_edge | 4 * top);
-            at = put(at, pair(first_s_10_5, next.first_t_10_5),
-                     pair(bg->scale.w_5_10, bg->scale.h_5_10));
+            at = put(at, halves(first_s_10_5, next.first_t_10_5),
+                     halves(bg->scale.w_5_10, bg->scale.h_5_10));
             output_end(load->output, at);
             if (remaining <= 0)
                 return;
@@ -268,13 +272,13 @@ static const char *fault_in(const htx_bg *bg, const window *y)
 void htx_s2dex_bg_1cyc(htx_s2dex *s2dex, const htx_bg *bg, uint32_t image)
 {
     bool flipped = bg->flip & HTX_FLIP_S;
-    window x = cut_window(s2dex->scissor_x, bg->frame_x_10_2, bg->frame_w_10_2, bg->image_x_10_5,
-                          bg->image_w_10_2, bg->scale.w_5_10, flipped);
-    window y = cut_window(s2dex->scissor_y, bg->frame_y_10_2, bg->frame_h_10_2, bg->image_y_10_5,
-                          bg->image_h_10_2, bg->scale.h_5_10, false);
+    window x = cut_window(s2dex->gbi->scissor_x, bg->frame_x_10_2, bg->frame_w_10_2,
+                          bg->image_x_10_5, bg->image_w_10_2, bg->scale.w_5_10, flipped);
+    window y = cut_window(s2dex->gbi->scissor_y, bg->frame_y_10_2, bg->frame_h_10_2,
+                          bg->image_y_10_5, bg->image_h_10_2, bg->scale.h_5_10, false);
     const char *fault = fault_in(bg, &y);
     if (fault) {
-        htx_output_fail(&s2dex->output, HTX_ERR_COMMAND, "%s", fault);
+        htx_output_fail(&s2dex->gbi->output, HTX_ERR_COMMAND, "%s", fault);
         return;
     }
 
@@ -292,13 +296,13 @@ void htx_s2dex_bg_1cyc(htx_s2dex *s2dex, const htx_bg *bg, uint32_t image)
     int32_t into_word_10_5 = x.image_10_5 & ((1 << word_shift) - 1);
     int32_t span_10_5 = saturate16(scaled_10_5(x.length_10_2, bg->scale.w_5_10));
     loader load = {
-        .output = &s2dex->output,
+        .output = &s2dex->gbi->output,
         .image = image,
         .rows = bg->image_h_10_2 / 4,
         .row_bytes = 8 * (width_10_5 >> word_shift),
         .skipped_bytes = (uint16_t)(8 * (x.image_10_5 >> word_shift)),
         .filter_rows = (s2dex->render_mode & HTX_OBJRM_BILERP) != 0,
-        .seam_rows = x.image_10_5 + span_10_5 + 11 >= width_10_5,
+        .seam_rows = x.image_10_5 + span_10_5 + SEAM_MARGIN_10_5 >= width_10_5,
     };
     load.line_words = line_words(bg, load.filter_rows);
     draw_strips(bg, &load, &x, &y, flipped ? -(into_word_10_5 + span_10_5) : into_word_10_5,

@@ -48,7 +48,7 @@ static void draw_strips(copier *copy, int32_t height_10_2)
     while (height_10_2 > 0 && !copy->output->stopped) {
         /* A whole strip is described by the structure, and only a shorter one is worked out. */
         int32_t strip_10_2 = min32(height_10_2, bg->copy.h);
-        uint32_t bytes = copy->by_tile ? pair(bg->copy.size, bg->copy.load_sh) : bg->copy.size;
+        uint32_t bytes = copy->by_tile ? halves(bg->copy.size, bg->copy.load_sh) : bg->copy.size;
         uint32_t extent = copy->load_width | bg->copy.load_th;
         if (strip_10_2 < bg->copy.h) {
             bytes += (uint32_t)(bg->copy.size_w * wrap16(strip_10_2 - bg->copy.h));
@@ -114,16 +114,18 @@ static const char *fault_in(const htx_bg *bg, const window *x)
 
 void htx_s2dex_bg_copy(htx_s2dex *s2dex, const htx_bg *bg, uint32_t image)
 {
-    window x = cut_window(s2dex->scissor_x, bg->frame_x_10_2, bg->frame_w_10_2, bg->image_x_10_5);
-    window y = cut_window(s2dex->scissor_y, bg->frame_y_10_2, bg->frame_h_10_2, bg->image_y_10_5);
+    window x =
+        cut_window(s2dex->gbi->scissor_x, bg->frame_x_10_2, bg->frame_w_10_2, bg->image_x_10_5);
+    window y =
+        cut_window(s2dex->gbi->scissor_y, bg->frame_y_10_2, bg->frame_h_10_2, bg->image_y_10_5);
     if (x.length_10_2 <= 0 || y.length_10_2 <= 0)
         return;
     const char *fault = fault_in(bg, &x);
     if (fault) {
-        htx_output_fail(&s2dex->output, HTX_ERR_COMMAND, "%s", fault);
+        htx_output_fail(&s2dex->gbi->output, HTX_ERR_COMMAND, "%s", fault);
         return;
     }
-    set_up_tiles(&s2dex->output, bg);
+    set_up_tiles(&s2dex->gbi->output, bg);
 
     /* A flipped frame should move by the right cut in place of the left one. It moves by both. */
     bool flipped = field(bg->flip, 0, 8);
@@ -141,7 +143,7 @@ void htx_s2dex_bg_copy(htx_s2dex *s2dex, const htx_bg *bg, uint32_t image)
         by_tile ? 4 * ((uint32_t)(uint16_t)loaded_10_2 << bg->size >> 4) - 1 : bg->copy.load_sh;
 
     copier copy = {
-        .output = &s2dex->output,
+        .output = &s2dex->gbi->output,
         .bg = bg,
         .by_tile = by_tile,
         .image_word =
@@ -150,7 +152,7 @@ void htx_s2dex_bg_copy(htx_s2dex *s2dex, const htx_bg *bg, uint32_t image)
         .load_width = (last_loaded | HTX_TILE_LOAD << 12) << 12,
         .left_edge = (uint32_t)x.start_10_2 << 12,
         .right_edge = (uint32_t)(x.start_10_2 + x.length_10_2 - 1) << 12,
-        .first_texel = pair(8 * (flipped ? 1 - loaded_10_2 : into_word_10_2), 0),
+        .first_texel = halves(8 * (flipped ? 1 - loaded_10_2 : into_word_10_2), 0),
         .address = image + ((uint32_t)row * bg->copy.size_w + skipped_half_words) / 2 * 8,
         .y_10_2 = y.start_10_2,
     };

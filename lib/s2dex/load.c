@@ -11,13 +11,14 @@ INLINE void load(htx_s2dex *s2dex, const htx_texture *texture, uint32_t image)
     uint32_t size_bits = field(texture->type, 8, 8) << 16;
     uint32_t opcode = field(texture->type, 0, 8);
     if (!is_load(opcode)) {
-        htx_output_fail(&s2dex->output, HTX_ERR_COMMAND, "0x%X is no texture type", texture->type);
+        htx_output_fail(&s2dex->gbi->output, HTX_ERR_COMMAND, "0x%X is no texture type",
+                        texture->type);
         return;
     }
     uint32_t length = texture->length;
     uint32_t line_bits = ((length + 1) & line_mask) << 7;
 
-    uint32_t *at = output_begin(&s2dex->output);
+    uint32_t *at = output_begin(&s2dex->gbi->output);
     if (s2dex->last_tile == HTX_TILE_LOAD)
         at = put_sync(at, HTX_OP_SYNC_TILE);
     at = put(at, opcode_word(HTX_OP_SET_TEXTURE_IMAGE) | AS_16_BIT | length, image);
@@ -27,7 +28,7 @@ INLINE void load(htx_s2dex *s2dex, const htx_texture *texture, uint32_t image)
         at = put_sync(at, HTX_OP_SYNC_LOAD);
     at = put(at, opcode << 24, with_top_byte(ON_LOAD_TILE >> 24, length << 14 | texture->rows));
     s2dex->last_tile = HTX_TILE_LOAD;
-    output_end(&s2dex->output, at);
+    output_end(&s2dex->gbi->output, at);
 }
 
 void htx_s2dex_load(htx_s2dex *s2dex, const htx_texture *texture, uint32_t image)
@@ -38,5 +39,5 @@ void htx_s2dex_load(htx_s2dex *s2dex, const htx_texture *texture, uint32_t image
 void htx_s2dex_load_packed(htx_s2dex *s2dex, const uint32_t *words)
 {
     htx_texture texture = unpack_texture(words);
-    load(s2dex, &texture, resolve_segment(s2dex, texture.address));
+    load(s2dex, &texture, resolve_segment(s2dex->gbi, texture.address));
 }

@@ -79,9 +79,9 @@ INLINE void draw(htx_s2dex *s2dex, const htx_sprite *sprite, placement from_x, p
 {
     const htx_correction *correction = &s2dex->correction;
     extent x = measure(correction, from_x, sprite->image_w_10_5, sprite->flags & HTX_FLIP_S,
-                       s2dex->scissor_x);
+                       s2dex->gbi->scissor_x);
     extent y = measure(correction, from_y, sprite->image_h_10_5, sprite->flags & HTX_FLIP_T,
-                       s2dex->scissor_y);
+                       s2dex->gbi->scissor_y);
     if (x.high_10_2 <= x.low_10_2 || y.high_10_2 <= y.low_10_2)
         return;
 
@@ -91,17 +91,17 @@ INLINE void draw(htx_s2dex *s2dex, const htx_sprite *sprite, placement from_x, p
         y.texel_10_5 = saturate16(y.texel_10_5 - (into_row_10_2 * y.step_5_10 >> 7));
 
     uint32_t far_corner = (uint32_t)(x.high_10_2 << 12 | y.high_10_2);
-    if (s2dex->task.other_modes[0] & HTX_MODE_COPY) {
+    if (s2dex->gbi->task.other_modes[0] & HTX_MODE_COPY) {
         /* Copy and fill modes include the far edges, and move four pixels a step. */
         far_corner -= 4 << 12 | 4;
         x.step_5_10 *= 4;
     }
 
-    uint32_t *at = put_sprite_tile(s2dex, output_begin(&s2dex->output), sprite);
+    uint32_t *at = put_sprite_tile(s2dex, output_begin(&s2dex->gbi->output), sprite);
     at = put(at, with_top_byte(HTX_OP_TEXTURE_RECTANGLE, far_corner),
              s2dex->sprite_tile << 24 | (uint32_t)(x.low_10_2 << 12 | y.low_10_2));
-    at = put(at, pair(x.texel_10_5, y.texel_10_5), pair(x.step_5_10, y.step_5_10));
-    output_end(&s2dex->output, at);
+    at = put(at, halves(x.texel_10_5, y.texel_10_5), halves(x.step_5_10, y.step_5_10));
+    output_end(&s2dex->gbi->output, at);
 }
 
 INLINE void draw_absolute(htx_s2dex *s2dex, const htx_sprite *sprite)

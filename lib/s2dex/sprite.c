@@ -49,9 +49,9 @@ INLINE int32_t transform(int32_t origin_10_2, end x, int32_t per_x_15_16, end y,
     return saturate16((int32_t)(origin_10_2 + (offset >> 16)));
 }
 
-INLINE htx_vertex corner_at(const htx_matrix *m, int32_t x_10_2, int32_t y_10_2, end x, end y)
+INLINE htx_corner corner_at(const htx_matrix *m, int32_t x_10_2, int32_t y_10_2, end x, end y)
 {
-    return (htx_vertex){transform(x_10_2, x, m->a_15_16, y, m->b_15_16),
+    return (htx_corner){transform(x_10_2, x, m->a_15_16, y, m->b_15_16),
                         transform(y_10_2, x, m->c_15_16, y, m->d_15_16), x.texel_10_5,
                         y.texel_10_5};
 }
@@ -75,28 +75,27 @@ INLINE void draw(htx_s2dex *s2dex, const htx_sprite *sprite)
                           sprite->image_w_10_5, sprite->flags & HTX_FLIP_S, matrix->c_15_16 < 0);
     side down = measure(&s2dex->correction, sprite->y_10_2, sprite->scale_h_5_10,
                         sprite->image_h_10_5, sprite->flags & HTX_FLIP_T, matrix->d_15_16 < 0);
-    htx_vertex top = corner_at(matrix, x_10_2, y_10_2, across.first, down.first);
-    htx_vertex beside = corner_at(matrix, x_10_2, y_10_2, across.second, down.first);
-    htx_vertex under = corner_at(matrix, x_10_2, y_10_2, across.first, down.second);
-    htx_vertex bottom = corner_at(matrix, x_10_2, y_10_2, across.second, down.second);
-    if (outside(s2dex->scissor_x, top.x_10_2, beside.x_10_2, under.x_10_2, bottom.x_10_2) ||
-        outside(s2dex->scissor_y, top.y_10_2, beside.y_10_2, under.y_10_2, bottom.y_10_2))
+    htx_corner top = corner_at(matrix, x_10_2, y_10_2, across.first, down.first);
+    htx_corner beside = corner_at(matrix, x_10_2, y_10_2, across.second, down.first);
+    htx_corner under = corner_at(matrix, x_10_2, y_10_2, across.first, down.second);
+    htx_corner bottom = corner_at(matrix, x_10_2, y_10_2, across.second, down.second);
+    if (outside(s2dex->gbi->scissor_x, top.x_10_2, beside.x_10_2, under.x_10_2, bottom.x_10_2) ||
+        outside(s2dex->gbi->scissor_y, top.y_10_2, beside.y_10_2, under.y_10_2, bottom.y_10_2))
         return;
 
     /* Each pair of opposite corners is then put in order. A tie swaps them. */
-    htx_vertex corner[4];
+    htx_corner corners[4];
     size_t top_place = top.y_10_2 < bottom.y_10_2 ? 0 : 3;
     size_t beside_place = 1 + (size_t)(beside.y_10_2 >= under.y_10_2);
-    corner[top_place] = top;
-    corner[3 - top_place] = bottom;
-    corner[beside_place] = beside;
-    corner[3 - beside_place] = under;
+    corners[top_place] = top;
+    corners[3 - top_place] = bottom;
+    corners[beside_place] = beside;
+    corners[3 - beside_place] = under;
 
-    htx_output *output = &s2dex->output;
+    htx_output *output = &s2dex->gbi->output;
     uint32_t *at = put_sprite_tile(s2dex, output_begin(output), sprite);
     at = put_sync(at, HTX_OP_SYNC_PIPE);
-    output_end(output,
-               htx_put_triangles(at, s2dex->sprite_tile, corner, output_is_watched(output)));
+    output_end(output, htx_put_triangles(at, s2dex->sprite_tile, corners));
 }
 
 SPRITE_COMMAND(sprite, draw)

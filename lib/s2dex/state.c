@@ -1,4 +1,5 @@
-/* The microcode's state: how it starts, what sets it, and what outlives a change of microcode. */
+/* The microcode's state: how it starts, what sets it, and its saved form. */
+#include "lib/s2dex/builds.h"
 #include "lib/s2dex/s2dex.h"
 
 #include <string.h>
@@ -29,10 +30,8 @@ void htx_s2dex_set_render_mode(htx_s2dex *s2dex, uint32_t flags)
     };
 }
 
-/* What lies in the part of the microcode's data that every load replaces. */
-static void reset_own_state(htx_s2dex *s2dex, htx_generation generation)
+void htx_s2dex_reset(htx_s2dex *s2dex)
 {
-    s2dex->generation = generation;
     memset(s2dex->status, 0, sizeof s2dex->status);
     s2dex->matrix = (htx_matrix){.a_15_16 = 1 << 16,
                                  .d_15_16 = 1 << 16,
@@ -40,71 +39,6 @@ static void reset_own_state(htx_s2dex *s2dex, htx_generation generation)
     htx_s2dex_set_render_mode(s2dex, 0);
     s2dex->sprite_tile = HTX_TILE_ODD;
     s2dex->last_tile = HTX_TILE_NONE;
-}
-
-/* What the second generation shares with F3DEX2. */
-static void reset_shared_state(htx_s2dex *s2dex)
-{
-    htx_task_state *task = &s2dex->task;
-    task->depth = 0;
-    memset(task->stack, 0, sizeof task->stack);
-    memset(task->segment, 0, sizeof task->segment);
-    memset(s2dex->half, 0, sizeof s2dex->half);
-    put(task->other_modes, 0xEF080CFF, 0);
-    set_scissor(s2dex, 0xED000000, 4 * 320 << 12 | 4 * 240);
-}
-
-void htx_s2dex_begin_task(htx_s2dex *s2dex, htx_generation generation)
-{
-    s2dex->task = (htx_task_state){0};
-    reset_own_state(s2dex, generation);
-    reset_shared_state(s2dex);
-}
-
-void htx_s2dex_reset(htx_s2dex *s2dex, htx_rdp *rdp)
-{
-    s2dex->output.rdp = rdp;
-    s2dex->behind_chip = false;
-    htx_s2dex_begin_task(s2dex, HTX_S2DEX2);
-}
-
-void htx_s2dex_swap(htx_s2dex *s2dex, htx_generation generation)
-{
-    reset_own_state(s2dex, generation);
-    if (generation == HTX_S2DEX1)
-        reset_shared_state(s2dex);
-    set_scissor(s2dex, s2dex->task.scissor[0], s2dex->task.scissor[1]);
-}
-
-/* The index in `text` after the first `word`, or 0. */
-static size_t find(const char *text, size_t size, const char *word)
-{
-    size_t length = strlen(word);
-    for (size_t at = 0; at + length <= size; at++)
-        if (text[at] == word[0] && memcmp(text + at, word, length) == 0)
-            return at + length;
-    return 0;
-}
-
-/* A banner reads "RSP Gfx ucode S2DEX  1.07 ...", "RSP Gfx[Safe] S2DEX  fifo 2.08 ..." or
- * "RSP SW Version: 2.0D ...". The data is often declared longer than it is, and may then take in
- * another microcode's. */
-htx_generation htx_s2dex_identify(htx_rdp *rdp, uint32_t data, uint32_t data_size)
-{
-    enum { LINE_LENGTH = 40 };
-    char text[HTX_UCODE_DATA_MAX + LINE_LENGTH] = {0};
-    uint32_t size = data_size < HTX_UCODE_DATA_MAX ? data_size : HTX_UCODE_DATA_MAX;
-    data &= HTX_ADDRESS_MASK;
-    htx_rdp_settle(rdp, data, size);
-    for (uint32_t at = 0; at < size; at++)
-        text[at] = (char)memory_read8(&rdp->memory, data + at);
-
-    size_t start = find(text, size, "RSP ");
-    if (!start || !find(text + start, LINE_LENGTH, " S2DEX"))
-        return HTX_NOT_S2DEX;
-    if (find(text + start, LINE_LENGTH, " 1."))
-        return HTX_S2DEX1;
-    return find(text + start, LINE_LENGTH, " 2.") ? HTX_S2DEX2 : HTX_NOT_S2DEX;
 }
 
 static void archive_words(htx_archive *archive, uint32_t *words, size_t count)
@@ -142,10 +76,14 @@ static void archive_matrix(htx_archive *archive, htx_matrix *matrix)
 
 void htx_s2dex_archive(htx_s2dex *s2dex, htx_archive *archive, bool commit)
 {
+    htx_gbi *gbi = s2dex->gbi;
     htx_s2dex state = *s2dex;
-    ARCHIVE(archive, state.generation, HTX_S2DEX1, HTX_S2DEX2);
-    archive_task(archive, &state.task);
-    archive_words(archive, state.half, 3);
+    htx_generation generation = generation_of(s2dex);
+    htx_task_state task = gbi->task;
+    uint32_t half[] = {gbi->half_0[0], gbi->half_0[1], gbi->half_1};
+    ARCHIVE(archive, generation, HTX_S2DEX1, HTX_S2DEX2);
+    archive_task(archive, &task);
+    archive_words(archive, half, 3);
     archive_words(archive, state.status, 4);
     archive_matrix(archive, &state.matrix);
     ARCHIVE(archive, state.render_mode, 0, UINT32_MAX);
@@ -155,6 +93,10 @@ void htx_s2dex_archive(htx_s2dex *s2dex, htx_archive *archive, bool commit)
     if (commit) {
         *s2dex = state;
         htx_s2dex_set_render_mode(s2dex, state.render_mode);
-        set_scissor(s2dex, state.task.scissor[0], state.task.scissor[1]);
+        gbi->build = build_of_generation(generation);
+        gbi->task = task;
+        set_scissor(gbi, task.scissor[0], task.scissor[1]);
+        put(gbi->half_0, half[0], half[1]);
+        gbi->half_1 = half[2];
     }
 }

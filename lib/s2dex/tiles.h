@@ -47,8 +47,7 @@ INLINE uint32_t *put_sprite_tile(htx_s2dex *s2dex, uint32_t *at, const htx_sprit
         at = put_sync(at, HTX_OP_SYNC_TILE);
     s2dex->sprite_tile = s2dex->last_tile = tile;
 
-    uint32_t layout =
-        texel_type(sprite->format, sprite->size) | (uint32_t)sprite->stride << 9 | sprite->tmem;
+    uint32_t layout = tile_fields(sprite->format, sprite->size, sprite->stride, sprite->tmem);
     uint32_t size_10_2 = (sprite->image_w_10_5 & 0x7FF8U) << 9 | sprite->image_h_10_5 >> 3U;
     at = put(at, with_top_byte(HTX_OP_SET_TILE, layout),
              with_top_byte(tile, (uint32_t)sprite->palette << 20 | CLAMP_S_AND_T));

@@ -6,7 +6,7 @@
 /* A triangle's vertices are high, middle and low on the screen. The major edge goes from high to
  * low, the upper one from high to middle, and the lower one from middle to low. */
 typedef struct plane {
-    htx_vertex major, upper, upper_reversed;
+    htx_corner major, upper, upper_reversed;
     int32_t inverse_area;
     int area_shift;
     int32_t major_slope_15_16;
@@ -31,9 +31,9 @@ INLINE int32_t distance(int32_t from, int32_t to, bool careful)
     return careful ? saturate16(to - from) : to - from;
 }
 
-INLINE htx_vertex edge(const htx_vertex *from, const htx_vertex *to, bool careful)
+INLINE htx_corner edge(const htx_corner *from, const htx_corner *to, bool careful)
 {
-    return (htx_vertex){
+    return (htx_corner){
         distance(from->x_10_2, to->x_10_2, careful), distance(from->y_10_2, to->y_10_2, careful),
         distance(from->s_10_5, to->s_10_5, careful), distance(from->t_10_5, to->t_10_5, careful)};
 }
@@ -52,7 +52,7 @@ static int32_t refined_inverse(int32_t dy)
 }
 
 /* dx / dy in 15.16. */
-INLINE int32_t slope(const htx_vertex *from, const htx_vertex *to, bool careful)
+INLINE int32_t slope(const htx_corner *from, const htx_corner *to, bool careful)
 {
     int32_t dy = distance(from->y_10_2, to->y_10_2, careful);
     int32_t inverse = USUALLY(dy >= 3 && dy <= 1024) ? 2 * rounded_reciprocal(dy)
@@ -74,7 +74,7 @@ INLINE int32_t over_area(pass *run, const plane *triangle, int32_t value)
 INLINE attribute interpolate(pass *run, const plane *triangle, int32_t at_high, int32_t along_major,
                              int32_t along_upper, int32_t along_upper_reversed)
 {
-    const htx_vertex *major = &triangle->major;
+    const htx_corner *major = &triangle->major;
     int32_t per_x = over_area(
         run, triangle,
         products(along_major, triangle->upper.y_10_2, along_upper_reversed, major->y_10_2));
@@ -94,34 +94,27 @@ INLINE attribute interpolate(pass *run, const plane *triangle, int32_t at_high, 
     return (attribute){(int32_t)start, per_x, (int32_t)per_edge, per_y};
 }
 
-/* Two attributes' coefficients: whole halves, and fractions four words on. */
-INLINE void put_coefficient(uint32_t *at, int32_t first, int32_t second)
-{
-    at[0] = (uint32_t)join_halves(first, second >> 16);
-    at[4] = pair(first, second);
-}
-
 INLINE void put_attributes(uint32_t *at, attribute first, attribute second)
 {
-    put_coefficient(at, first.start, second.start);
-    put_coefficient(at + 2, first.per_x, second.per_x);
-    put_coefficient(at + 8, first.per_edge, second.per_edge);
-    put_coefficient(at + 10, first.per_y, second.per_y);
+    put_coefficient(at + AT_START, first.start, second.start);
+    put_coefficient(at + AT_DX, first.per_x, second.per_x);
+    put_coefficient(at + AT_DE, first.per_edge, second.per_edge);
+    put_coefficient(at + AT_DY, first.per_y, second.per_y);
 }
 
 /* Where an edge from the high vertex crosses the top of that vertex's row. */
-INLINE uint32_t edge_start(const htx_vertex *high, int32_t slope_15_16)
+INLINE uint32_t edge_start(const htx_corner *high, int32_t slope_15_16)
 {
     return (uint32_t)(high->x_10_2 * 0x4000 - (slope_15_16 >> 2) * (high->y_10_2 & 3));
 }
 
 /* Returns the lower edge's slope. */
-INLINE int32_t put_triangle(pass *run, uint32_t *at, uint32_t tile, const htx_vertex *high,
-                            int32_t upper_slope, bool verbatim)
+INLINE int32_t put_triangle(pass *run, uint32_t *at, uint32_t tile, const htx_corner *high,
+                            int32_t upper_slope)
 {
     bool careful = run->careful;
-    const htx_vertex *middle = high + 1;
-    const htx_vertex *low = high + 2;
+    const htx_corner *middle = high + 1;
+    const htx_corner *low = high + 2;
     plane triangle = {.major = edge(high, low, careful),
                       .upper = edge(high, middle, careful),
                       .upper_reversed = edge(middle, high, careful),
@@ -138,7 +131,7 @@ INLINE int32_t put_triangle(pass *run, uint32_t *at, uint32_t tile, const htx_ve
                       (uint32_t)(area < 0) << 23 | tile << 16;
     uint32_t major_x = edge_start(high, major_slope);
     uint32_t upper_x = edge_start(high, upper_slope) + (major_slope >= 0);
-    at = put(at, header | (uint16_t)low->y_10_2, pair(middle->y_10_2, high->y_10_2));
+    at = put(at, header | (uint16_t)low->y_10_2, halves(middle->y_10_2, high->y_10_2));
     at = put(at, (uint32_t)middle->x_10_2 << 14, (uint32_t)lower_slope);
     at = put(at, major_x, (uint32_t)major_slope);
     at = put(at, upper_x, (uint32_t)upper_slope);
@@ -148,49 +141,47 @@ INLINE int32_t put_triangle(pass *run, uint32_t *at, uint32_t tile, const htx_ve
                 triangle.upper_reversed.name)
     const attribute w = {.start = 0x7FFF0000};
     put_attributes(at, INTERPOLATE(s_10_5), INTERPOLATE(t_10_5));
-    put_attributes(at + 1, w, (attribute){0});
-    if (RARELY(verbatim))
-        put_attributes(at + 1, w, INTERPOLATE(y_10_2));
+    /* The microcode interpolates Y as a fourth attribute, which the RDP ignores. */
+    put_attributes(at + 1, w, INTERPOLATE(y_10_2));
     return lower_slope;
 }
 
-INLINE uint32_t *put_both(pass *run, uint32_t *at, uint32_t tile, const htx_vertex corner[4],
-                          bool verbatim)
+INLINE uint32_t *put_both(pass *run, uint32_t *at, uint32_t tile, const htx_corner corners[4])
 {
-    enum { TRIANGLE_WORDS = 24 };
+    enum { TRIANGLE_WORDS = EDGE_WORDS + ATTRIBUTE_WORDS };
     /* The first one's lower edge is the second one's upper edge. */
-    int32_t upper_slope = slope(corner, corner + 1, run->careful);
+    int32_t upper_slope = slope(corners, corners + 1, run->careful);
     for (int i = 0; i < 2; i++, at += TRIANGLE_WORDS)
-        upper_slope = put_triangle(run, at, tile, corner + i, upper_slope, verbatim);
+        upper_slope = put_triangle(run, at, tile, corners + i, upper_slope);
     return at;
 }
 
 __attribute__((noinline)) static uint32_t *put_carefully(uint32_t *at, uint32_t tile,
-                                                         const htx_vertex corner[4], bool verbatim)
+                                                         const htx_corner corners[4])
 {
-    return put_both(&(pass){.careful = true}, at, tile, corner, verbatim);
+    return put_both(&(pass){.careful = true}, at, tile, corners);
 }
 
 /* Whether differences between the corners fit 16 bits. */
-INLINE bool are_near(const htx_vertex corner[4])
+INLINE bool are_near(const htx_corner corners[4])
 {
     enum { REACH = 0x4000 };
     uint32_t bits = 0;
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++)
-        bits |= (uint32_t)((corner[i].x_10_2 + REACH) | (corner[i].y_10_2 + REACH));
+        bits |= (uint32_t)((corners[i].x_10_2 + REACH) | (corners[i].y_10_2 + REACH));
     for (int i = 0; i < 4; i += 3) /* these two have both ends of S and T */
-        bits |= (uint32_t)((corner[i].s_10_5 + REACH) | (corner[i].t_10_5 + REACH));
+        bits |= (uint32_t)((corners[i].s_10_5 + REACH) | (corners[i].t_10_5 + REACH));
     return bits < 2 * REACH;
 }
 
-uint32_t *htx_put_triangles(uint32_t *at, uint32_t tile, const htx_vertex corner[4], bool verbatim)
+uint32_t *htx_put_triangles(uint32_t *at, uint32_t tile, const htx_corner corners[4])
 {
-    if (USUALLY(are_near(corner))) {
+    if (USUALLY(are_near(corners))) {
         pass quick = {.careful = false};
-        uint32_t *end = put_both(&quick, at, tile, corner, verbatim);
+        uint32_t *end = put_both(&quick, at, tile, corners);
         if (USUALLY(quick.sizes < 2 * SAFE))
             return end;
     }
-    return put_carefully(at, tile, corner, verbatim);
+    return put_carefully(at, tile, corners);
 }

@@ -5,7 +5,7 @@
 #ifndef HALFTEXEL_CAPTURE_H
 #define HALFTEXEL_CAPTURE_H
 
-#include <halftexel/gs2dex.h>
+#include <halftexel/task.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -21,8 +21,10 @@ typedef enum htx_record_kind {
     HTX_RECORD_FLUSH_RDRAM = 7,  /* all of RDRAM becomes the staged image */
     HTX_RECORD_STAGE_HIDDEN = 8, /* offset, bytes, size */
     HTX_RECORD_FLUSH_HIDDEN = 9,
-    HTX_RECORD_TASK = 0x100, /* generation, address */
-    HTX_RECORD_STATE = 0x101 /* bytes, size: a saved state, in a form that other players skip */
+    HTX_RECORD_TASK = 0x100,           /* generation, address: an S2DEX list */
+    HTX_RECORD_OS_TASK = 0x101,        /* os_task */
+    HTX_RECORD_MICROCODE_NAME = 0x102, /* address, name: see htx_name_microcode() */
+    HTX_RECORD_STATE = 0x10000 /* bytes, size: a saved state, in a form that other players skip */
 } htx_record_kind;
 
 typedef struct htx_record {
@@ -34,6 +36,8 @@ typedef struct htx_record {
     uint32_t index, value;
     htx_generation generation;
     uint32_t address;
+    uint32_t os_task[HTX_TASK_WORDS];
+    char name[HTX_MICROCODE_NAME_SIZE]; /* empty to take a name back */
 } htx_record;
 
 typedef struct htx_capture_header {
@@ -57,6 +61,9 @@ HTX_API void htx_destroy_reader(htx_reader *reader);
  * final. */
 HTX_API htx_status htx_read_header(htx_reader *reader, htx_capture_header *header);
 HTX_API htx_status htx_read_record(htx_reader *reader, htx_record *record);
+
+/* The bytes of the capture that the header and records so far took up. */
+HTX_API uint64_t htx_reader_position(const htx_reader *reader);
 
 /* One line on the failure, with its place in the capture. */
 HTX_API const char *htx_reader_message(const htx_reader *reader);

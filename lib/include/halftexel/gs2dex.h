@@ -135,7 +135,31 @@ typedef enum htx_list_op {
     HTX_G_LOAD_UCODE,
     HTX_G_SP_NOOP,
     HTX_G_DP_NOOP,
-    HTX_G_RDP /* an RDP command, passed on */
+    HTX_G_RDP, /* an RDP command, passed on */
+
+    /* The 3D microcodes' own. */
+    HTX_G_VERTEX,
+    HTX_G_MODIFY_VERTEX,
+    HTX_G_TRIANGLE,
+    HTX_G_TWO_TRIANGLES,
+    HTX_G_QUADRANGLE,
+    HTX_G_LINE,
+    HTX_G_CULL_DISPLAY_LIST,
+    HTX_G_BRANCH_Z,
+    HTX_G_BRANCH_W,
+    HTX_G_MATRIX,
+    HTX_G_POP_MATRIX,
+    HTX_G_RECALCULATE_MATRIX,
+    HTX_G_MOVE_MEM,
+    HTX_G_TEXTURE,
+    HTX_G_GEOMETRY_MODE,
+    HTX_G_SET_GEOMETRY_MODE,
+    HTX_G_CLEAR_GEOMETRY_MODE,
+    HTX_G_PERSP_NORMALIZE,
+    HTX_G_HALF_CONTINUED,
+    HTX_G_DMA_IO,
+
+    HTX_G_INTERPRETED /* no command: the rest of the task runs on the RSP interpreter */
 } htx_list_op;
 
 /* What the command with this first word is, and its name in the manual. */

@@ -84,7 +84,7 @@ Test(capture, names_what_is_malformed)
         {TAPE(MAGIC, 5 << 20, 4 << 20, 6), "4 or 8 MiB"},
         {TAPE(MAGIC, 8 << 20, 2 << 20, 6), "4 or 8 MiB"},
         {TAPE(HEADER, 4, 10, 6), "byte 20 of the capture: a record of unknown kind 10"},
-        {TAPE(HEADER, 0x101, 6), "unknown kind"},
+        {TAPE(HEADER, 0x103, 6), "unknown kind"},
         {TAPE(HEADER, 1, 8 << 20, 4, 0, 6), "outside the memory"},
         {TAPE(HEADER, 1, 0xFFFFFFFC, 8, 0, 0, 6), "outside the memory"},
         {TAPE(HEADER, 8, 0, 0xFFFFFFFF, 6), "outside the memory"},

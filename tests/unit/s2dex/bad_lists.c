@@ -13,7 +13,8 @@ Test(s2dex_bad_lists, an_unknown_command_stops_the_list_after_what_came_before)
         add(htx_dp(HTX_OP_SET_FOG_COLOR, 0, 7));
         add((htx_gfx){0x42000000, 0x1234});
         add(htx_dp(HTX_OP_SET_FOG_COLOR, 0, 8));
-        expect_refusal(HTX_ERR_COMMAND, "command at 0x010008: 42000000 00001234 is not an S2DEX");
+        expect_refusal(HTX_ERR_COMMAND,
+                       "command at 0x010008: 42000000 00001234 is not a command of S2DEX");
         cr_expect_eq(last_emitted(HTX_OP_SET_FOG_COLOR), 7);
         OK(run());
     }

@@ -8,7 +8,7 @@ S2DEX_SUITE(s2dex_tasks);
 
 enum { DATA_SIZE = 0x800, TEXT = 0x123450 };
 
-static const char f3dex2[] = "RSP Gfx ucode F3DEX       fifo 2.08";
+static const char no_hle[] = "RSP Gfx ucode ZSortp 0.33";
 static const char *const s2dex[] = {[HTX_S2DEX1] = "RSP Gfx ucode S2DEX  1.07",
                                     [HTX_S2DEX2] = "RSP Gfx ucode S2DEX       fifo 2.08"};
 
@@ -34,11 +34,13 @@ Test(s2dex_tasks, the_first_banner_names_the_microcode)
         htx_generation generation;
     } cases[] = {
         {s2dex[1], s2dex[2], HTX_S2DEX1},
-        {s2dex[2], f3dex2, HTX_S2DEX2},
-        {"RSP Gfx ucode S2DEXD 1.06", "", HTX_S2DEX1},
-        {"RSP Gfx ucode S2DEX       xbus 2.05", "", HTX_S2DEX2},
-        {"RSP Gfx[Safe] S2DEX       fifo 2.08", "", HTX_S2DEX2},
-        {f3dex2, s2dex[2], HTX_NOT_S2DEX},
+        {s2dex[2], no_hle, HTX_S2DEX2},
+        {"RSP Gfx ucode S2DEXD 1.06", "", HTX_NOT_S2DEX},
+        {"RSP Gfx ucode S2DEX  1.06", "", HTX_NOT_S2DEX},
+        {"RSP Gfx ucode S2DEX       xbus 2.05", "", HTX_NOT_S2DEX},
+        {"RSP Gfx ucode S2DEX       xbus 2.08", "", HTX_S2DEX2},
+        {"RSP Gfx[Safe] S2DEX       fifo 2.08", "", HTX_NOT_S2DEX},
+        {no_hle, s2dex[2], HTX_NOT_S2DEX},
         {"RSP SW Version: 2.0D, 04-01-96", s2dex[1], HTX_NOT_S2DEX},
         {"RSP Gfx ucode S2DEX       fifo 3.00", "", HTX_NOT_S2DEX},
         {"", "", HTX_NOT_S2DEX},
@@ -54,7 +56,7 @@ Test(s2dex_tasks, the_first_banner_names_the_microcode)
     cr_expect_eq(htx_identify_ucode(n64.context, RDRAM_SIZE - 8, UINT32_MAX), HTX_NOT_S2DEX);
 }
 
-Test(s2dex_tasks, an_os_task_runs_only_if_it_is_for_s2dex)
+Test(s2dex_tasks, an_os_task_runs_only_if_its_microcode_is_known)
 {
     uint32_t task[16] = {[0] = 1, [4] = TEXT, [7] = DATA_SIZE, [12] = 0x80000000 | LIST};
     EACH_GENERATION
@@ -63,7 +65,7 @@ Test(s2dex_tasks, an_os_task_runs_only_if_it_is_for_s2dex)
         OK(run());
         n64.heap += HTX_SPRITE_SIZE;
         n64.count = 0;
-        task[6] = put_ucode_data(f3dex2, s2dex[n64.generation]);
+        task[6] = put_ucode_data(no_hle, s2dex[n64.generation]);
         cr_expect_eq(htx_run_task(n64.context, task), HTX_OTHER_UCODE);
         cr_expect_eq(n64.count, 0);
         htx_task_state state;
@@ -94,7 +96,7 @@ Test(s2dex_tasks, a_list_goes_out_to_another_microcode_and_comes_back)
         ADD(display_list, n64.next + 3 * HTX_GFX_SIZE);
         add(htx_dp(HTX_OP_SET_FOG_COLOR, 0, 0));
         add(htx_sp_end_display_list(n64.generation));
-        add_load_ucode(f3dex2);
+        add_load_ucode(no_hle);
         uint32_t resume_point = n64.next;
         ADD(set_other_mode_l, 2, 1, 4);
         ADD(obj_load_txtr, load);
@@ -136,7 +138,7 @@ Test(s2dex_tasks, a_swap_that_would_lose_the_stack_is_refused)
 {
     for (int i = 0; i < 19; i++)
         ADD(display_list, n64.next + HTX_GFX_SIZE);
-    add_load_ucode(f3dex2);
+    add_load_ucode(no_hle);
     expect_refusal(HTX_ERR_LIMIT, "more than 18 deep");
 }
 

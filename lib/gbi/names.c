@@ -1,0 +1,56 @@
+/* The commands' names, as in the manuals. */
+#include <halftexel/gs2dex.h>
+
+static const char names[][20] = {
+    [HTX_G_UNKNOWN] = "command",
+    [HTX_G_BG_RECT_1CYC] = "BgRect1Cyc",
+    [HTX_G_BG_RECT_COPY] = "BgRectCopy",
+    [HTX_G_OBJ_RECTANGLE] = "ObjRectangle",
+    [HTX_G_OBJ_RECTANGLE_R] = "ObjRectangleR",
+    [HTX_G_OBJ_SPRITE] = "ObjSprite",
+    [HTX_G_OBJ_LOAD_TXTR] = "ObjLoadTxtr",
+    [HTX_G_OBJ_LOAD_TX_SPRITE] = "ObjLoadTxSprite",
+    [HTX_G_OBJ_LOAD_TX_RECT] = "ObjLoadTxRect",
+    [HTX_G_OBJ_LOAD_TX_RECT_R] = "ObjLoadTxRectR",
+    [HTX_G_OBJ_MOVE_MEM] = "ObjMatrix",
+    [HTX_G_OBJ_RENDER_MODE] = "ObjRenderMode",
+    [HTX_G_DISPLAY_LIST] = "DisplayList",
+    [HTX_G_END_DISPLAY_LIST] = "EndDisplayList",
+    [HTX_G_SELECT_DL] = "SelectDL",
+    [HTX_G_MOVE_WORD] = "MoveWord",
+    [HTX_G_SET_OTHER_MODE_H] = "SetOtherModeH",
+    [HTX_G_SET_OTHER_MODE_L] = "SetOtherModeL",
+    [HTX_G_HALF_0] = "RDPHalf0",
+    [HTX_G_HALF_1] = "RDPHalf1",
+    [HTX_G_HALF_2] = "RDPHalf2",
+    [HTX_G_LOAD_UCODE] = "LoadUcode",
+    [HTX_G_SP_NOOP] = "SPNoOp",
+    [HTX_G_DP_NOOP] = "DPNoOp",
+    [HTX_G_RDP] = "RDP command",
+    [HTX_G_VERTEX] = "Vertex",
+    [HTX_G_MODIFY_VERTEX] = "ModifyVertex",
+    [HTX_G_TRIANGLE] = "1Triangle",
+    [HTX_G_TWO_TRIANGLES] = "2Triangles",
+    [HTX_G_QUADRANGLE] = "1Quadrangle",
+    [HTX_G_LINE] = "Line3D",
+    [HTX_G_CULL_DISPLAY_LIST] = "CullDisplayList",
+    [HTX_G_BRANCH_Z] = "BranchLessZ",
+    [HTX_G_BRANCH_W] = "BranchLessW",
+    [HTX_G_MATRIX] = "Matrix",
+    [HTX_G_POP_MATRIX] = "PopMatrix",
+    [HTX_G_RECALCULATE_MATRIX] = "RecalculateMatrix",
+    [HTX_G_MOVE_MEM] = "MoveMem",
+    [HTX_G_TEXTURE] = "Texture",
+    [HTX_G_GEOMETRY_MODE] = "GeometryMode",
+    [HTX_G_SET_GEOMETRY_MODE] = "SetGeometryMode",
+    [HTX_G_CLEAR_GEOMETRY_MODE] = "ClearGeometryMode",
+    [HTX_G_PERSP_NORMALIZE] = "PerspNormalize",
+    [HTX_G_HALF_CONTINUED] = "RDPHalfCont",
+    [HTX_G_DMA_IO] = "DmaIO",
+    [HTX_G_INTERPRETED] = "Interpreted task",
+};
+
+const char *htx_list_op_name(htx_list_op op)
+{
+    return names[(unsigned)op < sizeof names / sizeof *names ? op : HTX_G_UNKNOWN];
+}
