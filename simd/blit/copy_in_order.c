@@ -65,7 +65,7 @@ INLINE void look_up_nibbles(const uint16_t *palette, const uint16_t *from, const
         zip_bytes(low, high, &low, &high);
 
     for (; from < end; from += LANES) {
-        vec bytes = deal_words(swap_bytes(load(from)));
+        vec bytes = deal_words(high_byte_first(load(from)));
         vec indices[2];
         zip_bytes(bytes >> 4 & 0x0F0F, bytes & 0x0F0F, &indices[0], &indices[1]);
 #pragma GCC unroll 2
@@ -73,7 +73,8 @@ INLINE void look_up_nibbles(const uint16_t *palette, const uint16_t *from, const
             if (HAS_SHUFFLES) {
                 zip_bytes(pick_bytes(low, indices[i]), pick_bytes(high, indices[i]), to, to + 1);
             } else {
-                zip_bytes(indices[i], splat(0), to, to + 1);
+                zip_bytes(LOW_HALF ? splat(0) : indices[i], LOW_HALF ? indices[i] : splat(0), to,
+                          to + 1);
                 look_up(palette, palette_size(HTX_4BIT), to, 2);
             }
         }

@@ -30,7 +30,7 @@ void KERNEL(fill)(htx_unit *unit, const htx_primitive *primitive)
                              lanes_of(pattern)};
     bool bytes = filler.image.size == HTX_8BIT;
     for (size_t i = 0; i < (bytes ? WIDEST_ROW / 2 / LANES + 1 : 1); i++)
-        pattern[i] = swap_halves((vec)splat_wide(state->fill_color));
+        pattern[i] = swap_halves(low_lane_first((vec)splat_wide(state->fill_color)));
     if (bytes)
         begin_byte_writes(unit);
     ran(unit, bytes ? "fill-bytes" : "fill");

@@ -133,6 +133,11 @@ INLINE vec low_byte_first(vec value)
     return LOW_HALF ? swap_bytes(value) : value;
 }
 
+INLINE vec high_byte_first(vec value)
+{
+    return LOW_HALF ? value : swap_bytes(value);
+}
+
 /* The same between words and pairs of lanes: for either side of a cast between `vec` and `wide`. */
 INLINE vec low_lane_first(vec value)
 {
@@ -230,17 +235,18 @@ INLINE vec log2_of(vec value)
            127;
 }
 
-/* zip() and unzip() for 2 * LANES halfwords in memory, in their order there. */
-INLINE void store_zipped(void *to, vec even, vec odd)
+/* Stores LANES words, in order, from their halves. */
+INLINE void store_zipped(void *to, vec low, vec high)
 {
     const uint32_t every_other[4] = {0, 2, 4, 6};
     vec first;
     vec second;
-    zip(even, odd, &first, &second);
+    zip(LOW_HALF ? high : low, LOW_HALF ? low : high, &first, &second);
     scatter(to, every_other, 16, first);
     scatter((uint8_t *)to + 16, every_other, 16, second);
 }
 
+/* unzip() for 2 * LANES halfwords in memory, in their order there. */
 INLINE void load_unzipped(const void *from, vec *even, vec *odd)
 {
     const uint32_t every_other[4] = {0, 2, 4, 6};

@@ -40,7 +40,7 @@ INLINE stored_pixels read_pixels(const draw_target *target, const uint32_t *offs
     vec hidden = gather(target->color_hidden, offsets, 2);
     if (target->swizzled)
         return (stored_pixels){{odd, hidden}, even};
-    return (stored_pixels){{swap_bytes(even), hidden}, swap_bytes(odd)};
+    return (stored_pixels){{high_byte_first(even), hidden}, high_byte_first(odd)};
 }
 
 /* Alpha is the stored coverage, from 0 to 7. */
@@ -72,10 +72,11 @@ INLINE void write_pixels(const draw_target *target, const uint32_t *offsets, boo
     if (target->swizzled)
         zip(second, first, &left, &right);
     else
-        zip(swap_bytes(first), swap_bytes(second), &left, &right);
+        zip(high_byte_first(first), high_byte_first(second), &left, &right);
     scatter(target->color, offsets, 4, left);
     scatter(target->color + 16, offsets, 4, right);
-    scatter(target->color_hidden, offsets, 2, pick(where, (color.g & 1) * 3, old.first.hidden));
+    scatter(target->color_hidden, offsets, 2,
+            pick(where, low_byte_first((color.g & 1) * 3), old.first.hidden));
 }
 
 #endif

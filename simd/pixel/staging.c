@@ -41,7 +41,7 @@ void KERNEL(stage_in)(const htx_unit *unit, const draw_plan *plan, pixel_batch *
     const htx_state *state = &unit->state;
     staged_images *images = &batch->images;
     batch->target = (draw_target){(uint8_t *)images->color, (uint8_t *)images->color_hidden,
-                                  (uint8_t *)images->depth, images->depth_hidden, true};
+                                  (uint8_t *)images->depth, images->depth_hidden, HIGH_HALF};
     for (size_t i = 0; i < batch->drawn_vectors * GRANULES; i++)
         batch->offsets[i] = (uint32_t)i * 8;
 
@@ -54,7 +54,7 @@ void KERNEL(stage_in)(const htx_unit *unit, const draw_plan *plan, pixel_batch *
             if (!plan->reads_depth)
                 continue;
             uint32_t address = depth_address(state, x, row->span.y);
-            images->depth[lane ^ 1] = (uint16_t)memory_read16(&unit->memory, address);
+            images->depth[lane ^ HIGH_HALF] = (uint16_t)memory_read16(&unit->memory, address);
             images->depth_hidden[lane] = (uint8_t)memory_read_hidden(&unit->memory, address);
         }
     }
@@ -76,7 +76,7 @@ void KERNEL(stage_out)(htx_unit *unit, pixel_batch *batch)
                                images->color[lane]);
             if (has_render(state, HTX_RENDER_DEPTH_UPDATE))
                 memory_write16(&unit->memory, depth_address(state, x, span->y),
-                               images->depth[lane ^ 1], images->depth_hidden[lane]);
+                               images->depth[lane ^ HIGH_HALF], images->depth_hidden[lane]);
         }
     }
 }

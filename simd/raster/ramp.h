@@ -20,7 +20,7 @@ INLINE lane_ramp ramp_of(uint32_t step, vec steps)
 /* Start values go through this first, so that a signed comparison finds the carry. */
 INLINE vec biased(wide starts)
 {
-    return (vec)(starts ^ 0x8000);
+    return low_lane_first((vec)(starts ^ 0x8000));
 }
 
 INLINE vec high_half(vec biased_low, vec high, const lane_ramp *ramp)

@@ -22,7 +22,8 @@ static void add_tail(pixel_batch *batch, batch_row *row, size_t granule)
     const uint32_t *per_x = batch->primitive->per_x;
     int32_t x = tail_x_of(batch, &row->span);
     row->tail_lane = (uint32_t)granule * 8;
-    granules_of(batch->places)[granule] = (quad){(uint16_t)x | (uint32_t)row->span.y << 16};
+    granules_of(batch->places)[granule] =
+        (quad){(uint32_t)(uint16_t)x << 16 * LOW_HALF | (uint32_t)row->span.y << 16 * HIGH_HALF};
     granules_of(batch->shades)[granule] = moved(row->shade, per_x + ATTR_R, x - row->run_x);
     granules_of(batch->depths_and_points)[granule] =
         moved(row->point, per_x + ATTR_S, x - row->run_x);
@@ -147,11 +148,11 @@ INLINE void cut_rows(row_cutter *cutter, int32_t top, int32_t end, bool with_sha
 
         quad offsets = (quad){0, 8, 16, 24} + words.offset[i];
         wide places = (granule_numbers() << 3) + words.place[i];
-        vec ranges = (vec)repeat(spans->ranges[i]) - SPREAD((vec)places, 0) * 2;
+        vec ranges = (vec)repeat(spans->ranges[i]) - SPREAD((vec)places, LOW_HALF) * 2;
         size_t after = at + (size_t)cutter->runs.granules.row[i];
         for (;;) {
             memcpy(batch->offsets + at, &offsets, sizeof offsets);
-            store(granules_of(batch->places) + at, (vec)places);
+            store(granules_of(batch->places) + at, low_lane_first((vec)places));
             store(granules_of(batch->ranges) + at, ranges);
             store(granules_of(batch->depths_and_points) + at, (vec)points);
             if (with_shade)

@@ -89,7 +89,7 @@ static void place_stretch(const upright *rect, int32_t top, stretch part)
     wide places = (granule_numbers() + (uint32_t)top + (uint32_t)part.first_row) << 16 |
                   ((uint32_t)rect->x + (uint32_t)part.granule * 8);
     for (size_t row = part.first_row, i = part.vector; row < part.end_row; row += GRANULES, i++) {
-        batch->places[i] = (vec)places;
+        batch->places[i] = low_lane_first((vec)places);
         batch->shades[i] = splat(0);
         batch->depths_and_points[i] = (vec)splat_wide(rect->primitive->start[ATTR_Z]);
         places += GRANULES << 16;

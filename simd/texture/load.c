@@ -17,7 +17,7 @@ static vec read_slowly(const htx_memory *source, uint32_t address)
         for (uint32_t i = 0; i < VECTOR_BYTES; i++)
             bytes[i] = (uint8_t)memory_read8(source, address + i);
     }
-    return swap_bytes(load(bytes));
+    return high_byte_first(load(bytes));
 }
 
 /* How the rows of a load lie in their source. */

@@ -18,10 +18,10 @@ void KERNEL(vi_begin_strip)(vi_strip *strip, const htx_vi_field *video, uint32_t
         strip->filtered[i].row = NO_ROW;
 }
 
-INLINE void split_bytes(vec a, vec b, vec *even, vec *odd)
+INLINE void split_bytes(vec a, vec b, vec *low, vec *high)
 {
-    *even = narrow_pair(a & 0xFF, b & 0xFF);
-    *odd = narrow_pair(a >> 8, b >> 8);
+    *low = narrow_pair(a & 0xFF, b & 0xFF);
+    *high = narrow_pair(a >> 8, b >> 8);
 }
 
 INLINE void store_channels(const htx_vi_field *video, vi_planes *to, size_t at, const vec value[3])
@@ -32,6 +32,12 @@ INLINE void store_channels(const htx_vi_field *video, vi_planes *to, size_t at, 
         if (video->dither_filter)
             store(to->top_bits[c] + at, value[c] >> 3 & 0x1F1F);
     }
+}
+
+/* split_bytes() by their places in memory. */
+INLINE void unzip_bytes(vec a, vec b, vec *even, vec *odd)
+{
+    split_bytes(low_byte_first(a), low_byte_first(b), even, odd);
 }
 
 static void split_16_bits(htx_vi_field video, const uint8_t *from, const uint8_t *hidden,
@@ -61,10 +67,10 @@ static void split_32_bits(htx_vi_field video, const uint8_t *from, size_t count,
 #pragma GCC unroll 2
         for (size_t i = 0; i < 2; i++) {
             const uint8_t *pair = from + 4 * at + i * 2 * VECTOR_BYTES;
-            split_bytes(load(pair), load(pair + VECTOR_BYTES), &even[i], &odd[i]);
+            unzip_bytes(load(pair), load(pair + VECTOR_BYTES), &even[i], &odd[i]);
         }
-        split_bytes(even[0], even[1], &byte[0], &byte[2]);
-        split_bytes(odd[0], odd[1], &byte[1], &byte[3]);
+        unzip_bytes(even[0], even[1], &byte[0], &byte[2]);
+        unzip_bytes(odd[0], odd[1], &byte[1], &byte[3]);
         vec value[3] = {swizzled ? byte[3] : byte[0], swizzled ? byte[2] : byte[1],
                         swizzled ? byte[1] : byte[2]};
         store_channels(&video, to, at, value);

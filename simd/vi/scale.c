@@ -97,15 +97,17 @@ static const uint32_t *scale_across(uint32_t step, const uint32_t *from, const c
     return step == VI_STEP_ONE / 2 ? double_width(from, part, room) : resample(from, part, room);
 }
 
-INLINE vec gamma_of(wide pixels, wide dither)
+INLINE vec gamma_of(vec in_order, vec noise)
 {
+    wide pixels = (wide)low_lane_first(low_byte_first(in_order));
+    wide dither = (wide)low_lane_first(noise);
     wide result = splat_wide(0xFF000000);
 #pragma GCC unroll 3
     for (unsigned shift = 0; shift < 24; shift += 8) {
         wide square = (pixels >> shift & 0xFF) << 6 | (dither >> shift & 0x3F);
         result |= square_root(square) << (shift + 1);
     }
-    return (vec)result;
+    return low_byte_first(low_lane_first((vec)result));
 }
 
 /* A pixel takes two lanes of noise, so each of its channels has a byte. */
@@ -126,8 +128,8 @@ static const uint32_t *correct_gamma(const htx_vi_field *video, const uint32_t *
             noise ^= noise >> 8;
             counter += splat((int64_t)LANES * 0x9E37);
         }
-        store(room + at, gamma ? gamma_of((wide)pixels, (wide)noise)
-                               : pixels + min_bytes(noise & 0x0101, ~pixels));
+        store(room + at, gamma ? gamma_of(pixels, noise)
+                               : pixels + min_bytes(low_byte_first(noise) & 0x0101, ~pixels));
     }
     return room;
 }
