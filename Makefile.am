@@ -3,7 +3,7 @@ ACLOCAL_AMFLAGS = -I m4
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla -Wno-psabi $(WERROR)
 AM_CPPFLAGS = -I$(top_srcdir)/lib/include -I$(top_srcdir)
-AM_CFLAGS = -std=c11 $(WARNINGS) -fvisibility=hidden $(THREAD_FLAGS)
+AM_CFLAGS = -std=c11 $(WARNINGS) -fvisibility=hidden $(HOST_FLAGS) $(THREAD_FLAGS)
 
 lib_LTLIBRARIES = libhalftexel.la
 libhalftexel_la_SOURCES =

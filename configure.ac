@@ -25,22 +25,30 @@ AC_DEFUN([HTX_PART], [
     [summary="$summary$as_nl  $1: no ($why)"])
   AM_CONDITIONAL(m4_toupper([$1]), [test $found = yes])])
 
-HTX_PART([simd], [the kernels for this processor's own vectors], [x86-64 or little-endian AArch64],
+dnl HTX_TRY_FLAGS(variable, flags) adds the flags if the compiler takes them without a word.
+AC_DEFUN([HTX_TRY_FLAGS], [
+  user_flags=$CFLAGS
+  CFLAGS="$CFLAGS -Werror $2"
+  AC_COMPILE_IFELSE([AC_LANG_SOURCE([extern int any;])], [$1="$$1 $2"])
+  CFLAGS=$user_flags
+  AC_SUBST([$1])])
+
+HTX_PART([simd], [the kernels for this processor's own vectors], [x86 or little-endian AArch64],
   [AS_CASE([$host_cpu],
-    [x86_64], [simd=x86; AC_DEFINE([HTX_SIMD_X86], [1], [Build SSE2, AVX2 and AVX-512 kernels.])],
+    [x86_64 | i?86], [simd=x86; AC_DEFINE([HTX_SIMD_X86], [1], [Build SSE2, AVX2 and AVX-512 kernels.])],
     [aarch64], [simd=neon; AC_DEFINE([HTX_SIMD_NEON], [1], [Build NEON kernels.])],
     [found=no])])
 AM_CONDITIONAL([SIMD_X86], [test "$simd" = x86])
 AM_CONDITIONAL([SIMD_NEON], [test "$simd" = neon])
 
-dnl GCC otherwise rebuilds each vector constant from a scalar, inside the kernels' loops.
+dnl Floats must round alike on every host, so nothing may hold them wider than they are.
+HTX_TRY_FLAGS([HOST_FLAGS], [-fexcess-precision=fast])
+HTX_TRY_FLAGS([HOST_FLAGS], [-ffp-contract=off])
+AS_CASE([$simd,$host_cpu], [x86,i?86], [HOST_FLAGS="$HOST_FLAGS -msse2 -mfpmath=sse"])
+
 KERNEL_FLAGS=-falign-functions=64
-tuning=-mtune-ctrl=^inter_unit_moves_to_vec
-user_flags=$CFLAGS
-CFLAGS="$CFLAGS $tuning"
-AC_COMPILE_IFELSE([AC_LANG_PROGRAM], [KERNEL_FLAGS="$KERNEL_FLAGS $tuning"])
-CFLAGS=$user_flags
-AC_SUBST([KERNEL_FLAGS])
+dnl GCC otherwise rebuilds each vector constant from a scalar, inside the kernels' loops.
+HTX_TRY_FLAGS([KERNEL_FLAGS], [-mtune-ctrl=^inter_unit_moves_to_vec])
 
 HTX_PART([threads], [drawing on several threads], [POSIX threads],
   [AC_CHECK_HEADER([pthread.h],
@@ -48,9 +56,8 @@ HTX_PART([threads], [drawing on several threads], [POSIX threads],
      AC_SUBST([THREAD_FLAGS], [-pthread])],
     [found=no])])
 
-HTX_PART([tools], [the command and the examples], [libspng, zlib and giflib],
-  [PKG_CHECK_MODULES([TOOLS], [spng zlib], [], [found=no])
-   AC_CHECK_LIB([gif], [GifQuantizeBuffer], [:], [found=no])])
+HTX_PART([tools], [the command and the examples], [libspng and zlib],
+  [PKG_CHECK_MODULES([TOOLS], [spng zlib], [], [found=no])])
 
 HTX_PART([plugin], [the mupen64plus video plugin],
   [the tools, shared libraries, OpenGL and the mupen64plus headers],
