@@ -38,8 +38,8 @@ enum {
     RSP_LANES = 8,
     /* Writes to the zero register are sent here. */
     RSP_DISCARD = 32,
-    /* Work is counted in plain instructions. This is about a second of the console's time. */
-    RSP_WORK_MAX = 1 << 26,
+    /* Work is counted in plain instructions. This is about four seconds of the console's time. */
+    RSP_WORK_MAX = 1 << 28,
     /* Looks at the signals or the semaphore, with no transfer between, that mean waiting. */
     RSP_POLLS_MAX = 1 << 16
 };

@@ -1,0 +1,120 @@
+/* Eight 16-bit lanes, whatever the width of the processor's vectors, with the operations that C's
+ * operators lack. Each has a plain form, so this serves any processor in either byte order. */
+#ifndef HTX_SIMD_ISA_OCTET_H
+#define HTX_SIMD_ISA_OCTET_H
+
+#include <stdint.h>
+#include <string.h>
+
+typedef uint16_t octet __attribute__((vector_size(16)));
+typedef int16_t signed_octet __attribute__((vector_size(16)));
+typedef uint8_t octet_bytes __attribute__((vector_size(8)));
+
+#define OCTET_INLINE static inline __attribute__((always_inline))
+
+/* OCTET_OPERATION(name, SSE2 intrinsic, NEON expression, a lane's value), on operands a and b. */
+#if defined(__SSE2__) && !defined(HTX_ISA_GENERIC)
+#include <immintrin.h>
+#define OCTET_OPERATION(name, sse2, neon, plain)                                                   \
+    OCTET_INLINE octet name(octet a, octet b)                                                      \
+    {                                                                                              \
+        return (octet)sse2((__m128i)a, (__m128i)b);                                                \
+    }
+#define OCTET_SSE2 1
+#elif defined(__AARCH64EL__) && !defined(HTX_ISA_GENERIC)
+#include <arm_neon.h>
+#define OCTET_OPERATION(name, sse2, neon, plain)                                                   \
+    OCTET_INLINE octet name(octet first, octet second)                                             \
+    {                                                                                              \
+        int16x8_t a = (int16x8_t)first;                                                            \
+        int16x8_t b = (int16x8_t)second;                                                           \
+        return (octet)(neon);                                                                      \
+    }
+#define OCTET_NEON 1
+#define NEON_HIGH_HALVES(sign, type)                                                               \
+    vuzp2q_##sign##16(                                                                             \
+        (type)vmull_##sign##16(vget_low_##sign##16((type)a), vget_low_##sign##16((type)b)),        \
+        (type)vmull_high_##sign##16((type)a, (type)b))
+#else
+#define OCTET_OPERATION(name, sse2, neon, plain)                                                   \
+    OCTET_INLINE octet name(octet first, octet second)                                             \
+    {                                                                                              \
+        octet result = {0};                                                                        \
+        for (int i = 0; i < 8; i++) {                                                              \
+            int32_t a = (int16_t)first[i];                                                         \
+            int32_t b = (int16_t)second[i];                                                        \
+            result[i] = (uint16_t)(plain);                                                         \
+        }                                                                                          \
+        return result;                                                                             \
+    }
+
+OCTET_INLINE int32_t within_lane(int32_t value)
+{
+    return value < INT16_MIN ? INT16_MIN : value > INT16_MAX ? INT16_MAX : value;
+}
+#endif
+
+/* All but the second take their lanes as signed. */
+OCTET_OPERATION(octet_mul_high, _mm_mulhi_epi16, NEON_HIGH_HALVES(s, int16x8_t), (a * b) >> 16)
+OCTET_OPERATION(octet_mul_high_unsigned, _mm_mulhi_epu16, NEON_HIGH_HALVES(u, uint16x8_t),
+                ((uint32_t)(a & 0xFFFF) * (uint32_t)(b & 0xFFFF)) >> 16)
+OCTET_OPERATION(octet_add_saturated, _mm_adds_epi16, vqaddq_s16(a, b), within_lane(a + b))
+OCTET_OPERATION(octet_sub_saturated, _mm_subs_epi16, vqsubq_s16(a, b), within_lane(a - b))
+OCTET_OPERATION(octet_minimum, _mm_min_epi16, vminq_s16(a, b), a < b ? a : b)
+OCTET_OPERATION(octet_maximum, _mm_max_epi16, vmaxq_s16(a, b), a > b ? a : b)
+
+OCTET_INLINE octet octet_load(const void *from)
+{
+    octet value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+OCTET_INLINE void octet_store(void *to, octet value)
+{
+    memcpy(to, &value, sizeof value);
+}
+
+/* All ones in the negative lanes. */
+OCTET_INLINE octet octet_sign(octet value)
+{
+    return (octet)((signed_octet)value >> 15);
+}
+
+/* `where` has all of a lane's bits set, or none. */
+OCTET_INLINE octet octet_pick(octet where, octet then, octet otherwise)
+{
+    return (where & then) | (~where & otherwise);
+}
+
+/* Signed 32-bit numbers, given as halves, clamped to 16 bits. */
+OCTET_INLINE octet octet_saturate(octet high, octet low)
+{
+#ifdef OCTET_SSE2
+    return (octet)_mm_packs_epi32(_mm_unpacklo_epi16((__m128i)low, (__m128i)high),
+                                  _mm_unpackhi_epi16((__m128i)low, (__m128i)high));
+#else
+    return octet_pick((octet)(high == octet_sign(low)), low, octet_sign(high) ^ INT16_MAX);
+#endif
+}
+
+/* A lane of the order for octet_shuffle(): the numbers of the two bytes of lane `n`. */
+#define OCTET_FROM_LANE(n) ((n)*0x0202 + 0x0100)
+
+OCTET_INLINE octet octet_shuffle(const uint16_t lanes[8], const uint16_t order[8])
+{
+#if defined(OCTET_SSE2) && defined(__SSSE3__)
+    return (octet)_mm_shuffle_epi8((__m128i)octet_load(lanes), (__m128i)octet_load(order));
+#elif defined(OCTET_NEON)
+    return (octet)vqtbl1q_u8((uint8x16_t)octet_load(lanes), (uint8x16_t)octet_load(order));
+#else
+    /* Most orders that have the same ends are one lane for all. */
+    if (order[0] == order[7] && memcmp(order, order + 1, 7 * sizeof *order) == 0)
+        return (octet){0} + lanes[order[0] >> 9];
+    return (octet){lanes[order[0] >> 9], lanes[order[1] >> 9], lanes[order[2] >> 9],
+                   lanes[order[3] >> 9], lanes[order[4] >> 9], lanes[order[5] >> 9],
+                   lanes[order[6] >> 9], lanes[order[7] >> 9]};
+#endif
+}
+
+#endif
