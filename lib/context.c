@@ -123,7 +123,7 @@ void htx_destroy(htx_context *context)
 {
     if (!context)
         return;
-    htx_stop_recording(context);
+    NOTIFY(context, on_destroy, context);
     htx_rdp_free(&context->rdp);
     free(context->own_rdram);
     free(context->own_hidden);
@@ -135,8 +135,7 @@ void htx_reset(htx_context *context)
     htx_rdp_reset(&context->rdp);
     htx_reset_microcodes(context);
     context->vi = (htx_vi){0};
-    if (context->recorder)
-        htx_record_state(context);
+    NOTIFY(context, on_state, context);
 }
 
 const htx_desc *htx_get_desc(const htx_context *context)

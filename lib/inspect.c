@@ -4,7 +4,10 @@
 htx_stats htx_get_stats(htx_context *context)
 {
     htx_rdp_finish(&context->rdp);
-    return context->rdp.unit->stats;
+    htx_stats stats = context->rdp.unit->stats;
+    stats.hle_tasks = context->hle_tasks;
+    stats.interpreted_tasks = context->interpreted_tasks;
+    return stats;
 }
 
 void htx_observe(htx_context *context, const htx_observer *observer)

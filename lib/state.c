@@ -166,7 +166,6 @@ htx_status htx_load_state(htx_context *context, const void *buffer, size_t size)
 
     htx_rdp_finish(&context->rdp);
     load_sections(context, buffer, found, true);
-    if (context->recorder)
-        htx_record_state(context);
+    NOTIFY(context, on_state, context);
     return HTX_OK;
 }

@@ -1,7 +1,9 @@
 /* Running display lists and tasks. */
 #include "lib/base/names.h"
 #include "lib/context.h"
+#include "lib/gbi/interpret.h"
 #include "lib/s2dex/builds.h"
+#include "simd/rsp/engines.h"
 
 enum { S2DEX_FAMILY };
 static const htx_family *const families[] = {[S2DEX_FAMILY] = &htx_s2dex_family};
@@ -15,6 +17,7 @@ void htx_reset_microcodes(htx_context *context)
     memcpy(gbi->catalog.families, families, sizeof families);
     gbi->build = build_of_generation(HTX_S2DEX2);
     context->s2dex = (htx_s2dex){.gbi = gbi};
+    context->hle_tasks = context->interpreted_tasks = 0;
     htx_gbi_begin_task(gbi);
 }
 
@@ -61,46 +64,91 @@ htx_status htx_run_display_list(htx_context *context, htx_generation generation,
     htx_status status = check_generation(context, generation);
     if (status != HTX_OK)
         return status;
-    if (context->recorder)
-        htx_record_task(context, generation, address);
+    NOTIFY(context, on_task, context,
+           &(htx_record){HTX_RECORD_TASK, .generation = generation, .address = address});
+    context->hle_tasks++;
     htx_gbi_begin_task(&context->gbi);
     context->gbi.task.next = address;
     status = run_s2dex(context, generation);
-    if (context->recorder)
-        htx_record_task_end(context);
+    NOTIFY(context, on_task_end, context, status);
     return status;
 }
 
-static void refuse_microcode(htx_gbi *gbi)
+static bool holds_microcode(htx_output *output, const uint32_t os_task[HTX_TASK_WORDS])
 {
+    return htx_holds_code(output, os_task[HTX_TASK_BOOT]) &&
+           htx_holds_code(output, os_task[HTX_TASK_TEXT]);
+}
+
+/* Says why a task that only the interpreter could run does not run. */
+static void refuse_task(htx_context *context)
+{
+    htx_gbi *gbi = &context->gbi;
     uint32_t text = dma_address(gbi->task.ucode_text);
     const char *name = htx_name_at(&gbi->catalog, text);
-    htx_output_fail(&gbi->output, HTX_OTHER_UCODE,
-                    "the microcode at 0x%06X is %s%s, and memory does not hold it", text,
-                    name ? name : "not named", name ? ", which has no HLE" : "");
+    const char *need = name ? "has no HLE" : "is not a build that the HLE knows";
+    htx_status status = HTX_OTHER_UCODE;
+    if (context->rsp_mode == HTX_RSP_INTERPRET) {
+        need = "is to be interpreted";
+        status = HTX_ERR_ARGUMENT;
+    } else if (gbi->os_task[HTX_TASK_FLAGS] & HTX_TASK_YIELDED) {
+        need = "has yielded";
+    }
+    htx_output_fail(&gbi->output, status, "%s at 0x%06X %s, and memory does not hold its %s",
+                    name ? name : "the microcode", text, need,
+                    htx_holds_code(&gbi->output, text) ? "boot code" : "code");
+}
+
+/* Returns whether the HLE saw the task through, or to where the microcode would run away too. */
+static bool try_hle(htx_context *context)
+{
+    htx_gbi *gbi = &context->gbi;
+    const htx_task_state *task = &gbi->task;
+    if (context->rsp_mode == HTX_RSP_INTERPRET || gbi->os_task[HTX_TASK_FLAGS] & HTX_TASK_YIELDED)
+        return false;
+    htx_microcode code = {task->ucode_text, task->ucode_data, task->ucode_data_size};
+    htx_identity identity = htx_identify(&gbi->catalog, &gbi->output, code);
+    if (!identity.build)
+        return false;
+    htx_gbi_run(gbi, identity);
+    return !gbi->output.stopped || gbi->output.ran_away;
+}
+
+/* The interpreter would run through a microcode that is only named as through so many no-ops. */
+static bool can_interpret(htx_gbi *gbi)
+{
+    return holds_microcode(&gbi->output, gbi->os_task) &&
+           htx_holds_code(&gbi->output, gbi->task.ucode_text);
 }
 
 htx_status htx_run_task(htx_context *context, const uint32_t os_task[HTX_TASK_WORDS])
 {
     htx_gbi *gbi = &context->gbi;
-    htx_microcode code = {os_task[HTX_TASK_TEXT], os_task[HTX_TASK_DATA],
-                          os_task[HTX_TASK_DATA_SIZE]};
+    htx_record record = {.kind = HTX_RECORD_OS_TASK};
+    memcpy(record.os_task, os_task, sizeof record.os_task);
+    NOTIFY(context, on_task, context, &record);
+
     memcpy(gbi->os_task, os_task, sizeof gbi->os_task);
     gbi->has_os_task = true;
     htx_gbi_begin_task(gbi);
     gbi->task.next = os_task[HTX_TASK_LIST] & HTX_ADDRESS_MASK;
-    gbi->task.ucode_text = code.text;
-    gbi->task.ucode_data = code.data;
-    gbi->task.ucode_data_size = code.data_size;
+    gbi->task.ucode_text = os_task[HTX_TASK_TEXT];
+    gbi->task.ucode_data = os_task[HTX_TASK_DATA];
+    gbi->task.ucode_data_size = os_task[HTX_TASK_DATA_SIZE];
+    output_mark_first(open_output(context), HTX_G_INTERPRETED, gbi->task.next);
 
-    htx_output *output = open_output(context);
-    output_mark_first(output, HTX_G_INTERPRETED, gbi->task.next);
-    htx_identity identity = htx_identify(&gbi->catalog, output, code);
-    if (identity.build)
-        htx_gbi_run(gbi, identity);
-    else
-        refuse_microcode(gbi);
-    return close_output(context);
+    bool done = try_hle(context);
+    if (!done && can_interpret(gbi)) {
+        context->interpreted_tasks++;
+        htx_gbi_interpret(gbi, htx_simd_rsp_engine(context->desc.backend));
+    } else if (done || gbi->output.stopped) {
+        context->hle_tasks++;
+    } else {
+        refuse_task(context);
+    }
+    htx_status status = close_output(context);
+    NOTIFY(context, on_task_end, context, status);
+    return status;
 }
 
 void htx_set_rsp_mode(htx_context *context, htx_rsp_mode mode)
@@ -126,6 +174,7 @@ htx_status htx_name_microcode(htx_context *context, uint32_t text, const char *n
     if (!htx_give_name(&context->gbi.catalog, text, name && *name ? name : NULL))
         return htx_fail(&context->error, HTX_ERR_LIMIT, "more than %d microcodes are named",
                         HTX_NAMED_MICROCODES_MAX);
+    NOTIFY(context, on_name, context, text, name ? name : "");
     return HTX_OK;
 }
 
@@ -146,9 +195,7 @@ const char *htx_identify_microcode(htx_context *context, uint32_t text, uint32_t
 
 bool htx_holds_microcode(htx_context *context, const uint32_t os_task[HTX_TASK_WORDS])
 {
-    htx_output *output = output_for_reading(context);
-    return htx_holds_code(output, os_task[HTX_TASK_BOOT]) &&
-           htx_holds_code(output, os_task[HTX_TASK_TEXT]);
+    return holds_microcode(output_for_reading(context), os_task);
 }
 
 htx_generation htx_identify_ucode(htx_context *context, uint32_t data, uint32_t data_size)

@@ -20,6 +20,21 @@ uint32_t htx_picture_height(const htx_context *context)
     return htx_vi_height(&context->vi);
 }
 
+/* The memory that a field shows, with the neighbours that its filters read. */
+static htx_extent shown_by(const htx_vi_field *video)
+{
+    enum { COLUMNS_BESIDE = 4 };
+    uint32_t start =
+        vi_address(video, vi_whole(video->x, 0) - COLUMNS_BESIDE, vi_whole(video->y, 0) - 1);
+    uint32_t end = vi_address(video, vi_whole(video->x, video->x.count) + COLUMNS_BESIDE,
+                              vi_whole(video->y, video->y.count) + 2);
+    /* A field that goes round the end of the addresses may be anywhere. */
+    if (start > end || end > HTX_ADDRESS_MASK)
+        return (htx_extent){0,
+                            start > end && end < HTX_RDRAM_MAX ? (end + 7) & ~7U : HTX_RDRAM_MAX};
+    return (htx_extent){start & ~7U, (end - (start & ~7U) + 7) & ~7U};
+}
+
 htx_status htx_scanout(htx_context *context, uint8_t *pixels, size_t stride, size_t size)
 {
     const size_t row_size = (size_t)4 * HTX_PICTURE_WIDTH;
@@ -30,9 +45,10 @@ htx_status htx_scanout(htx_context *context, uint8_t *pixels, size_t stride, siz
                         HTX_PICTURE_WIDTH, (unsigned)height, pixels ? size : 0, stride);
 
     htx_rdp_finish(&context->rdp);
-    htx_record_frame(context);
     htx_vi_field video;
-    if (htx_vi_begin_field(&context->vi, &context->rdp.memory, pixels, stride, &video))
+    bool lit = htx_vi_begin_field(&context->vi, &context->rdp.memory, pixels, stride, &video);
+    NOTIFY(context, on_scanout, context, lit ? shown_by(&video) : (htx_extent){0});
+    if (lit)
         context->rdp.backend->scanout(&video);
     return HTX_OK;
 }

@@ -1,205 +1,69 @@
-/* Recording a context. Hosts change memory without saying so, and direct calls load from memory
- * that is not RDRAM. So the recorder keeps what a player's memory would be, and before each command
- * mends the part that the command reaches. */
-#include "lib/capture/format.h"
+/* Recording a context. Before each command, the memory that it reaches is mended in the mirror. */
+#include "lib/capture/held_task.h"
 #include "lib/context.h"
 
 #include <stdlib.h>
 
-enum { GRAIN = 64 /* changes are staged in pieces of this many bytes */ };
-
-/* RDRAM or the hidden bits, in the context's layout. */
-typedef struct mirror {
-    const uint8_t *real;
-    uint8_t *played, *staged; /* a player's memory, and its staged image */
-    unsigned shift;           /* a byte stands for 1 << shift bytes of RDRAM */
-    htx_pages unstaged;       /* where those two may differ */
-    bool needs_flush;
-} mirror;
-
-struct htx_recorder {
+typedef struct htx_recorder {
     htx_context *context;
-    htx_writer writer;
-    htx_status status; /* after a failure, nothing more is written */
-    htx_capture_header header;
-    mirror rdram, hidden;
-    htx_reach drawn; /* by the last command, and not yet in the mirrors */
-    bool overran;    /* it drew past the context's RDRAM, where a player has more */
-    bool in_task;    /* one record stands for all of its commands */
+    htx_tape tape;
+    htx_mirror mirror;
+    bool sparse;
+    htx_reach drawn; /* by the last command, and not yet in the mirror */
     bool vi_known;
     uint32_t vi[HTX_VI_REGISTER_COUNT];
-    uint8_t buffer[PIECE_SIZE];
-};
+    uint8_t state[PIECE_SIZE];
+    htx_held_task task;
+} htx_recorder;
 
-static void emit(htx_recorder *recorder, htx_record record)
-{
-    if (recorder->status == HTX_OK)
-        recorder->status = htx_write_record(&recorder->writer, &record);
-}
-
-static void emit_commands(htx_recorder *recorder, const uint32_t *words, size_t count)
-{
-    for (size_t at = 0; at < count; at += command_length(words[at]))
-        emit(recorder, (htx_record){HTX_RECORD_COMMAND, .words = words + at});
-}
-
-static void emit_staged(htx_recorder *recorder, const mirror *image, uint32_t offset, size_t size)
-{
-    const uint8_t *bytes = image->staged + offset;
-    if (!image->shift && !recorder->context->rdp.memory.swizzle) {
-        swap_words(recorder->buffer, bytes, size);
-        bytes = recorder->buffer;
-    }
-    emit(recorder, (htx_record){image->shift ? HTX_RECORD_STAGE_HIDDEN : HTX_RECORD_STAGE_RDRAM,
-                                offset, bytes, .size = size});
-}
-
-static void stage_page(htx_recorder *recorder, mirror *image, uint32_t address)
-{
-    uint32_t end = (address + HTX_PAGE_SIZE) >> image->shift;
-    for (uint32_t at = address >> image->shift; at < end; at += GRAIN) {
-        uint32_t start = at;
-        while (at < end && memcmp(image->staged + at, image->played + at, GRAIN) != 0)
-            at += GRAIN;
-        if (at > start) {
-            memcpy(image->staged + start, image->played + start, at - start);
-            emit_staged(recorder, image, start, at - start);
-        }
-    }
-}
-
-/* A flush replaces everything, so what was drawn has to be staged with the changes. */
-static void flush_image(htx_recorder *recorder, mirror *image, htx_record_kind kind)
-{
-    if (!image->needs_flush)
-        return;
-    for (uint32_t address = 0; htx_take_page(&image->unstaged, &address);)
-        stage_page(recorder, image, address);
-    emit(recorder, (htx_record){.kind = kind});
-    image->needs_flush = false;
-}
-
-static void flush(htx_recorder *recorder)
-{
-    flush_image(recorder, &recorder->rdram, HTX_RECORD_FLUSH_RDRAM);
-    flush_image(recorder, &recorder->hidden, HTX_RECORD_FLUSH_HIDDEN);
-}
-
-/* Returns whether that changed anything. */
-static bool update(mirror *image, uint32_t address, const uint8_t *bytes, uint32_t size)
-{
-    uint8_t *played = image->played + (address >> image->shift);
-    if (memcmp(played, bytes, size >> image->shift) == 0)
-        return false;
-    memcpy(played, bytes, size >> image->shift);
-    htx_add_pages(&image->unstaged, address, size);
-    return true;
-}
-
-static uint32_t rest_of_page(uint32_t address, uint32_t end)
-{
-    uint32_t next = (address | (HTX_PAGE_SIZE - 1)) + 1;
-    return (next < end ? next : end) - address;
-}
-
-static bool follow(const htx_recorder *recorder, mirror *image, htx_extent extent)
-{
-    static const uint8_t zeros[HTX_PAGE_SIZE];
-    uint32_t end = extent.address + extent.size;
-    bool changed = false;
-    for (uint32_t at = extent.address; at < end && at < recorder->header.rdram_size;) {
-        uint32_t size = rest_of_page(at, end);
-        bool real = at < recorder->context->rdp.memory.size;
-        changed |= update(image, at, real ? image->real + (at >> image->shift) : zeros, size);
-        at += size;
-    }
-    return changed;
-}
-
-static bool overruns(const htx_recorder *recorder, htx_extent extent)
-{
-    uint32_t size = recorder->context->rdp.memory.size;
-    return size < recorder->header.rdram_size && extent.address + extent.size > size;
-}
-
-/* What a player drew past the context's RDRAM has to go before anything looks there. */
-static void undo_overrun(htx_recorder *recorder, htx_extent extent)
-{
-    if (recorder->overran && overruns(recorder, extent)) {
-        recorder->rdram.needs_flush = recorder->hidden.needs_flush = true;
-        recorder->overran = false;
-    }
-}
-
-static void mend(htx_recorder *recorder, htx_extent extent, bool hidden_too)
-{
-    undo_overrun(recorder, extent);
-    recorder->rdram.needs_flush |= follow(recorder, &recorder->rdram, extent);
-    if (hidden_too)
-        recorder->hidden.needs_flush |= follow(recorder, &recorder->hidden, extent);
-}
-
-/* A load from the host's memory finds those bytes at the same address of the player's RDRAM. */
-static void lend(htx_recorder *recorder, const htx_memory *host, htx_extent extent)
-{
-    uint32_t swizzle = recorder->context->rdp.memory.swizzle;
-    uint32_t limit = recorder->header.rdram_size;
-    uint32_t end = extent.address + extent.size;
-    if (end > limit && host->size > limit && recorder->status == HTX_OK)
-        recorder->status = HTX_ERR_LIMIT;
-    undo_overrun(recorder, extent);
-    for (uint32_t at = extent.address; at < end && at < limit;) {
-        uint32_t size = rest_of_page(at, end);
-        for (uint32_t i = 0; i < size; i++)
-            recorder->buffer[i ^ swizzle] = (uint8_t)memory_read8(host, at + i);
-        recorder->rdram.needs_flush |= update(&recorder->rdram, at, recorder->buffer, size);
-        at += size;
-    }
-}
-
-/* A player will have drawn the same, so this needs no flush. */
 static void follow_drawing(htx_recorder *recorder)
 {
     htx_rdp_finish(&recorder->context->rdp);
-    for (size_t i = 0; i < recorder->drawn.count; i++) {
-        htx_extent extent = recorder->drawn.extents[i];
-        follow(recorder, &recorder->rdram, extent);
-        follow(recorder, &recorder->hidden, extent);
-        recorder->overran |= overruns(recorder, extent);
-    }
+    for (size_t i = 0; i < recorder->drawn.count; i++)
+        htx_mirror_follow(&recorder->mirror, recorder->drawn.extents[i]);
     recorder->drawn.count = 0;
 }
 
-static void mend_everything(htx_recorder *recorder)
+/* Brings the player up to date: in all of memory, or if the capture is sparse only where needed. */
+static void mend(htx_recorder *recorder, htx_extent needed)
 {
     follow_drawing(recorder);
-    mend(recorder, (htx_extent){0, HTX_RDRAM_MAX}, true);
-    flush(recorder);
+    htx_mirror_mend(&recorder->mirror, recorder->sparse ? needed : (htx_extent){0, HTX_RDRAM_MAX},
+                    true);
 }
 
-static void tap(void *user, const uint32_t *words)
+/* For what the host does in its turn within a task, whose commands so far must come first. */
+static void interrupt_task(htx_recorder *recorder)
+{
+    if (recorder->task.running)
+        htx_release_task(&recorder->task, false);
+}
+
+static void record_command(void *user, const uint32_t *words)
 {
     htx_recorder *recorder = user;
-    if (recorder->status != HTX_OK)
+    htx_context *context = recorder->context;
+    if (recorder->tape.status != HTX_OK)
         return;
     follow_drawing(recorder);
     if (!words)
         return;
-    htx_reach reach = htx_command_reach(recorder->context, words);
-    if (reach.draws)
-        recorder->drawn = reach;
-    if (recorder->in_task)
+    htx_reach reach = htx_command_reach(context, words);
+    bool calls_host = field(words[0], 24, 6) == HTX_OP_SYNC_FULL && context->desc.on_full_sync;
+    if (recorder->task.running && htx_hold_command(&recorder->task, words, &reach, calls_host))
         return;
 
-    const htx_memory *host = &recorder->context->rdp.host_image;
+    const htx_memory *host = &context->rdp.host_image;
     for (size_t i = 0; i < reach.count; i++) {
         if (reach.loads && host->rdram)
-            lend(recorder, host, reach.extents[i]);
+            htx_mirror_lend(&recorder->mirror, host, reach.extents[i]);
         else
-            mend(recorder, reach.extents[i], reach.draws);
+            htx_mirror_mend(&recorder->mirror, reach.extents[i], reach.draws);
     }
-    flush(recorder);
-    emit_commands(recorder, words, command_length(words[0]));
+    if (reach.draws)
+        recorder->drawn = reach;
+    htx_mirror_flush(&recorder->mirror);
+    emit_commands(&recorder->tape, words, command_length(words[0]));
 }
 
 static void emit_tmem(htx_recorder *recorder)
@@ -216,88 +80,97 @@ static void emit_tmem(htx_recorder *recorder)
     };
     uint8_t tmem[HTX_TMEM_SIZE];
     htx_get_tmem(recorder->context, tmem);
-    lend(recorder, &(htx_memory){.rdram = tmem, .size = sizeof tmem}, (htx_extent){0, sizeof tmem});
-    flush(recorder);
-    emit_commands(recorder, load_all, sizeof load_all / sizeof *load_all);
+    htx_mirror_lend(&recorder->mirror, &(htx_memory){.rdram = tmem, .size = sizeof tmem},
+                    (htx_extent){0, sizeof tmem});
+    htx_mirror_flush(&recorder->mirror);
+    emit_commands(&recorder->tape, load_all, sizeof load_all / sizeof *load_all);
+}
+
+static void record_name(htx_context *context, uint32_t text, const char *name)
+{
+    htx_record record = {HTX_RECORD_MICROCODE_NAME, .address = text};
+    memcpy(record.name, name, strlen(name) + 1);
+    emit(&context->recorder->tape, record);
 }
 
 /* Commands bring any player to these registers and TMEM. The saved state then gives ours what no
  * command sets, such as the noise counter. */
-void htx_record_state(htx_context *context)
+static void record_state(htx_context *context)
 {
     htx_recorder *recorder = context->recorder;
     htx_rdp *rdp = &context->rdp;
+    interrupt_task(recorder);
     follow_drawing(recorder);
     emit_tmem(recorder);
     uint32_t words[HTX_RESTORE_WORDS];
-    emit_commands(recorder, words, htx_rdp_restoring_commands(rdp, words));
+    emit_commands(&recorder->tape, words, htx_rdp_restoring_commands(rdp, words));
 
     /* A command that is half submitted will be recorded whole. */
     uint32_t partial_count = rdp->partial_count;
     rdp->partial_count = 0;
-    htx_save_state(context, recorder->buffer, sizeof recorder->buffer);
+    htx_save_state(context, recorder->state, sizeof recorder->state);
     rdp->partial_count = partial_count;
     size_t size = htx_state_size(context);
-    emit(recorder, (htx_record){HTX_RECORD_STATE, .bytes = recorder->buffer, .size = size});
-    emit_staged(recorder, &recorder->hidden, 0, size); /* what the state took the place of */
+    emit(&recorder->tape, (htx_record){HTX_RECORD_STATE, .bytes = recorder->state, .size = size});
+    htx_mirror_restage_hidden(&recorder->mirror, size);
+    for (size_t i = 0; i < HTX_NAMED_MICROCODES_MAX; i++) {
+        const htx_named *named = &context->gbi.catalog.named[i];
+        if (named->name[0])
+            record_name(context, named->text, named->name);
+    }
     recorder->vi_known = false;
 }
 
-typedef struct rehearsal {
-    bool synced, goes_on_after_sync;
-} rehearsal;
-
-static void rehearse(void *user, const htx_emitted *emitted)
+static void record_access(void *user, uint32_t address, uint32_t size, bool writes)
 {
-    rehearsal *seen = user;
-    for (size_t at = 0; at < emitted->count; at += command_length(emitted->words[at])) {
-        seen->goes_on_after_sync |= seen->synced;
-        seen->synced |= field(emitted->words[at], 24, 6) == HTX_OP_SYNC_FULL;
-    }
-}
-
-/* Whether the task runs to its end with no chance for the host to step in. */
-static bool runs_alone(htx_context *context, htx_generation generation, uint32_t address)
-{
-    htx_recorder *recorder = context->recorder;
-    htx_sink sink = context->gbi.output.sink;
-    context->recorder = NULL;
-    rehearsal seen = {0};
-    htx_set_sink(context, &(htx_sink){.on_words = rehearse, .skip_drawing = true, .user = &seen});
-    htx_status status = htx_run_display_list(context, generation, address);
-    htx_set_sink(context, &sink);
-    context->recorder = recorder;
-    return status != HTX_OTHER_UCODE && !(seen.goes_on_after_sync && context->desc.on_full_sync);
+    htx_recorder *recorder = user;
+    if (recorder->task.running)
+        htx_task_touches(&recorder->task, (htx_extent){address, size}, writes);
 }
 
 /* A task that a player could not repeat is left to be recorded as its commands. */
-void htx_record_task(htx_context *context, htx_generation generation, uint32_t address)
+static void begin_task(htx_context *context, const htx_record *task)
 {
     htx_recorder *recorder = context->recorder;
-    if (recorder->status != HTX_OK || context->gbi.output.sink.skip_drawing ||
-        context->rdp.memory.size != recorder->header.rdram_size ||
-        !runs_alone(context, generation, address))
+    if (recorder->tape.status != HTX_OK || context->gbi.output.sink.skip_drawing ||
+        context->rdp.memory.size != recorder->mirror.size)
         return;
-    mend_everything(recorder);
-    emit(recorder, (htx_record){HTX_RECORD_TASK, .generation = generation, .address = address});
-    recorder->in_task = true;
+    mend(recorder, (htx_extent){0});
+    htx_hold_task(&recorder->task, task);
+    /* The HLE does not read the boot code, but a player's interpreter does. */
+    if (task->kind == HTX_RECORD_OS_TASK)
+        record_access(recorder, dma_address(task->os_task[HTX_TASK_BOOT]),
+                      field(task->os_task[HTX_TASK_BOOT_SIZE] - 1, 0, 12) + 1, false);
 }
 
-void htx_record_task_end(htx_context *context)
+static void end_task(htx_context *context, htx_status status)
 {
-    context->recorder->in_task = false;
+    htx_recorder *recorder = context->recorder;
+    htx_rdp_finish(&context->rdp);
+    if (recorder->task.running)
+        htx_release_task(&recorder->task, status != HTX_OTHER_UCODE);
 }
 
-static void catch_up(htx_recorder *recorder)
+static void catch_up(htx_recorder *recorder, htx_extent shown)
 {
-    mend_everything(recorder);
+    interrupt_task(recorder);
+    mend(recorder, shown);
+    htx_mirror_flush(&recorder->mirror);
     for (uint32_t i = 0; i < HTX_VI_REGISTER_COUNT; i++) {
         uint32_t value = htx_get_vi_register(recorder->context, i);
         if (value != recorder->vi[i] || !recorder->vi_known)
-            emit(recorder, (htx_record){HTX_RECORD_VI_REGISTER, .index = i, .value = value});
+            emit(&recorder->tape, (htx_record){HTX_RECORD_VI_REGISTER, .index = i, .value = value});
         recorder->vi[i] = value;
     }
     recorder->vi_known = true;
+}
+
+static void end_frame(htx_context *context, htx_extent shown)
+{
+    htx_recorder *recorder = context->recorder;
+    if (recorder->tape.status == HTX_OK)
+        catch_up(recorder, shown);
+    emit(&recorder->tape, (htx_record){.kind = HTX_RECORD_END_FRAME});
 }
 
 static htx_status report(htx_context *context, htx_status status)
@@ -311,26 +184,27 @@ static htx_status report(htx_context *context, htx_status status)
 
 htx_status htx_record_frame(htx_context *context)
 {
-    htx_recorder *recorder = context->recorder;
-    if (!recorder)
+    if (!context->recorder)
         return HTX_OK;
-    if (recorder->status == HTX_OK)
-        catch_up(recorder);
-    emit(recorder, (htx_record){.kind = HTX_RECORD_END_FRAME});
-    return report(context, recorder->status);
+    end_frame(context, (htx_extent){0});
+    return report(context, context->recorder->tape.status);
 }
 
 static htx_status detach(htx_context *context)
 {
-    htx_status status = context->recorder->status;
+    htx_status status = context->recorder->tape.status;
     free(context->recorder);
     context->recorder = NULL;
+    context->listener = NULL;
     context->rdp.tap = NULL;
+    context->gbi.output.tap = NULL;
     return report(context, status);
 }
 
-htx_status htx_start_recording(htx_context *context, const htx_writer *writer)
+static htx_status start(htx_context *context, const htx_writer *writer, bool sparse)
 {
+    static const htx_listener listener = {record_state, record_name, begin_task,
+                                          end_task,     end_frame,   htx_stop_recording};
     if (context->recorder)
         return htx_fail(&context->error, HTX_ERR_ARGUMENT, "the context is being recorded already");
     const htx_memory *memory = &context->rdp.memory;
@@ -339,23 +213,34 @@ htx_status htx_start_recording(htx_context *context, const htx_writer *writer)
     if (!recorder)
         return report(context, HTX_ERR_NO_MEMORY);
 
-    uint8_t *bytes = (uint8_t *)(recorder + 1);
     recorder->context = context;
-    recorder->writer = *writer;
-    recorder->header = (htx_capture_header){size, CAPTURE_HIDDEN_SIZE};
-    recorder->rdram = (mirror){memory->rdram, bytes, bytes + size, .shift = 0};
-    bytes += 2 * (size_t)size;
-    recorder->hidden = (mirror){memory->hidden, bytes, bytes + size / 2, .shift = 1};
+    recorder->sparse = sparse;
+    recorder->tape.writer = *writer;
+    recorder->task.mirror = &recorder->mirror;
+    htx_mirror_init(&recorder->mirror, &recorder->tape, memory, size, (uint8_t *)(recorder + 1));
     context->recorder = recorder;
-    context->rdp.tap = tap;
+    context->listener = &listener;
+    context->rdp.tap = record_command;
     context->rdp.tap_user = recorder;
+    context->gbi.output.tap = record_access;
+    context->gbi.output.tap_user = recorder;
 
-    recorder->status = htx_write_header(writer, &recorder->header);
-    htx_record_state(context);
-    /* Other players start with hidden bits of their own choosing. */
-    recorder->rdram.needs_flush = recorder->hidden.needs_flush = true;
-    mend_everything(recorder);
-    return recorder->status == HTX_OK ? HTX_OK : detach(context);
+    recorder->tape.status =
+        htx_write_header(writer, &(htx_capture_header){size, CAPTURE_HIDDEN_SIZE});
+    record_state(context);
+    mend(recorder, (htx_extent){0});
+    htx_mirror_flush(&recorder->mirror);
+    return recorder->tape.status == HTX_OK ? HTX_OK : detach(context);
+}
+
+htx_status htx_start_recording(htx_context *context, const htx_writer *writer)
+{
+    return start(context, writer, false);
+}
+
+htx_status htx_start_sparse_recording(htx_context *context, const htx_writer *writer)
+{
+    return start(context, writer, true);
 }
 
 htx_status htx_stop_recording(htx_context *context)
@@ -363,7 +248,7 @@ htx_status htx_stop_recording(htx_context *context)
     htx_recorder *recorder = context->recorder;
     if (!recorder)
         return HTX_OK;
-    catch_up(recorder);
-    emit(recorder, (htx_record){.kind = HTX_RECORD_END});
+    catch_up(recorder, (htx_extent){0});
+    emit(&recorder->tape, (htx_record){.kind = HTX_RECORD_END});
     return detach(context);
 }

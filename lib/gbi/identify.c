@@ -1,5 +1,7 @@
 #include "lib/gbi/identify.h"
 
+#include "lib/base/checksum.h"
+
 enum { DATA_MAX = 4096, CODE_PROBE = 128 };
 
 /* Goes through every build in the catalog. Start with a zeroed cursor. */

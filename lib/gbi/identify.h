@@ -48,11 +48,4 @@ bool htx_give_name(htx_catalog *catalog, uint32_t text, const char *name);
 
 void htx_names_archive(htx_catalog *catalog, htx_archive *archive, bool commit);
 
-/* Takes in the next eight bytes, as the console's 64-bit word. Start with zero. */
-static inline uint64_t htx_checksum(uint64_t checksum, uint64_t word)
-{
-    checksum = (checksum + word + 1) * UINT64_C(0x9E3779B97F4A7C15);
-    return checksum ^ checksum >> 32;
-}
-
 #endif

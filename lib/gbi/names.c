@@ -47,7 +47,7 @@ static const char names[][20] = {
     [HTX_G_PERSP_NORMALIZE] = "PerspNormalize",
     [HTX_G_HALF_CONTINUED] = "RDPHalfCont",
     [HTX_G_DMA_IO] = "DmaIO",
-    [HTX_G_INTERPRETED] = "Interpreted task",
+    [HTX_G_INTERPRETED] = "Task",
 };
 
 const char *htx_list_op_name(htx_list_op op)

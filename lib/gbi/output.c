@@ -3,19 +3,22 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-/* Keeps the first error that stops the work, or else the first lock-up. */
+/* Keeps the first error that stops the work, and the first lock-up. */
 __attribute__((cold)) static void blame(htx_output *output, htx_origin origin, htx_status status,
                                         const char *cause)
 {
-    if (output->stopped || (status == HTX_ERR_LOCKUP && output->status != HTX_OK))
+    bool locks_up = status == HTX_ERR_LOCKUP;
+    bool *happened = locks_up ? &output->locked_up : &output->stopped;
+    if (output->stopped || *happened)
         return;
+    *happened = true;
+    output->status = status;
+    htx_error *error = locks_up ? &output->lock_up : &output->failure;
     const char *name = htx_list_op_name((htx_list_op)origin.op);
-    output->stopped = status != HTX_ERR_LOCKUP;
     if (origin.address == HTX_DIRECT_CALL)
-        output->status = htx_fail(&output->failure, status, "%s: %s", name, cause);
+        htx_fail(error, status, "%s: %s", name, cause);
     else
-        output->status =
-            htx_fail(&output->failure, status, "%s at 0x%06X: %s", name, origin.address, cause);
+        htx_fail(error, status, "%s at 0x%06X: %s", name, origin.address, cause);
 }
 
 static htx_origin origin_of(const htx_output *output, size_t word)

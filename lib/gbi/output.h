@@ -49,10 +49,11 @@ typedef struct htx_output {
     /* For the current call. */
     size_t words_left;
     uint64_t last_clock;
-    htx_status status; /* HTX_ERR_LOCKUP lets the work go on; any other error stops it */
-    bool stopped;
-    bool ran_away; /* past a limit that the real microcode would pass too */
-    htx_error failure;
+    bool stopped;   /* by `status` and `failure` */
+    bool locked_up; /* a command was skipped, as `lock_up` says, and the work went on */
+    bool ran_away;  /* past a limit that the real microcode would pass too */
+    htx_status status;
+    htx_error failure, lock_up;
 
     htx_targets targets;
     /* Holds all that the waiting words, or other threads, may yet draw to; with a tap, everything.
@@ -78,16 +79,16 @@ static inline void output_open(htx_output *output)
 {
     output->words_left = HTX_TASK_RDP_WORDS_MAX;
     output->last_clock = output->rdp->clocks + HTX_TASK_CLOCKS_MAX;
-    output->status = HTX_OK;
-    output->stopped = output->ran_away = false;
+    output->stopped = output->locked_up = output->ran_away = false;
 }
 
 static inline htx_status output_close(htx_output *output)
 {
     htx_output_flush(output);
-    if (output->status != HTX_OK)
-        *output->rdp->error = output->failure;
-    return output->status;
+    if (USUALLY(!(output->stopped | output->locked_up)))
+        return HTX_OK;
+    *output->rdp->error = output->stopped ? output->failure : output->lock_up;
+    return output->stopped ? output->status : HTX_ERR_LOCKUP;
 }
 
 /* Says which command the next words come from. */

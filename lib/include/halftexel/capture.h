@@ -103,17 +103,21 @@ HTX_API htx_status htx_write_record(const htx_writer *writer, const htx_record *
 
 /* From now on, writes all that the context does as a capture that replays to the same memory: RDP
  * words, tasks, direct calls, resets, loaded states, VI registers and whatever else changes memory.
- * It may start at any point. Recording takes three times RDRAM's size, and draws no faster than
- * one thread.
+ * It may start at any point. Recording takes three times RDRAM's size and up to 16 MiB more, and
+ * draws no faster than one thread.
  *
  * The writer is copied, and is used until htx_stop_recording() or htx_destroy(). If it fails,
  * drawing goes on, and the next two functions give the error. */
 HTX_API htx_status htx_start_recording(htx_context *context, const htx_writer *writer);
 
+/* The same, but the capture holds only the memory that its tasks, commands and scanouts touch. So
+ * it replays to the same pictures, and has none of the rest of a game. */
+HTX_API htx_status htx_start_sparse_recording(htx_context *context, const htx_writer *writer);
+
 /* Ends a frame of the capture. htx_scanout() does this itself. */
 HTX_API htx_status htx_record_frame(htx_context *context);
 
-/* Ends the capture. This and the last do nothing if there is no recording. */
+/* Ends the capture. This and htx_record_frame() do nothing if there is no recording. */
 HTX_API htx_status htx_stop_recording(htx_context *context);
 
 typedef struct htx_extent {

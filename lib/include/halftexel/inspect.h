@@ -13,7 +13,9 @@ typedef enum htx_cycle { HTX_1CYCLE, HTX_2CYCLE, HTX_COPY, HTX_FILL } htx_cycle;
 /* Since the last reset. A pixel is one position of a span, whether or not it was written. */
 typedef struct htx_stats {
     uint64_t pixels;
-    uint64_t reference_pixels; /* those of them that the reference drew */
+    uint64_t reference_pixels;  /* those of them that the reference drew */
+    uint64_t hle_tasks;         /* that ran at a high level throughout */
+    uint64_t interpreted_tasks; /* that ran on the RSP interpreter, from their start or later */
 } htx_stats;
 
 HTX_API htx_stats htx_get_stats(htx_context *context);
