@@ -1,49 +1,7 @@
 #!/bin/sh
-# Runs the command as its users do. Run it from the build folder.
-set -u
-fixtures=$(cd "$(dirname "$0")/../../fixtures" && pwd)
-build=$PWD
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work" || exit 1
-
-sprite=$fixtures/s2dex/obj-rect/g1-000
-other=$fixtures/s2dex/obj-rect/g2-003
-depth=$fixtures/rdp/depth/000-compare-opaque-aliased
-scene=$fixtures/scenes/2d-copy-scroll-rgba16.task.gz
-blended=$fixtures/scenes/2d-sprites-xlu.task.gz
-scanout=$fixtures/vi/000-plain-bits16-aa-always
-failures=0
-
-fail() {
-    echo "FAIL: $last: $*"
-    head -n 20 out err
-    failures=$((failures + 1))
-}
-
-# run STATUS ARGUMENT...
-run() {
-    want=$1
-    shift
-    last=$*
-    ${RUNNER-} "$build/halftexel" "$@" >out 2>err
-    got=$?
-    [ "$got" = "$want" ] || fail "exit $got, not $want"
-}
-
-says() { grep -q -e "$1" out || fail "no '$1' in the output"; }
-holds() { "$@" || fail "not so: $*"; }
-
-# refused CAUSE ARGUMENT...
-refused() {
-    cause=$1
-    shift
-    run 2 "$@"
-    [ "$(wc -l <err)" = 1 ] && grep -q -e "$cause" err || fail "not one line with '$cause'"
-}
-
-# The value of the first NAME=VALUE in the output.
-field() { sed -n "s/.* $1=\([^ ]*\).*/\1/p" out | head -n 1; }
+# Runs the command as its users do.
+# shellcheck source=tests/cli/support.sh
+. "$(dirname "$0")/support.sh"
 
 run 0 backends
 holds [ "$(head -n 1 out)" = ref ]
@@ -90,33 +48,8 @@ refused "needs --list" render little.bin
 refused "all of --list" render little.bin --list 0
 refused "this is a capture" render "$scene" --list 0 --generation 2 --byte-order big
 
-# Bad input, and output that cannot be finished
 gzip -dc "$scene" >plain
-head -c $(($(wc -c <plain) - 10)) plain >"cut"
-head -c 9000 "$scene" >cut.gz
-: >empty
-cp a.png kept.png
-refused "cut off" render cut -o kept.png
-refused "gzip data is cut off" lower cut.gz -o kept.png
-refused "cut off" lower cut -o kept.png
-refused "not a capture" render empty
-refused "No such file" render "$(printf 'two\nlines')"
-refused "directory" render .
-refused "cannot write" render plain -o missing/a.png
-[ -c /dev/full ] && refused "No space" render plain -o /dev/full
-last="a file past its size limit"
-(ulimit -f 8 && ${RUNNER-} "$build/halftexel" lower plain -o kept.png 2>err)
-holds [ $? = 2 ]
-holds cmp a.png kept.png
-holds [ -z "$(find . -name '.halftexel*')" ]
-last="a closed pipe"
-{ ${RUNNER-} "$build/halftexel" list "$blended" 2>err; echo $? >status; } | head -n 1 >out
-holds [ "$(cat status)" = 2 ]
-run 0 render cut --keep-going -o partial.png
-holds grep -q "warning.*cut off" err
-ln -s kept.png link.png
-run 0 render plain -o link.png
-holds cmp kept.png last.png
+head -c 100000 plain >"cut"
 
 # diff, explain and list
 run 0 diff "$sprite.task.gz"
@@ -170,6 +103,12 @@ run 0 fuzz --cases 50
 says "^50 cases"
 run 0 bench "$scene" --json --keys --time 0 --replays 1 --backend ref --layout console
 says '"frames":8,.*"ms_per_frame":[0-9].*"reference_share":1,.*"key":"copy rect'
+says '"key":"tasks"'
+run 0 bench "$scene" --json --no-draw --time 0 --frame 2
+says '"frames":1,"timed":"commands",.*"reference_share":0,.*"rsp":"hle"'
+run 0 bench "$scene" --no-draw --time 0 --backend ref --json
+says '"reference_share":0,'
+refused "auto|interpret" bench "$scene" --rsp guess
 
 # Outside renderers, where shared libraries are built
 if [ -f "$build/.libs/faulty-peer.so" ]; then

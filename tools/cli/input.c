@@ -1,18 +1,10 @@
 #include "tools/cli/input.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-#include <zlib.h>
 
-void require_file(const char *path)
-{
-    struct stat kind;
-    if (strcmp(path, "-") == 0 || (stat(path, &kind) == 0 && S_ISFIFO(kind.st_mode)))
-        die("%s: this command reads its input more than once, so it needs a file", path);
-}
+/* A frame is read ahead only up to this size. */
+enum { READ_AHEAD_MAX = 64 << 20 };
 
 void swap_bytes(uint8_t *bytes, size_t size)
 {
@@ -20,22 +12,6 @@ void swap_bytes(uint8_t *bytes, size_t size)
         uint8_t word[4] = {bytes[at + 3], bytes[at + 2], bytes[at + 1], bytes[at]};
         memcpy(bytes + at, word, sizeof word);
     }
-}
-
-/* gzread() gives no error for a stream that is cut off: only gzerror() tells. */
-static ptrdiff_t read_bytes(void *user, void *bytes, size_t size)
-{
-    input *in = user;
-    int got = gzread(in->stream, bytes, (unsigned)size);
-    int error = Z_OK;
-    gzerror(in->stream, &error);
-    if (got > 0 || error == Z_OK)
-        return got;
-    if (error == Z_ERRNO || error == Z_MEM_ERROR)
-        complain("%s: %s", in->path, strerror(error == Z_ERRNO ? errno : ENOMEM));
-    else
-        complain("%s: its gzip data is %s", in->path, error == Z_BUF_ERROR ? "cut off" : "damaged");
-    return -1;
 }
 
 static bool check(const input *in, htx_status status)
@@ -47,14 +23,18 @@ static bool check(const input *in, htx_status status)
 
 static bool open_capture(input *in)
 {
-    in->reader = htx_create_reader(read_bytes, in);
+    const uint8_t *start = NULL;
+    ptrdiff_t size = peek_stream(in->stream, &start);
+    if (size < 0)
+        return false;
+    if (size < 8 || memcmp(start, "RDPDUMP2", 8) != 0)
+        return complain("%s: not a capture: it does not start with RDPDUMP2 (a raw dump of RDRAM "
+                        "needs --list)",
+                        in->path);
+    in->reader = htx_create_reader(read_stream, in->stream);
     if (!in->reader)
         die("out of memory");
-    htx_status status = htx_read_header(in->reader, &in->header);
-    if (check(in, status))
-        return true;
-    bool foreign = strstr(htx_reader_message(in->reader), "not a capture") != NULL;
-    return foreign && complain("%s (a raw dump of RDRAM needs --list)", complaint());
+    return check(in, htx_read_header(in->reader, &in->header));
 }
 
 static bool open_raw(input *in, const input_options *options)
@@ -73,7 +53,8 @@ static bool open_raw(input *in, const input_options *options)
     htx_record *stage = &in->raw[0];
     *stage = (htx_record){.kind = HTX_RECORD_STAGE_RDRAM, .bytes = bytes};
     for (ptrdiff_t got = 1; got && stage->size <= HTX_RDRAM_MAX; stage->size += (size_t)got)
-        if ((got = read_bytes(in, bytes + stage->size, HTX_RDRAM_MAX + 1 - stage->size)) < 0)
+        if ((got = read_stream(in->stream, bytes + stage->size, HTX_RDRAM_MAX + 1 - stage->size)) <
+            0)
             return false;
     if (memcmp(bytes, "RDPDUMP2", 8) == 0)
         return complain("%s: this is a capture, and --list is for a raw dump of RDRAM", in->path);
@@ -89,10 +70,10 @@ static bool open_raw(input *in, const input_options *options)
 bool open_input(input *in, const char *path, const input_options *options)
 {
     *in = (input){.path = path, .keep_going = options->keep_going, .quiet = options->quiet};
-    in->stream = strcmp(path, "-") == 0 ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path, "rb");
+    in->rsp = (htx_rsp_mode)options->rsp;
+    in->stream = open_stream(path);
     if (!in->stream)
-        return complain("%s: %s", path, strerror(errno));
-    gzbuffer(in->stream, 1 << 15);
+        return false;
     bool raw = options->list || options->generation || options->byte_order;
     if (raw ? open_raw(in, options) : open_capture(in))
         return true;
@@ -104,7 +85,10 @@ void close_input(input *in)
 {
     htx_destroy_reader(in->reader);
     free((void *)in->raw[0].bytes);
-    gzclose(in->stream);
+    close_stream(in->stream);
+    free_records(&in->ahead);
+    free(in->fault);
+    in->fault = NULL;
     in->reader = NULL;
     in->raw[0].bytes = NULL;
     in->stream = NULL;
@@ -127,6 +111,52 @@ bool survive(input *in, bool succeeded)
     return !in->failed;
 }
 
+/* Reading on also makes zlib look at its checksum. */
+static bool ends_here(input *in)
+{
+    uint8_t byte = 0;
+    ptrdiff_t more = bytes_read(in->stream) > htx_reader_position(in->reader)
+                         ? 1
+                         : read_stream(in->stream, &byte, 1);
+    if (more > 0)
+        complain("%s: more follows the end of the capture, at byte %" PRIu64
+                 ": were two files joined?",
+                 in->path, htx_reader_position(in->reader));
+    return more == 0;
+}
+
+/* On failure it sets `fault`, and the record is the end. */
+static void read_from_capture(input *in, htx_record *record)
+{
+    if (!check(in, htx_read_record(in->reader, record)) ||
+        (record->kind == HTX_RECORD_END && !ends_here(in)))
+        in->fault = format_text("%s", complaint());
+}
+
+/* An emulator that is killed leaves half a frame, so no frame but the first is handed out before
+ * its end has been seen. */
+static void read_frame_ahead(input *in)
+{
+    clear_records(&in->ahead);
+    in->ahead_used = 0;
+    htx_record record;
+    do {
+        read_from_capture(in, &record);
+        add_record(&in->ahead, &record);
+    } while (record.kind != HTX_RECORD_END_FRAME && record.kind != HTX_RECORD_END &&
+             memory_held(&in->ahead) < READ_AHEAD_MAX);
+    if (!in->fault || !ran_out(in->stream) || in->keep_going)
+        return;
+
+    if (!in->quiet)
+        warn("warning: %s; using its %" PRIu64 " whole frame%s", in->fault, in->frames,
+             plural(in->frames));
+    free(in->fault);
+    in->fault = NULL;
+    in->cut_off = true;
+    in->ahead_used = in->ahead.count - 1;
+}
+
 static void read_record(input *in, htx_record *record)
 {
     *record = (htx_record){.kind = HTX_RECORD_END};
@@ -135,10 +165,16 @@ static void read_record(input *in, htx_record *record)
             *record = in->raw[in->raw_used++];
         return;
     }
-    uint8_t after_end = 0; /* reading on makes zlib look at its checksum */
-    if (!check(in, htx_read_record(in->reader, record)) ||
-        (record->kind == HTX_RECORD_END && read_bytes(in, &after_end, 1) < 0))
+    if (in->frames > in->frame)
+        read_frame_ahead(in);
+    if (in->ahead_used < in->ahead.count)
+        *record = record_at(&in->ahead, in->ahead_used++);
+    else
+        read_from_capture(in, record);
+    if (record->kind == HTX_RECORD_END && in->fault) {
+        complain("%s", in->fault);
         fail_or_warn(in);
+    }
 }
 
 bool next_record(input *in, htx_record *record)
@@ -153,7 +189,7 @@ bool next_record(input *in, htx_record *record)
         record->kind = HTX_RECORD_END_FRAME;
     }
     in->frame = in->frames;
-    in->frame_begun |= record->kind == HTX_RECORD_COMMAND || record->kind == HTX_RECORD_TASK;
+    in->frame_begun |= record->kind == HTX_RECORD_COMMAND || is_task(record->kind);
     if (record->kind == HTX_RECORD_END_FRAME) {
         in->frames++;
         in->frame_begun = false;

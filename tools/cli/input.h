@@ -2,19 +2,23 @@
 #ifndef CLI_INPUT_H
 #define CLI_INPUT_H
 
-#include "tools/cli/cli.h"
-
-#include <halftexel/capture.h>
+#include "tools/cli/records.h"
+#include "tools/cli/stream.h"
 
 /* As given on the command line. */
 typedef struct input_options {
     const char *list, *generation, *byte_order; /* for a raw dump */
+    uint32_t rsp;                               /* an htx_rsp_mode */
     bool keep_going;
     bool quiet; /* the file was read before, so give no warnings or progress */
 } input_options;
 
 /* clang-format off */
+#define RSP_OPTION(to) \
+    {"rsp", "auto|interpret", "interpret: run every task on the microcode that the file holds", \
+     .choice = &(to)->rsp}
 #define INPUT_OPTIONS(to) \
+    RSP_OPTION(to), \
     {"keep-going", NULL, "warn and go on after a bad command or a cut-off capture", \
      .flag = &(to)->keep_going}, \
     {"list", "ADDRESS", "the file is a raw dump of RDRAM, with a display list here", \
@@ -35,10 +39,15 @@ typedef struct input {
     bool big_endian, keep_going, quiet;
     uint64_t frame;  /* of the last record, from 0 */
     uint64_t frames; /* that have ended */
+    htx_rsp_mode rsp;
     bool failed;
+    bool cut_off; /* in a frame that was therefore left out */
 
-    struct gzFile_s *stream;
+    stream *stream;
     htx_reader *reader;
+    record_list ahead;
+    size_t ahead_used;
+    char *fault;       /* of the file, to be told when the records before it have been given */
     htx_record raw[3]; /* what a raw dump stands for */
     size_t raw_used;
     bool frame_begun, ended;
@@ -58,14 +67,6 @@ bool survive(input *in, bool succeeded);
 
 /* Once reading has stopped: complains and returns false if it ended before this frame. */
 bool has_frame(const input *in, uint32_t frame);
-
-/* Dies unless the file can be read more than once. */
-void require_file(const char *path);
-
-static inline bool is_staging(htx_record_kind kind)
-{
-    return kind == HTX_RECORD_STAGE_RDRAM || kind == HTX_RECORD_STAGE_HIDDEN;
-}
 
 /* Reverses the bytes of each 32-bit word. */
 void swap_bytes(uint8_t *bytes, size_t size);

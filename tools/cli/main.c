@@ -1,8 +1,6 @@
 /* The halftexel command. */
 #include "tools/cli/cli.h"
 
-#include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,37 +50,21 @@ static int run(int argc, char **argv)
         strcmp(argv[1], "help") != 0)
         die("unknown command '%s'; try 'halftexel --help'", argv[1]);
     print("usage: halftexel COMMAND [ARGUMENT]...\n\n"
-          "Draws the Nintendo 64's S2DEX display lists and RDP commands, bit for bit.\n\n");
+          "Draws the Nintendo 64's display lists and RDP commands, bit for bit.\n\n");
     for (size_t i = 0; i < COUNT(commands); i++)
         print("  %-9s %s\n", commands[i].name, commands[i].summary);
     print("\n'halftexel COMMAND --help' gives a command's options, and halftexel(1) the rest.\n");
     return EXIT_SUCCESS;
 }
 
-static void leave_on_signal(int number)
-{
-    discard_output();
-    (void)raise(number);
-}
-
-static void handle_signals(void)
-{
-    static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
-    struct sigaction leave = {.sa_handler = leave_on_signal, .sa_flags = (int)SA_RESETHAND};
-    for (size_t i = 0; i < COUNT(endings); i++)
-        if (signal(endings[i], SIG_IGN) != SIG_IGN)
-            sigaction(endings[i], &leave, NULL);
-    /* A closed pipe and a file past its size limit are then errors like any other. */
-    (void)signal(SIGPIPE, SIG_IGN);
-    (void)signal(SIGXFSZ, SIG_IGN);
-}
-
 int main(int argc, char **argv)
 {
-    handle_signals();
+    prepare_process(discard_outputs);
+    hold_outputs();
     int status = run(argc, argv);
     end_progress();
+    release_outputs();
     if (fflush(stdout) != 0 || ferror(stdout))
-        die("standard output: %s", strerror(errno));
+        die_of_writing("standard output");
     return status;
 }

@@ -1,16 +1,15 @@
 #include "tools/cli/peer.h"
 #include "tools/cli/cli.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
 static peer *loaded;
 
-/* ISO C has no cast from dlsym()'s result to a function. */
+/* ISO C has no cast from a data pointer to a function. */
 static bool find_function(const peer *outside, const char *name, void *function)
 {
-    void *symbol = dlsym(outside->library, name);
+    void *symbol = find_symbol(outside->library, name);
     memcpy(function, &symbol, sizeof symbol);
     return symbol != NULL;
 }
@@ -18,11 +17,11 @@ static bool find_function(const peer *outside, const char *name, void *function)
 peer *load_peer(const char *path)
 {
     peer *outside = allocate(sizeof *outside);
-    char *file = format_text("%s%s", strchr(path, '/') ? "" : "./", path); /* no search */
-    outside->library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
-    free(file);
+    const char *why = NULL;
+    protect_input(path);
+    outside->library = open_library(path, &why);
     if (!outside->library)
-        die("cannot load the peer: %s", dlerror());
+        die("cannot load the peer: %s", why);
     for (const peer *other = loaded; other; other = other->next)
         if (other->library == outside->library)
             die("%s: one library cannot be two renderers; give a copy of it", path);
@@ -46,6 +45,6 @@ void unload_peer(peer *outside)
     while (*link != outside)
         link = &(*link)->next;
     *link = outside->next;
-    dlclose(outside->library);
+    close_library(outside->library);
     free(outside);
 }

@@ -9,11 +9,10 @@ enum { BATCH_WORDS = 1 << 18 };
 
 htx_backend parse_backend(const char *name)
 {
-    const char *names[HTX_BACKEND_COUNT];
-    for (htx_backend backend = 0; backend < HTX_BACKEND_COUNT; backend++)
-        names[backend] = htx_backend_name(backend);
-    htx_backend backend =
-        name ? (htx_backend)parse_choice("--backend", name, names, COUNT(names)) : HTX_BACKEND_AUTO;
+    htx_backend backend = name ? htx_backend_named(name) : HTX_BACKEND_AUTO;
+    if (backend == HTX_BACKEND_COUNT)
+        die("--backend must be auto, ref or another that 'halftexel backends' names, not '%s'",
+            name);
     if (!htx_backend_available(backend))
         die("the %s back end does not run here; 'halftexel backends' names those that do", name);
     return backend;
@@ -26,7 +25,7 @@ htx_backend parse_only_backend(const char *name, const char *peer_path)
     return parse_backend(name);
 }
 
-static void append_words(word_list *list, const uint32_t *words, size_t count)
+void append_words(word_list *list, const uint32_t *words, size_t count)
 {
     list->words = reserve(list->words, &list->capacity, list->count + count, sizeof *words);
     memcpy(list->words + list->count, words, count * sizeof *words);
@@ -59,15 +58,11 @@ static void start_peer(renderer *self)
         die("%s: the peer failed to start", self->name);
 }
 
-void prepare_renderer(renderer *self, const renderer_choice *choice, uint32_t rdram_size)
+static void make_renderer(renderer *self, const renderer_choice *choice, uint32_t rdram_size)
 {
-    if (self->rdram_size == rdram_size) {
-        restart_renderer(self);
-        return;
-    }
     close_renderer(self);
-    *self = (renderer){.rdram_size = rdram_size, .context = make_context(choice, rdram_size)};
-    self->no_hidden = choice->no_hidden;
+    *self = (renderer){.choice = *choice, .rdram_size = rdram_size};
+    self->context = make_context(choice, rdram_size);
     self->player = htx_create_player(self->context);
     if (!self->player)
         die("out of memory");
@@ -76,17 +71,29 @@ void prepare_renderer(renderer *self, const renderer_choice *choice, uint32_t rd
     self->name = choice->peer ? choice->peer : htx_backend_name(desc->backend);
     self->rdram = desc->rdram;
     self->hidden = desc->hidden;
+    if (choice->no_draw)
+        htx_set_sink(self->context, &(htx_sink){.skip_drawing = true});
     if (choice->peer) {
         self->peer = load_peer(choice->peer);
-        htx_set_sink(self->context, &(htx_sink){.on_words = keep_emitted, .user = &self->emitted});
+        self->before_task = allocate(rdram_size);
         start_peer(self);
     }
+}
+
+void prepare_renderer(renderer *self, const renderer_choice *choice, const input *in)
+{
+    if (self->rdram_size == in->header.rdram_size)
+        restart_renderer(self);
+    else
+        make_renderer(self, choice, in->header.rdram_size);
+    htx_set_rsp_mode(self->context, in->rsp);
 }
 
 void restart_renderer(renderer *self)
 {
     self->waiting.count = 0;
     self->seconds = 0;
+    self->kept.pixels = 0;
     htx_restart_player(self->player);
     if (self->peer) {
         memset(self->rdram, 0, self->rdram_size);
@@ -100,7 +107,8 @@ void close_renderer(renderer *self)
     unload_peer(self->peer);
     if (self->view != self->context)
         htx_destroy(self->view);
-    free(self->emitted.words);
+    htx_destroy(self->kept.memory);
+    free(self->before_task);
     htx_destroy_player(self->player);
     htx_destroy(self->context);
     free(self->waiting.words);
@@ -112,55 +120,152 @@ static bool check(const renderer *self, htx_status status)
     return status == HTX_OK || complain("%s", htx_message(self->context));
 }
 
-/* Ends a piece of drawing that our context began at `start`. A peer then does the same work. */
-static bool finish_drawing(renderer *self, double start, htx_status status, word_list *work)
+bool run_waiting(renderer *self)
 {
+    word_list work = self->waiting;
+    self->waiting.count = 0;
+    if (!work.count || self->choice.no_draw)
+        return true;
+    double start = seconds_now();
+    htx_status status = htx_submit(self->context, work.words, work.count);
     htx_finish(self->context);
     if (self->peer) {
         start = seconds_now();
-        if (work->count)
-            self->peer->run(work->words, work->count);
+        self->peer->run(work.words, work.count);
     }
     self->seconds += seconds_now() - start;
-    work->count = 0;
     return check(self, status);
 }
 
-bool run_waiting(renderer *self)
+htx_status lower_task(renderer *self, const htx_record *task, word_list *commands)
 {
-    word_list *waiting = &self->waiting;
-    if (!waiting->count)
-        return true;
+    htx_set_sink(self->context,
+                 &(htx_sink){.on_words = keep_emitted, .skip_drawing = true, .user = commands});
+    htx_status status = htx_play_record(self->player, task);
+    htx_set_sink(self->context, NULL);
+    return status;
+}
+
+/* A peer gets the task's commands, and what the microcode wrote beside them: a matrix stack, a
+ * FIFO, or whatever else it pleased. */
+static bool run_task_for_peer(renderer *self, const htx_record *task)
+{
+    enum { BLOCK = 256 };
+    const uint8_t *ours = htx_get_desc(self->context)->rdram;
+    const uint8_t *our_hidden = htx_get_desc(self->context)->hidden;
+    memcpy(self->before_task, ours, self->rdram_size);
+    bool lowered = check(self, lower_task(self, task, &self->waiting));
+    for (uint32_t block = 0; block < self->rdram_size; block += BLOCK) {
+        if (memcmp(ours + block, self->before_task + block, BLOCK) == 0)
+            continue;
+        fetch_hidden(self, block, BLOCK);
+        for (uint32_t at = block; at < block + BLOCK; at += 8) { /* the unit of the RSP's DMA */
+            if (memcmp(ours + at, self->before_task + at, 8) != 0) {
+                memcpy(self->rdram + at, ours + at, 8);
+                memcpy(self->hidden + at / 2, our_hidden + at / 2, 4);
+            }
+        }
+        store_hidden(self, block, BLOCK);
+    }
+    return run_waiting(self) && lowered;
+}
+
+static bool run_task(renderer *self, const htx_record *task)
+{
+    if (self->peer)
+        return run_task_for_peer(self, task);
     double start = seconds_now();
-    htx_status status = htx_submit(self->context, waiting->words, waiting->count);
-    return finish_drawing(self, start, status, waiting);
+    htx_status status = htx_play_record(self->player, task);
+    htx_finish(self->context);
+    self->seconds += seconds_now() - start;
+    return check(self, status);
+}
+
+const char *rsp_used(const renderer *self)
+{
+    htx_stats stats = htx_get_stats(self->context);
+    if (!stats.interpreted_tasks)
+        return stats.hle_tasks ? "hle" : NULL;
+    return stats.hle_tasks ? "both" : "interpreter";
+}
+
+static void keep_range(renderer *self, uint32_t address, uint32_t size)
+{
+    const htx_desc *kept = htx_get_desc(self->kept.memory);
+    uint32_t start = address & 0xFFFFF8;
+    if (start >= self->rdram_size)
+        return;
+    size = (size + 15) & ~7U;
+    size = size < self->rdram_size - start ? size : self->rdram_size - start;
+    fetch_hidden(self, start, size);
+    memcpy((uint8_t *)kept->rdram + start, self->rdram + start, size);
+    memcpy(kept->hidden + start / 2, self->hidden + start / 2, size / 2);
+}
+
+static void keep_images(renderer *self)
+{
+    uint64_t pixels = htx_get_stats(self->context).pixels;
+    if (pixels == self->kept.pixels)
+        return;
+    if (!self->kept.memory)
+        self->kept.memory = make_context(
+            &(renderer_choice){.layout = htx_get_desc(self->view)->layout}, self->rdram_size);
+    htx_image image = frame_image(self);
+    htx_registers chip;
+    htx_get_registers(self->context, &chip);
+    uint32_t count = image.width * image.height;
+    keep_range(self, image.address, count * pixel_bytes(&image));
+    keep_range(self, chip.depth_address, chip.depth_address ? 2 * count : 0);
+    self->kept.pixels = pixels;
+    self->kept.depth_address = chip.depth_address;
+}
+
+bool is_flushed_over(const renderer *self)
+{
+    return self->kept.pixels && self->kept.pixels == htx_get_stats(self->context).pixels;
+}
+
+htx_context *drawn_memory(renderer *self, uint32_t *depth_address)
+{
+    htx_registers chip;
+    htx_get_registers(self->context, &chip);
+    bool kept = is_flushed_over(self);
+    if (depth_address)
+        *depth_address = kept ? self->kept.depth_address : chip.depth_address;
+    if (!kept)
+        fetch_hidden(self, 0, self->rdram_size);
+    return kept ? self->kept.memory : self->view;
 }
 
 /* Nothing is known of where a peer has written, so it gets all of the memory. */
 static void flush_to_peer(renderer *self, htx_record_kind kind)
 {
     const htx_desc *ours = htx_get_desc(self->context);
-    if (kind == HTX_RECORD_FLUSH_RDRAM)
+    if (kind == HTX_RECORD_FLUSH_RDRAM) {
         memcpy(self->rdram, ours->rdram, self->rdram_size);
-    if (kind != HTX_RECORD_FLUSH_HIDDEN)
-        return;
-    memcpy(self->hidden, ours->hidden, self->rdram_size / 2);
-    if (self->peer->take_hidden)
-        self->peer->take_hidden(0, self->rdram_size / 2);
+    } else {
+        memcpy(self->hidden, ours->hidden, self->rdram_size / 2);
+        store_hidden(self, 0, self->rdram_size);
+    }
+}
+
+bool play_words(renderer *self, const uint32_t *command)
+{
+    append_words(&self->waiting, command, htx_command_length(command[0]));
+    return self->waiting.count < BATCH_WORDS || run_waiting(self);
 }
 
 bool play_record(renderer *self, const htx_record *record)
 {
-    if (record->words) {
-        append_words(&self->waiting, record->words, htx_command_length(record->words[0]));
-        return self->waiting.count < BATCH_WORDS || run_waiting(self);
-    }
+    if (record->words)
+        return play_words(self, record->words);
     bool ran = run_waiting(self);
-    double start = seconds_now();
+    if (is_task(record->kind))
+        return run_task(self, record) && ran;
+    if (is_flush(record->kind) && !self->choice.no_picture)
+        keep_images(self);
     htx_status status = htx_play_record(self->player, record);
-    if (record->kind == HTX_RECORD_TASK)
-        return finish_drawing(self, start, status, &self->emitted) && ran;
-    if (self->peer)
+    if (is_flush(record->kind) && self->peer)
         flush_to_peer(self, record->kind);
     return check(self, status) && ran;
 }
@@ -182,6 +287,12 @@ void fetch_hidden(renderer *self, uint32_t address, uint32_t size)
         self->peer->give_hidden(address / 2, (address + size + 1) / 2 - address / 2);
 }
 
+void store_hidden(renderer *self, uint32_t address, uint32_t size)
+{
+    if (self->peer && self->peer->take_hidden)
+        self->peer->take_hidden(address / 2, (address + size + 1) / 2 - address / 2);
+}
+
 bool fetch_tmem(renderer *self, uint8_t *bytes)
 {
     if (!self->peer)
@@ -191,26 +302,24 @@ bool fetch_tmem(renderer *self, uint8_t *bytes)
     return !self->peer || self->peer->give_tmem;
 }
 
-bool scan_out(renderer *self, picture *screen)
+void scan_out(renderer *self, picture *screen)
 {
     if (self->peer) {
-        uint32_t registers[HTX_VI_REGISTER_COUNT];
+        fetch_hidden(self, 0, self->rdram_size);
         for (unsigned i = 0; i < HTX_VI_REGISTER_COUNT; i++)
-            registers[i] = htx_get_vi_register(self->context, i);
-        if (self->peer->scanout)
-            self->peer->scanout(registers);
-        return self->peer->scanout != NULL;
+            htx_set_vi_register(self->view, i, htx_get_vi_register(self->context, i));
     }
     const size_t stride = (size_t)4 * HTX_PICTURE_WIDTH;
     if (!screen->pixels)
         *screen = new_picture(HTX_PICTURE_WIDTH, HTX_PICTURE_HEIGHT_MAX);
-    screen->height = htx_picture_height(self->context);
-    must(check(self, htx_scanout(self->context, screen->pixels, stride, stride * screen->height)));
-    return true;
+    screen->height = htx_picture_height(self->view);
+    if (htx_scanout(self->view, screen->pixels, stride, stride * screen->height) != HTX_OK)
+        die("%s", htx_message(self->view));
 }
 
-static htx_image shown_image(const htx_context *context)
+htx_image shown_image(const renderer *self)
 {
+    const htx_context *context = self->context;
     uint32_t size = htx_get_vi_register(context, HTX_VI_CONTROL) & 3;
     uint32_t half_lines = htx_get_vi_register(context, HTX_VI_V_VIDEO);
     uint32_t start = half_lines >> 16 & 0x3FF;
@@ -234,14 +343,14 @@ htx_image frame_image(const renderer *self)
         image.height = ((chip.scissor[1] & 0xFFF) + 3) / 4;
     }
     if (!image.width || !image.height)
-        image = shown_image(self->context);
+        image = shown_image(self);
     return image.width && image.height ? image : (htx_image){0};
 }
 
-picture read_image(renderer *self, const htx_image *image)
+picture read_image(htx_context *memory, const htx_image *image)
 {
     picture read = new_picture(image->width, image->height);
-    if (htx_read_rgba8(self->view, image, read.pixels, (size_t)4 * read.width) != HTX_OK)
-        die("%s", htx_message(self->view));
+    if (htx_read_rgba8(memory, image, read.pixels, (size_t)4 * read.width) != HTX_OK)
+        die("%s", htx_message(memory));
     return read;
 }

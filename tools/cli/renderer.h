@@ -10,7 +10,9 @@ typedef struct renderer_choice {
     htx_backend backend;
     htx_layout layout;
     uint32_t threads;
-    bool no_hidden; /* its hidden bits are not to be compared */
+    bool no_hidden;  /* its hidden bits are not to be compared */
+    bool no_draw;    /* tasks make their commands, and nothing is drawn */
+    bool no_picture; /* only its memory and its time will be looked at */
 } renderer_choice;
 
 /* clang-format off */
@@ -35,10 +37,20 @@ typedef struct word_list {
     size_t count, capacity;
 } word_list;
 
+void append_words(word_list *list, const uint32_t *words, size_t count);
+
+/* An emulator's dump flushes its own pixels over ours before each frame ends. So the images are
+ * copied aside at each flush that follows drawing. */
+typedef struct kept_images {
+    htx_context *memory; /* NULL until the first */
+    uint64_t pixels;     /* that had been drawn by then; 0 if nothing is kept */
+    uint32_t depth_address;
+} kept_images;
+
 typedef struct renderer {
     const char *name;
+    renderer_choice choice;
     uint32_t rdram_size;
-    bool no_hidden;
 
     /* Ours. For a peer it still plays everything, on memory of its own: that gives the commands of
      * display lists, the staged memory, the registers and the errors. */
@@ -49,38 +61,61 @@ typedef struct renderer {
     /* On the memory that was drawn: `context`, unless this is a peer. */
     htx_context *view;
     uint8_t *rdram, *hidden;
+    kept_images kept;
 
     peer *peer;
-    word_list emitted; /* for it, by the last task */
-    double seconds;    /* spent drawing since the start, by the peer if there is one */
+    uint8_t *before_task; /* our RDRAM, to tell what the microcode itself writes */
+    double seconds;       /* spent drawing since the start, by the peer if there is one */
 } renderer;
 
 /* Makes a renderer that is zero or has another size, and otherwise restarts it: either way it is
- * then at power-on. Dies on failure. */
-void prepare_renderer(renderer *self, const renderer_choice *choice, uint32_t rdram_size);
+ * then at power-on, for this input. Dies on failure. */
+void prepare_renderer(renderer *self, const renderer_choice *choice, const input *in);
 void restart_renderer(renderer *self);
 void close_renderer(renderer *self);
 
 /* Commands wait until a record of another kind, or run_waiting(). These complain on failure. */
 bool play_record(renderer *self, const htx_record *record);
 bool run_waiting(renderer *self);
+bool play_words(renderer *self, const uint32_t *command);
 bool play_file(renderer *self, const char *path, const input_options *reading);
 
-/* Brings `hidden` up to date for this part of RDRAM. */
+/* Runs a task, but adds its commands to the list and does not draw them. */
+htx_status lower_task(renderer *self, const htx_record *task, word_list *commands);
+
+/* How its tasks have run since power-on: "hle", "interpreter" or "both"; NULL if it had none. */
+const char *rsp_used(const renderer *self);
+
+/* These bring `hidden` up to date for a part of RDRAM, and pass a change to it on. */
 void fetch_hidden(renderer *self, uint32_t address, uint32_t size);
+void store_hidden(renderer *self, uint32_t address, uint32_t size);
 
 /* False if a peer does not tell. */
 bool fetch_tmem(renderer *self, uint8_t *bytes);
 
-/* Scans out into `screen`, which starts empty and is kept from field to field. False if a peer has
- * no scanout; it leaves `screen` alone in any case. */
-bool scan_out(renderer *self, picture *screen);
+/* Scans out into `screen`, which starts empty and is kept from field to field. A peer's memory goes
+ * through our video interface. */
+void scan_out(renderer *self, picture *screen);
+
+/* A 4-bit image takes a byte for each pixel too. */
+static inline uint32_t pixel_bytes(const htx_image *image)
+{
+    return ((1U << image->size) + 1) / 2;
+}
+
+/* The image that the video interface shows, or 0x0. */
+htx_image shown_image(const renderer *self);
 
 /* The colour image that was drawn to last. Failing that, the one that is set, or the one that the
  * video interface shows, or else 0x0. */
 htx_image frame_image(const renderer *self);
 
-/* The pixels of an image in the renderer's memory. */
-picture read_image(renderer *self, const htx_image *image);
+/* Whether a flush has come since the last primitive. */
+bool is_flushed_over(const renderer *self);
+
+/* The memory that has frame_image() and the depth image as they were drawn, before such a flush. */
+htx_context *drawn_memory(renderer *self, uint32_t *depth_address);
+
+picture read_image(htx_context *memory, const htx_image *image);
 
 #endif

@@ -27,14 +27,14 @@ bool walk(walker *self, const char *path, const input_options *reading)
     if (!open_input(&in, path, reading))
         return false;
     renderer *guide = &self->guide;
-    prepare_renderer(guide, &(renderer_choice){0}, in.header.rdram_size);
+    prepare_renderer(guide, &(renderer_choice){0}, &in);
     htx_set_sink(guide->context, &(htx_sink){.on_entry = meet_entry, .user = self});
     htx_observe(guide->context, &(htx_observer){meet_command, NULL, self->on_pixel, self->x,
                                                 self->y, .user = self});
 
     for (htx_record record; !self->stop && next_record(&in, &record);) {
         self->now.frame = in.frame;
-        self->now.in_list = record.kind == HTX_RECORD_TASK;
+        self->now.in_list = is_task(record.kind);
         if (self->on_record && !record.words)
             self->on_record(self, &record);
         bool played = self->stop || (play_record(guide, &record) && run_waiting(guide));

@@ -2,6 +2,8 @@
 #ifndef COMMON_COMMON_H
 #define COMMON_COMMON_H
 
+#include "tools/common/system.h"
+
 #include <halftexel/halftexel.h>
 #include <inttypes.h>
 #include <stdarg.h>
@@ -27,6 +29,9 @@ enum { EXIT_DIFFERENT = 1, EXIT_TROUBLE = 2 };
 PRINTF_LIKE(1) _Noreturn void die(const char *format, ...);
 PRINTF_LIKE(1) void warn(const char *format, ...);
 
+/* After a failed write, with errno set. If its reader has merely left, there is no message. */
+_Noreturn void die_of_writing(const char *path);
+
 /* For failures that a caller may survive: keeps the text for complaint(), and returns false. */
 PRINTF_LIKE(1) bool complain(const char *format, ...);
 const char *complaint(void);
@@ -40,18 +45,19 @@ PRINTF_LIKE(1) char *format_text(const char *format, ...);
 /* Makes room for `count` items in an array that has room for *capacity. */
 void *reserve(void *items, size_t *capacity, size_t count, size_t item_size);
 
+/* Starts as zero. */
+typedef struct byte_list {
+    uint8_t *bytes; /* to be freed */
+    size_t count, capacity;
+} byte_list;
+
+bool append_bytes(void *list, const void *bytes, size_t size); /* fits htx_writer */
+
 /* Prints on stdout, and dies if that fails. */
 PRINTF_LIKE(1) void print(const char *format, ...);
 void print_bytes(const void *bytes, size_t size);
-void print_json_string(const char *text);
-void print_json_member(const char *before, const char *name, const char *text);
 void print_name(const char *text); /* tamed */
 char *tame(char *text);            /* replaces its control characters */
-
-static inline const char *json_bool(bool value)
-{
-    return value ? "true" : "false";
-}
 
 static inline const char *plural(uint64_t count)
 {
@@ -66,8 +72,6 @@ const char *style(text_style wanted);
 PRINTF_LIKE(1) void progress(const char *format, ...);
 void end_progress(void);
 
-double seconds_now(void);
-
 /* --- options.c --- */
 
 typedef struct text_list {
@@ -75,14 +79,15 @@ typedef struct text_list {
     size_t count;
 } text_list;
 
-/* Set one of the four destinations. */
+/* Set one of the five destinations. */
 typedef struct option_spec {
     const char *name;
     const char *value_name; /* NULL for a flag */
     const char *help;
     bool *flag;
     const char **text;
-    text_list *list; /* for an option that may be repeated */
+    text_list *list;  /* for an option that may be repeated */
+    uint32_t *choice; /* gets the index of the value in a value_name such as "auto|interpret" */
     uint32_t *number;
     uint32_t least, most;
     char letter;
@@ -94,7 +99,8 @@ typedef struct usage {
     int least, most;         /* operands */
 } usage;
 
-/* Handles --help and dies on a mistake. Returns the operands, which end with NULL. */
+/* Handles --help and dies on a mistake. Returns the operands, which end with NULL. Those that name
+ * files are protected as inputs. */
 char **parse_options(int argc, char **argv, const usage *form, const option_spec *specs,
                      size_t count);
 
@@ -109,13 +115,19 @@ bool has_suffix(const char *text, const char *suffix); /* in any letter case */
 /* --- output.c --- */
 
 /* A file that appears whole or not at all. "-" is stdout, and a name that ends in .gz is gzipped.
- * One may be open at a time. These die on failure. */
+ * These die on failure, and so if the file is an input or another output, under any name. */
 typedef struct output output;
 output *open_output(const char *path);
 bool write_output(void *file, const void *bytes, size_t size); /* fits htx_writer */
 void close_output(output *file);
 void write_file(const char *path, const void *bytes, size_t size);
-void discard_output(void);
+
+void protect_input(const char *path);
+
+/* After the first, files that are closed wait for the second, and appear together. */
+void hold_outputs(void);
+void release_outputs(void);
+void discard_outputs(void); /* safe in a signal handler */
 
 /* --- png.c --- */
 
@@ -138,6 +150,7 @@ typedef struct png_palette {
 } png_palette;
 
 bool read_indexed_png(const char *path, picture *read, png_palette *palette);
+byte_list encode_png(const picture *written);
 void write_png(const char *path, const picture *written);
 
 #endif

@@ -40,7 +40,7 @@ static void keep(loaded_capture *capture, const htx_record *record)
         step->size += size;
     }
     capture->frames += record->kind == HTX_RECORD_END_FRAME;
-    capture->tasks += record->kind == HTX_RECORD_TASK;
+    capture->tasks += record->kind == HTX_RECORD_TASK || record->kind == HTX_RECORD_OS_TASK;
 }
 
 bool read_capture(htx_read_function *read, void *user, loaded_capture *capture)

@@ -18,7 +18,7 @@ void free_capture(loaded_capture *capture);
 
 static inline bool draws(const htx_record *step)
 {
-    return step->words || step->kind == HTX_RECORD_TASK;
+    return step->words || step->kind == HTX_RECORD_TASK || step->kind == HTX_RECORD_OS_TASK;
 }
 
 typedef struct rig {

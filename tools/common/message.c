@@ -6,8 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 enum { LINE_SIZE = 8192 };
 
@@ -37,8 +35,17 @@ void die(const char *format, ...)
     char line[LINE_SIZE];
     FORMAT_LINE(line, format);
     warn("%s", line);
-    discard_output();
+    discard_outputs();
     _Exit(EXIT_TROUBLE);
+}
+
+void die_of_writing(const char *path)
+{
+    if (errno != EPIPE)
+        die("cannot write %s: %s", path, strerror(errno));
+    end_progress();
+    discard_outputs();
+    leave_closed_pipe();
 }
 
 bool complain(const char *format, ...)
@@ -84,6 +91,15 @@ void *reserve(void *items, size_t *capacity, size_t count, size_t item_size)
     return reallocate(items, *capacity * item_size);
 }
 
+bool append_bytes(void *list, const void *bytes, size_t size)
+{
+    byte_list *to = list;
+    to->bytes = reserve(to->bytes, &to->capacity, to->count + size, 1);
+    memcpy(to->bytes + to->count, bytes, size);
+    to->count += size;
+    return true;
+}
+
 char *format_text(const char *format, ...)
 {
     char line[LINE_SIZE];
@@ -100,14 +116,14 @@ void print(const char *format, ...)
     int written = vprintf(format, arguments);
     va_end(arguments);
     if (written < 0)
-        die("standard output: %s", strerror(errno));
+        die_of_writing("standard output");
 }
 
 void print_bytes(const void *bytes, size_t size)
 {
     end_progress();
     if (fwrite(bytes, 1, size, stdout) != size)
-        die("standard output: %s", strerror(errno));
+        die_of_writing("standard output");
 }
 
 void print_name(const char *text)
@@ -117,46 +133,6 @@ void print_name(const char *text)
     free(copy);
 }
 
-/* The length of the well-formed UTF-8 sequence of two to four bytes here, or 0. */
-static int sequence_length(const unsigned char *at)
-{
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (*at < 0xC0 || *at > 0xF4)
-        return 0;
-    int length = 2 + (*at >= 0xE0) + (*at >= 0xF0);
-    uint32_t code = *at & (0x7FU >> length);
-    for (int i = 1; i < length; i++) {
-        if ((at[i] & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (at[i] & 0x3FU);
-    }
-    return code >= least[length] && code <= 0x10FFFF && code >> 11 != 0xD800 >> 11 ? length : 0;
-}
-
-void print_json_string(const char *text)
-{
-    print("\"");
-    for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        int length = sequence_length(at);
-        if (length)
-            print("%.*s", length, (const char *)at);
-        else if (*at == '"' || *at == '\\')
-            print("\\%c", *at);
-        else if (*at < ' ' || *at >= 0x7F)
-            print("\\u%04x", *at > 0x7F ? 0xFFFDU : *at);
-        else
-            print("%c", *at);
-        at += length ? length : 1;
-    }
-    print("\"");
-}
-
-void print_json_member(const char *before, const char *name, const char *text)
-{
-    print("%s\"%s\":", before, name);
-    print_json_string(text);
-}
-
 const char *style(text_style wanted)
 {
     static const char *const codes[] = {"\033[0m",  "\033[1m",  "\033[2m",
@@ -164,16 +140,9 @@ const char *style(text_style wanted)
     static int colored = -1;
     if (colored < 0) {
         const char *no_color = getenv("NO_COLOR");
-        colored = isatty(STDOUT_FILENO) && !(no_color && *no_color);
+        colored = is_terminal(stdout) && !(no_color && *no_color);
     }
     return colored ? codes[wanted] : "";
-}
-
-double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 /* A terminal gets one line, rewritten. A log gets a line now and then. */
@@ -183,7 +152,7 @@ void progress(const char *format, ...)
     double now = seconds_now();
     if (now < due)
         return;
-    bool terminal = isatty(STDERR_FILENO);
+    bool terminal = is_terminal(stderr);
     bool first = due == 0;
     due = now + (terminal ? 0.25 : 30);
     if (first)

@@ -53,12 +53,26 @@ static _Noreturn void help(const char *command, const usage *form, const option_
     _Exit(fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_TROUBLE);
 }
 
+static uint32_t find_choice(const option_spec *spec, const char *value)
+{
+    const char *name = spec->value_name;
+    for (uint32_t index = 0; *name; index++) {
+        size_t length = strcspn(name, "|");
+        if (length == strlen(value) && strncasecmp(name, value, length) == 0)
+            return index;
+        name += length + (name[length] == '|');
+    }
+    die("--%s must be one of %s, not '%s'", spec->name, spec->value_name, value);
+}
+
 static void store(const option_spec *spec, const char *value)
 {
     if (spec->flag) {
         *spec->flag = true;
     } else if (spec->text) {
         *spec->text = value;
+    } else if (spec->choice) {
+        *spec->choice = find_choice(spec, value);
     } else if (spec->list) {
         text_list *list = spec->list;
         list->items = reallocate(list->items, (list->count + 1) * sizeof *list->items);
@@ -103,5 +117,7 @@ char **parse_options(int argc, char **argv, const usage *form, const option_spec
     if (argc - optind > form->most)
         die("%s does not expect '%s'; try 'halftexel %s --help'", command,
             argv[optind + form->most], command);
+    for (int i = optind; i < argc; i++)
+        protect_input(argv[i]);
     return argv + optind;
 }

@@ -2,75 +2,86 @@
 #include "tools/common/common.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <zlib.h>
 
 struct output {
     char *path;
-    char *target; /* with links followed; NULL for a pipe or a device, which is written in place */
+    char *target; /* resolved; NULL for a pipe or a device, which is written in place */
+    char *volatile temporary;
+    file_facts replaced;
     gzFile stream;
+    output *volatile next;
 };
 
-static char *volatile temporary;
+typedef struct protected_input {
+    struct protected_input *next;
+    char *path;
+    file_facts facts;
+} protected_input;
 
-/* Also called from signal handlers. */
-void discard_output(void)
+static output *volatile unfinished; /* a signal handler reads this list */
+static protected_input *inputs;
+static bool holding;
+
+void discard_outputs(void)
 {
-    if (temporary)
-        unlink(temporary);
+    for (const output *file = unfinished; file; file = file->next)
+        if (file->temporary)
+            remove_file(file->temporary);
 }
 
 static _Noreturn void give_up(const output *file)
 {
-    die("cannot write %s: %s", file->path, strerror(errno));
+    die_of_writing(file->path);
 }
 
-static mode_t default_mode(void)
+static void spare(const protected_input *read, const char *path, file_facts written)
 {
-    mode_t mask = umask(0);
-    umask(mask);
-    return 0666 & ~mask;
+    if (is_same_file(read->facts, written))
+        die("cannot write %s: it is the input %s", path, read->path);
 }
 
-static bool is_stdout(const struct stat *file)
+void protect_input(const char *path)
 {
-    struct stat out;
-    return fstat(STDOUT_FILENO, &out) == 0 && out.st_dev == file->st_dev &&
-           out.st_ino == file->st_ino;
+    file_facts facts = strcmp(path, "-") == 0 ? facts_of_stream(stdin) : facts_of_path(path);
+    if (facts.kind != REGULAR_FILE || (inputs && is_same_file(inputs->facts, facts)))
+        return;
+    protected_input *read = allocate(sizeof *read);
+    *read = (protected_input){inputs, format_text("%s", path), facts};
+    inputs = read;
+    for (const output *file = unfinished; file; file = file->next)
+        spare(read, file->path, file->replaced);
 }
 
 static int open_descriptor(output *file)
 {
-    struct stat old;
-    bool exists = stat(file->path, &old) == 0;
-    if (strcmp(file->path, "-") == 0 || (exists && is_stdout(&old)))
-        return fflush(stdout) == 0 ? dup(STDOUT_FILENO) : -1;
-    if (exists && !S_ISREG(old.st_mode))
-        return open(file->path, O_WRONLY | O_CLOEXEC);
-    if (exists && access(file->path, W_OK) != 0)
-        return -1;
+    file_facts out = facts_of_stream(stdout);
+    bool to_stdout = strcmp(file->path, "-") == 0;
+    file->replaced = to_stdout ? out : facts_of_path(file->path);
+    for (const protected_input *read = inputs; read; read = read->next)
+        spare(read, file->path, file->replaced);
+    if (to_stdout || is_same_file(file->replaced, out))
+        return fflush(stdout) == 0 ? duplicate_stdout() : -1;
+    if (file->replaced.kind != NO_FILE && file->replaced.kind != REGULAR_FILE)
+        return open_in_place(file->path);
 
-    file->target = exists ? realpath(file->path, NULL) : format_text("%s", file->path);
+    file->target = resolve_path(file->path);
     if (!file->target)
         return -1;
-    const char *slash = strrchr(file->target, '/');
-    int folder_length = slash ? (int)(slash + 1 - file->target) : 0;
-    temporary = format_text("%.*s.halftexel-XXXXXX", folder_length, file->target);
-    int descriptor = mkstemp(temporary);
-    if (descriptor >= 0) /* some file systems have no modes */
-        (void)fchmod(descriptor, exists ? old.st_mode & 0777 : default_mode());
-    return descriptor;
+    for (const output *other = file->next; other; other = other->next)
+        if (other->target && strcmp(other->target, file->target) == 0)
+            die("cannot write %s: it is also the output %s", file->path, other->path);
+    return create_beside(file->target, &file->temporary);
 }
 
 output *open_output(const char *path)
 {
     output *file = allocate(sizeof *file);
     file->path = format_text("%s", path);
+    file->next = unfinished;
+    unfinished = file;
     int descriptor = open_descriptor(file);
     if (descriptor >= 0)
         file->stream = gzdopen(descriptor, has_suffix(path, ".gz") ? "wb" : "wbT");
@@ -90,15 +101,34 @@ bool write_output(void *file, const void *bytes, size_t size)
 void close_output(output *file)
 {
     /* Flushing first keeps errno, which closing may change. */
-    if (gzflush(file->stream, Z_FINISH) != Z_OK || gzclose(file->stream) != Z_OK ||
-        (file->target && rename(temporary, file->target) != 0))
+    if (gzflush(file->stream, Z_FINISH) != Z_OK || gzclose(file->stream) != Z_OK)
         give_up(file);
-    char *renamed = temporary;
-    temporary = NULL;
-    free(renamed);
-    free(file->target);
-    free(file->path);
-    free(file);
+    file->stream = NULL;
+    if (!holding)
+        release_outputs();
+}
+
+void hold_outputs(void)
+{
+    holding = true;
+}
+
+void release_outputs(void)
+{
+    for (output *volatile *link = &unfinished; *link;) {
+        output *file = *link;
+        if (file->stream) {
+            link = &file->next;
+            continue;
+        }
+        if (file->target && !replace_file(file->target, file->temporary))
+            give_up(file);
+        *link = file->next;
+        free(file->temporary);
+        free(file->target);
+        free(file->path);
+        free(file);
+    }
 }
 
 void write_file(const char *path, const void *bytes, size_t size)

@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 picture new_picture(uint32_t width, uint32_t height)
 {
@@ -16,8 +15,7 @@ picture new_picture(uint32_t width, uint32_t height)
 /* Looking inside a pipe would use it up, so that goes by its name. */
 bool is_png(const char *path)
 {
-    struct stat kind;
-    FILE *file = stat(path, &kind) == 0 && S_ISREG(kind.st_mode) ? fopen(path, "rb") : NULL;
+    FILE *file = facts_of_path(path).kind == REGULAR_FILE ? fopen(path, "rb") : NULL;
     if (!file)
         return has_suffix(path, ".png");
     char start[4];
@@ -110,21 +108,21 @@ bool read_indexed_png(const char *path, picture *read, png_palette *palette)
     return decoded;
 }
 
-static int write_encoded(spng_ctx *png, void *file, void *bytes, size_t size)
+static int write_encoded(spng_ctx *png, void *list, void *bytes, size_t size)
 {
     (void)png;
-    return write_output(file, bytes, size) ? 0 : SPNG_IO_ERROR;
+    return append_bytes(list, bytes, size) ? 0 : SPNG_IO_ERROR;
 }
 
-void write_png(const char *path, const picture *written)
+byte_list encode_png(const picture *written)
 {
     struct spng_ihdr header = {.width = written->width,
                                .height = written->height,
                                .bit_depth = 8,
                                .color_type = SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
-    output *file = open_output(path);
+    byte_list encoded = {0};
     spng_ctx *png = spng_ctx_new(SPNG_CTX_ENCODER);
-    int error = png ? spng_set_png_stream(png, write_encoded, file) : SPNG_EMEM;
+    int error = png ? spng_set_png_stream(png, write_encoded, &encoded) : SPNG_EMEM;
     if (!error)
         error = spng_set_ihdr(png, &header);
     /* Frames have few colours and much dither, which filters make larger as well as slower. */
@@ -136,7 +134,14 @@ void write_png(const char *path, const picture *written)
         error = spng_encode_image(png, written->pixels, (size_t)header.width * header.height * 4,
                                   SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
     if (error)
-        die("cannot write %s: %s", path, spng_strerror(error));
+        die("cannot make a PNG: %s", spng_strerror(error));
     spng_ctx_free(png);
-    close_output(file);
+    return encoded;
+}
+
+void write_png(const char *path, const picture *written)
+{
+    byte_list encoded = encode_png(written);
+    write_file(path, encoded.bytes, encoded.count);
+    free(encoded.bytes);
 }

@@ -1,6 +1,7 @@
 /* halftexel bench */
 #include "tools/cli/commands/keys.h"
 #include "tools/cli/compare/difference.h"
+#include "tools/cli/describe/fields.h"
 
 #include <halftexel/inspect.h>
 #include <limits.h>
@@ -21,6 +22,7 @@ typedef struct contender {
     /* For the current file. */
     double best; /* seconds for a replay; infinite if it cannot be timed */
     double reference_share;
+    const char *rsp;
     uint64_t replays, differing_bytes;
 
     /* Over all files. */
@@ -31,29 +33,72 @@ typedef struct contest {
     contender *all;
     size_t count, capacity, ours; /* peers come last */
     input_options reading;
-    uint32_t replays, milliseconds;
-    bool vi, json, keys;
+    uint32_t replays, milliseconds, frame;
+    bool vi, json, keys, no_draw, no_hidden;
+
+    /* The current file. */
+    input in;
+    record_list capture;
+    size_t first_timed; /* of its records */
     double frames;
     picture screen;
 } contest;
 
-static void replay(contest *run, contender *one, const char *path)
+/* Flushes after the last drawing are left out unless they are scanned out, since they would put the
+ * same pixels into every contender's final memory. */
+static void load(contest *run, const char *path)
 {
-    input in;
-    must(open_input(&in, path, &run->reading));
-    prepare_renderer(&one->drawer, &one->choice, in.header.rdram_size);
-    double scanning = 0;
-    for (htx_record record; next_record(&in, &record);) {
-        survive(&in, play_record(&one->drawer, &record));
-        if (run->vi && record.kind == HTX_RECORD_END_FRAME) {
-            double start = seconds_now();
-            scanning += scan_out(&one->drawer, &run->screen) ? seconds_now() - start : INFINITY;
-        }
+    input *in = &run->in;
+    must(open_input(in, path, &run->reading));
+    clear_records(&run->capture);
+    renderer checker = {0};
+    prepare_renderer(&checker, &(renderer_choice){.no_draw = run->no_draw, .no_picture = true}, in);
+    size_t needed = run->first_timed = 0;
+    for (htx_record record; in->frames <= run->frame && next_record(in, &record);) {
+        survive(in, play_record(&checker, &record));
+        add_record(&run->capture, &record);
+        if (run->vi || record.words || is_task(record.kind))
+            needed = run->capture.count;
+        if (record.kind == HTX_RECORD_END_FRAME && in->frames == run->frame)
+            needed = run->first_timed = run->capture.count;
     }
-    must(!in.failed);
-    run->reading.quiet = true;
-    run->frames = (double)in.frames;
-    close_input(&in);
+    must(!in->failed && has_frame(in, run->frame));
+    run->capture.count = needed;
+    run->frames = run->frame == ANY ? (double)in->frames : 1;
+    close_renderer(&checker);
+    close_input(in);
+}
+
+/* Infinite for a peer that has no scanout. */
+static double time_scanout(renderer *drawer, picture *screen)
+{
+    uint32_t registers[HTX_VI_REGISTER_COUNT];
+    for (unsigned i = 0; i < HTX_VI_REGISTER_COUNT; i++)
+        registers[i] = htx_get_vi_register(drawer->context, i);
+    double start = seconds_now();
+    if (!drawer->peer)
+        scan_out(drawer, screen);
+    else if (drawer->peer->scanout)
+        drawer->peer->scanout(registers);
+    else
+        return INFINITY;
+    return seconds_now() - start;
+}
+
+/* Faults were told while loading. */
+static void replay(contest *run, contender *one)
+{
+    prepare_renderer(&one->drawer, &one->choice, &run->in);
+    double scanning = 0;
+    for (size_t i = 0; i < run->capture.count; i++) {
+        htx_record record = record_at(&run->capture, i);
+        play_record(&one->drawer, &record);
+        if (run->vi && record.kind == HTX_RECORD_END_FRAME)
+            scanning += time_scanout(&one->drawer, &run->screen);
+        if (i + 1 == run->first_timed)
+            scanning = one->drawer.seconds = 0;
+    }
+    run_waiting(&one->drawer);
     one->best = fmin(one->best, fmax(run->vi ? scanning : one->drawer.seconds, 1e-9));
     one->replays++;
 }
@@ -66,14 +111,13 @@ static void hold_rounds(contest *run, const char *path)
         one->best = INFINITY;
         one->replays = 0;
     }
-    run->reading.quiet = false;
     double deadline = seconds_now() + run->milliseconds / 1e3;
     for (uint32_t round = 0; round < run->replays || seconds_now() < deadline; round++) {
         progress("%s: round %u", path, round + 1);
         for (contender *one = run->all; one < end; one++) {
             double turn_end = fmin(seconds_now() + TURN_SECONDS, deadline);
             do
-                replay(run, one, path);
+                replay(run, one);
             while (seconds_now() < turn_end);
         }
     }
@@ -82,6 +126,7 @@ static void hold_rounds(contest *run, const char *path)
         htx_stats stats = htx_get_stats(one->drawer.context);
         one->reference_share =
             stats.pixels ? (double)stats.reference_pixels / (double)stats.pixels : 0;
+        one->rsp = rsp_used(&one->drawer);
         memory_difference found = compare_all_memory(&run->all->drawer, &one->drawer);
         one->differing_bytes = found.rdram_bytes + found.hidden_bytes;
     }
@@ -97,49 +142,62 @@ static const contender *baseline(const contest *run)
     return chosen;
 }
 
-static void print_figures(const contest *run, const contender *one)
+static void put_figures(const contest *run, const contender *one)
 {
-    if (!isfinite(one->best)) {
-        print("\"ms_per_frame\":null");
+    put_number("ms_per_frame", 1e3 * one->best / run->frames);
+    if (isfinite(one->best))
+        put_number("speedup", baseline(run)->best / one->best);
+    if (one->choice.peer)
         return;
-    }
-    print("\"ms_per_frame\":%.6g,\"speedup\":%.4g", 1e3 * one->best / run->frames,
-          baseline(run)->best / one->best);
-    if (!one->choice.peer)
-        print(",\"reference_share\":%.6g,\"backend\":\"%s\",\"threads\":%u,\"layout\":\"%s\"",
-              one->reference_share, one->drawer.name, one->choice.threads,
-              layout_names[one->choice.layout]);
+    put_number("reference_share", one->reference_share);
+    put_text("backend", one->drawer.name);
+    put_number("threads", one->choice.threads);
+    put_text("layout", layout_names[one->choice.layout]);
+    if (one->rsp)
+        put_text("rsp", one->rsp);
+}
+
+static const char *what_is_timed(const contest *run)
+{
+    if (run->vi)
+        return "scanout";
+    return run->no_draw ? "commands" : "drawing";
 }
 
 static void print_object(const contest *run, const char *path, const key_table *keys)
 {
-    print_json_member("{", "file", path);
-    print(",\"frames\":%.0f,\"timed\":\"%s\",", run->frames, run->vi ? "scanout" : "drawing");
-    print_figures(run, run->all);
-    print_json_member(",", "baseline", baseline(run)->label);
-    print(",\"contenders\":[");
+    begin_bare_item(NULL, 0);
+    put_text("file", path);
+    put_number("frames", run->frames);
+    put_text("timed", what_is_timed(run));
+    put_figures(run, run->all);
+    put_text("baseline", baseline(run)->label);
+    begin_array("contenders");
     for (const contender *one = run->all; one < run->all + run->count; one++) {
-        print_json_member(one == run->all ? "{" : ",{", "name", one->label);
-        print(",\"peer\":%s,\"replays\":%" PRIu64 ",\"differing_bytes\":%" PRIu64 ",",
-              json_bool(one->choice.peer), one->replays, one->differing_bytes);
-        print_figures(run, one);
-        print("}");
+        begin_group(NULL);
+        put_text("name", one->label);
+        put_flag("peer", one->choice.peer);
+        put_number("replays", (double)one->replays);
+        put_number("differing_bytes", (double)one->differing_bytes);
+        put_figures(run, one);
+        end_group();
     }
-    print("]");
-    if (run->keys) {
-        print(",\"keys\":[");
-        print_keys(keys, run->frames, true);
-        print("]");
-    }
-    print("}\n");
+    end_array();
+    if (run->keys)
+        put_keys(keys, run->frames);
+    end_item();
 }
 
 static void print_table(const contest *run, const char *path, const key_table *keys)
 {
     print("%s", style(BOLD));
     print_name(path);
-    print("%s: %.0f frame%s%s\n", style(PLAIN), run->frames, plural((uint64_t)run->frames),
-          run->vi ? ", scanout alone" : "");
+    print("%s: %.0f frame%s", style(PLAIN), run->frames, plural((uint64_t)run->frames));
+    if (run->vi || run->no_draw)
+        print(", %s alone", what_is_timed(run));
+    if (run->all->rsp)
+        print(", rsp: %s", run->all->rsp);
+    print("\n");
     print("%s  %-30s %9s %9s %10s  final memory%s\n", style(FAINT), "", "ms/frame", "speed-up",
           "reference", style(PLAIN));
     for (const contender *one = run->all; one < run->all + run->count; one++) {
@@ -156,15 +214,13 @@ static void print_table(const contest *run, const char *path, const key_table *k
             print("  %s%" PRIu64 " bytes differ%s", style(RED), one->differing_bytes, style(PLAIN));
         print("%s\n", one == run->all || one->differing_bytes ? "" : "  same");
     }
-    if (run->keys) {
-        print("\n");
-        print_keys(keys, run->frames, false);
-    }
+    if (run->keys)
+        print_keys(keys, run->frames);
 }
 
 static void bench_file(contest *run, const char *path)
 {
-    require_file(path);
+    load(run, path);
     hold_rounds(run, path);
     for (contender *one = run->all; one < run->all + run->ours; one++) {
         double speedup = baseline(run)->best / one->best;
@@ -173,7 +229,8 @@ static void bench_file(contest *run, const char *path)
     }
     key_table keys = {0};
     if (run->keys)
-        measure_keys(&keys, &run->all->drawer, path, &run->reading, run->replays);
+        measure_keys(&keys, &run->all->drawer, &run->capture, run->first_timed,
+                     run->all->replays / 4 > run->replays ? run->all->replays / 4 : run->replays);
     (run->json ? print_object : print_table)(run, path, &keys);
     free_keys(&keys);
 }
@@ -190,6 +247,9 @@ static void print_summary(const contest *run, size_t files)
 
 static void enter(contest *run, renderer_choice choice, char *label)
 {
+    choice.no_draw = run->no_draw;
+    choice.no_hidden = run->no_hidden;
+    choice.no_picture = true;
     run->all = reserve(run->all, &run->capacity, run->count + 1, sizeof *run->all);
     run->all[run->count++] =
         (contender){.choice = choice, .label = tame(label), .worst_speedup = INFINITY};
@@ -218,7 +278,7 @@ static void enter_backend(contest *run, htx_backend backend, const text_list *th
 
 int bench_main(int argc, char **argv)
 {
-    contest run = {.replays = 3, .milliseconds = 500};
+    contest run = {.replays = 3, .milliseconds = 500, .frame = ANY};
     text_list backends = {0};
     text_list threads = {0};
     text_list layouts = {0};
@@ -231,6 +291,10 @@ int bench_main(int argc, char **argv)
          .list = &layouts},
         {"peer", "LIB.so", "time this outside renderer too", .list = &peers},
         {"vi", NULL, "time scanout, not drawing", .flag = &run.vi},
+        {"no-draw", NULL, "time tasks making their commands, and draw nothing",
+         .flag = &run.no_draw},
+        FRAME_OPTION(&run.frame, "time this frame alone"),
+        NO_HIDDEN_OPTION(&run.no_hidden),
         {"keys", NULL, "give the first back end's pixels and time per state key",
          .flag = &run.keys},
         {"replays", "N", "replay at least this often (default 3)", .number = &run.replays,
@@ -245,6 +309,9 @@ int bench_main(int argc, char **argv)
                         "options may be repeated.\n",
                         1, INT_MAX};
     char **paths = parse_options(argc, argv, &form, options, COUNT(options));
+    if (run.no_draw && (peers.count || run.vi || run.keys))
+        die("--no-draw does not go with --peer, --vi or --keys");
+    report_as_json(run.json);
 
     for (size_t i = 0; i < backends.count; i++)
         enter_backend(&run, parse_backend(backends.items[i]), &threads, &layouts);
@@ -267,6 +334,7 @@ int bench_main(int argc, char **argv)
         close_renderer(&one->drawer);
         free(one->label);
     }
+    free_records(&run.capture);
     void *blocks[] = {run.all,       run.screen.pixels, backends.items,
                       threads.items, layouts.items,     peers.items};
     for (size_t i = 0; i < COUNT(blocks); i++)

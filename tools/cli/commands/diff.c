@@ -25,12 +25,7 @@ typedef struct comparison {
 
 static shot scan_shot(renderer *drawer, picture screen)
 {
-    if (drawer->peer) { /* its frame goes through our video interface */
-        fetch_hidden(drawer, 0, drawer->rdram_size);
-        for (unsigned i = 0; i < HTX_VI_REGISTER_COUNT; i++)
-            htx_set_vi_register(drawer->view, i, htx_get_vi_register(drawer->context, i));
-    }
-    scan_out(&(renderer){.context = drawer->view}, &screen);
+    scan_out(drawer, &screen);
     return (shot){.color = screen, .bits = 8};
 }
 
@@ -40,7 +35,7 @@ static shot play_for_shot(comparison *job, renderer *drawer, const renderer_choi
 {
     input in;
     must(open_input(&in, path, &job->reading));
-    prepare_renderer(drawer, choice, in.header.rdram_size);
+    prepare_renderer(drawer, choice, &in);
     shot taken = {0};
     for (htx_record record; in.frames <= job->frame && next_record(&in, &record);)
         if (survive(&in, play_record(drawer, &record)) && job->vi &&
@@ -53,7 +48,7 @@ static shot play_for_shot(comparison *job, renderer *drawer, const renderer_choi
 
 static void compare_renderers(comparison *job, const char *path)
 {
-    require_file(path);
+    keep_for_rereading(path);
     if (is_png(path) || is_expected_memory(path))
         die("%s: this is not a capture to draw, so diff needs a second file", path);
     renderer *sides = job->both.sides;
@@ -111,7 +106,7 @@ static void compare_files(comparison *job, char **paths)
             job->shots[i].bits = 8;
         } else if (!expected[i]) {
             if (expected[!i])
-                require_file(paths[i]);
+                keep_for_rereading(paths[i]);
             else
                 close_renderer(&job->both.sides[!i]); /* the same peer may draw both */
             job->shots[i] = play_for_shot(

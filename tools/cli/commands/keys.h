@@ -14,12 +14,13 @@ typedef struct key_table {
     key_row **rows; /* the most costly first */
     size_t count, capacity;
     void *tree;
-    double start;
+    double start, stop, clock_cost;
 } key_table;
 
-void measure_keys(key_table *table, renderer *drawer, const char *path,
-                  const input_options *reading, uint32_t replays);
-void print_keys(const key_table *table, double frames, bool json);
+void measure_keys(key_table *table, renderer *drawer, const record_list *capture,
+                  size_t first_timed, uint64_t replays);
+void put_keys(const key_table *table, double frames);   /* into a JSON item */
+void print_keys(const key_table *table, double frames); /* as a table */
 void free_keys(key_table *table);
 
 #endif

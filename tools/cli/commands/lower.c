@@ -36,12 +36,12 @@ int lower_main(int argc, char **argv)
 
     /* It draws as well, as a list may read what it drew. */
     renderer drawer = {0};
-    prepare_renderer(&drawer, &(renderer_choice){0}, in.header.rdram_size);
+    prepare_renderer(&drawer, &(renderer_choice){0}, &in);
     htx_set_sink(drawer.context, &(htx_sink){.on_words = write_emitted, .user = &writer});
     for (htx_record record; next_record(&in, &record);) {
         bool added_at_end = in.ended;
-        if (survive(&in, play_record(&drawer, &record)) && record.kind != HTX_RECORD_TASK &&
-            !added_at_end)
+        if (survive(&in, play_record(&drawer, &record)) && !is_task(record.kind) &&
+            record.kind != HTX_RECORD_MICROCODE_NAME && !added_at_end)
             htx_write_record(&writer, &record);
     }
     must(!in.failed);

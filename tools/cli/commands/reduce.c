@@ -30,7 +30,7 @@ typedef struct reduction {
 static void keep(reduction *job, const htx_record *record, bool draws)
 {
     if (record->kind == HTX_RECORD_VI_REGISTER || record->kind == HTX_RECORD_END_FRAME ||
-        record->kind == HTX_RECORD_TASK)
+        is_task(record->kind) || record->kind == HTX_RECORD_MICROCODE_NAME)
         return;
     const void *data = record->words ? (const void *)record->words : record->bytes;
     size_t size = record->words ? 4 * htx_command_length(record->words[0]) : record->size;
@@ -155,7 +155,7 @@ static uint32_t witness_of(const reduction *job, renderer *side)
     fetch_hidden(side, address, sizeof bytes);
     htx_read_rdram(side->view, address, bytes, sizeof bytes);
     return (uint32_t)(bytes[0] << 16 | bytes[1] << 8 |
-                      (side->no_hidden ? 0 : side->hidden[address / 2]));
+                      (side->choice.no_hidden ? 0 : side->hidden[address / 2]));
 }
 
 /* Whether the items show the difference without those from `start` up to `end`. */
@@ -292,7 +292,7 @@ int reduce_main(int argc, char **argv)
     const char *path = *parse_options(argc, argv, &form, options, COUNT(options));
     if (!target)
         die("reduce needs -o OUT.rdp");
-    require_file(path);
+    keep_for_rereading(path);
     choose_rivals(&both);
     report_as_json(json);
 

@@ -29,7 +29,7 @@ static bool play_case(renderer *drawer, const renderer_choice *choice, const cha
     input in;
     if (!open_input(&in, path, &(input_options){.quiet = true}))
         return false;
-    prepare_renderer(drawer, choice, in.header.rdram_size);
+    prepare_renderer(drawer, choice, &in);
     for (htx_record record; next_record(&in, &record);) {
         if (!staging_only || record.bytes)
             survive(&in, play_record(drawer, &record));

@@ -9,7 +9,7 @@ static void compare_block(renderer *a, renderer *b, uint32_t address, uint32_t s
 {
     bool alike = htx_get_desc(a->view)->layout == htx_get_desc(b->view)->layout;
     const uint8_t *hidden[2] = {a->hidden + address / 2, b->hidden + address / 2};
-    if (a->no_hidden || b->no_hidden)
+    if (a->choice.no_hidden || b->choice.no_hidden)
         hidden[1] = hidden[0];
     if (alike && memcmp(a->rdram + address, b->rdram + address, size) == 0 &&
         memcmp(hidden[0], hidden[1], size / 2) == 0)

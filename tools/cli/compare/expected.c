@@ -62,5 +62,7 @@ bool lay_expected(renderer *onto, const char *path, renderer *rest)
     if (!play_file(onto, path, &(input_options){.quiet = true}))
         return false;
     play_record(onto, &(htx_record){.kind = HTX_RECORD_FLUSH_RDRAM});
-    return play_record(onto, &(htx_record){.kind = HTX_RECORD_FLUSH_HIDDEN});
+    play_record(onto, &(htx_record){.kind = HTX_RECORD_FLUSH_HIDDEN});
+    onto->kept.pixels = 0;
+    return true;
 }

@@ -26,10 +26,10 @@ void close_rivals(rivals *both)
     free(both->peers.items);
 }
 
-static void prepare_rivals(rivals *both, uint32_t rdram_size)
+static void prepare_rivals(rivals *both, const input *in)
 {
     for (size_t i = 0; i < 2; i++)
-        prepare_renderer(&both->sides[i], &both->choices[i], rdram_size);
+        prepare_renderer(&both->sides[i], &both->choices[i], in);
 }
 
 bool race(rivals *both, const char *path, const input_options *reading, uint32_t frame,
@@ -38,7 +38,7 @@ bool race(rivals *both, const char *path, const input_options *reading, uint32_t
     input in;
     if (!open_input(&in, path, reading))
         return false;
-    prepare_rivals(both, in.header.rdram_size);
+    prepare_rivals(both, &in);
     renderer *sides = both->sides;
     *found = (memory_difference){0};
     bool drawn = false;
@@ -46,7 +46,7 @@ bool race(rivals *both, const char *path, const input_options *reading, uint32_t
         bool ends_frame = record.kind == HTX_RECORD_END_FRAME;
         bool overwrites =
             record.kind == HTX_RECORD_FLUSH_RDRAM || record.kind == HTX_RECORD_FLUSH_HIDDEN;
-        drawn |= record.words || record.kind == HTX_RECORD_TASK;
+        drawn |= record.words || is_task(record.kind);
         if (frame == ANY ? drawn && (ends_frame || overwrites) : ends_frame && in.frame == frame) {
             drawn = false;
             if (!survive(&in, run_waiting(&sides[0])))
@@ -69,9 +69,9 @@ static void pass_record(walker *base, const htx_record *record)
 {
     search *self = (search *)base;
     if (!self->begun)
-        prepare_rivals(self->both, base->guide.rdram_size);
+        prepare_rivals(self->both, &(input){.header = {base->guide.rdram_size, 0}});
     self->begun = true;
-    for (size_t i = 0; record->kind != HTX_RECORD_TASK && i < 2; i++)
+    for (size_t i = 0; !is_task(record->kind) && i < 2; i++)
         play_record(&self->both->sides[i], record);
     if (self->on_record)
         self->on_record(self, record);

@@ -5,44 +5,43 @@
 #include <string.h>
 
 /* A halfword and its two hidden bits, which are the lowest. Past the end of RDRAM all are zero. */
-static uint32_t read_18_bits(renderer *drawer, uint32_t address)
+static uint32_t read_18_bits(const htx_desc *memory, uint32_t address)
 {
-    uint8_t bytes[2];
     address &= 0xFFFFFE;
-    if (address >= drawer->rdram_size)
+    if (address >= memory->rdram_size)
         return 0;
-    htx_read_rdram(drawer->view, address, bytes, sizeof bytes);
-    return (uint32_t)(bytes[0] << 10 | bytes[1] << 2 | (drawer->hidden[address / 2] & 3));
+    uint32_t word = ((const uint32_t *)memory->rdram)[address / 4];
+    return (word >> (address & 2 ? 0 : 16) & 0xFFFF) << 2 | (memory->hidden[address / 2] & 3);
 }
 
-static uint32_t read_coverage(renderer *drawer, const htx_image *image, uint32_t index)
+static uint32_t read_coverage(const htx_desc *memory, const htx_image *image, uint32_t index)
 {
     if (image->size == HTX_32BIT)
-        return read_18_bits(drawer, (image->address & ~3U) + 4 * index + 2) >> 7 & 7;
-    return read_18_bits(drawer, image->address + 2 * index) >> (image->format == HTX_RGBA ? 0 : 7) &
+        return read_18_bits(memory, (image->address & ~3U) + 4 * index + 2) >> 7 & 7;
+    return read_18_bits(memory, image->address + 2 * index) >> (image->format == HTX_RGBA ? 0 : 7) &
            7;
 }
 
 shot take_shot(renderer *drawer)
 {
     htx_image image = frame_image(drawer);
-    htx_registers chip;
-    htx_get_registers(drawer->context, &chip);
     uint32_t count = image.width * image.height;
-    fetch_hidden(drawer, 0, drawer->rdram_size);
+    uint32_t depth_address = 0;
+    htx_context *drawn = drawn_memory(drawer, &depth_address);
+    const htx_desc *memory = htx_get_desc(drawn);
 
-    shot taken = {.color = read_image(drawer, &image)};
+    shot taken = {.color = read_image(drawn, &image)};
     taken.bits = image.size == HTX_16BIT && image.format == HTX_RGBA ? 5 : 8;
-    if (image.size >= HTX_16BIT && !(drawer->no_hidden && taken.bits == 5))
+    if (image.size >= HTX_16BIT && !(drawer->choice.no_hidden && taken.bits == 5))
         taken.coverage = allocate(count * sizeof *taken.coverage);
-    if (chip.depth_address)
+    if (depth_address)
         taken.depth = allocate(count * sizeof *taken.depth);
     for (uint32_t i = 0; i < count; i++) {
         if (taken.coverage)
-            taken.coverage[i] = read_coverage(drawer, &image, i);
+            taken.coverage[i] = read_coverage(memory, &image, i);
         if (taken.depth)
             taken.depth[i] =
-                htx_depth_value((uint16_t)(read_18_bits(drawer, chip.depth_address + 2 * i) >> 2));
+                htx_depth_value((uint16_t)(read_18_bits(memory, depth_address + 2 * i) >> 2));
     }
     return taken;
 }

@@ -17,11 +17,6 @@ static combine_cycle show_alpha(uint8_t source)
     return (combine_cycle){{ONE, WIDE_ZERO, source, ZERO, ZERO, ZERO, ZERO, ONE}};
 }
 
-static void play_words(renderer *side, const uint32_t *words)
-{
-    play_record(side, &(htx_record){.kind = HTX_RECORD_COMMAND, .words = words});
-}
-
 /* Returns the bits of the pixel that differ: red, green, blue, then three of coverage. */
 static uint32_t probe(search *done, uint32_t modes, combine_cycle first, combine_cycle second)
 {
