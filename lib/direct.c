@@ -3,6 +3,7 @@
 #include "lib/gbi/walker.h"
 #include "lib/rdp/decode.h"
 #include "lib/s2dex/builds.h"
+#include "lib/s2dex/room.h"
 
 /* The scissor and the other modes may have been set round S2DEX, with htx_submit(). */
 __attribute__((noinline)) static void catch_up(htx_context *context)
@@ -74,7 +75,8 @@ htx_status htx_bg_rect_1cyc(htx_context *context, const htx_bg *bg, const void *
 htx_status htx_bg_rect_copy(htx_context *context, const htx_bg *bg, const void *image, size_t size)
 {
     htx_s2dex *s2dex = open_call(context, HTX_G_BG_RECT_COPY, NULL);
-    htx_s2dex_bg_copy(s2dex, bg, open_image(s2dex, bg->address, image, size));
+    if (copy_strip_fits(&s2dex->gbi->output, bg))
+        htx_s2dex_bg_copy(s2dex, bg, open_image(s2dex, bg->address, image, size));
     return close_image(s2dex);
 }
 
@@ -83,7 +85,7 @@ htx_status htx_obj_load_txtr(htx_context *context, const htx_texture *texture, c
 {
     htx_s2dex *s2dex = open_call(context, HTX_G_OBJ_LOAD_TXTR, NULL);
     uint32_t address = open_image(s2dex, texture->address, image, size);
-    if (!s2dex->gbi->output.stopped)
+    if (!s2dex->gbi->output.stopped && texture_fits(&s2dex->gbi->output, texture))
         htx_s2dex_load(s2dex, texture, address);
     return close_image(s2dex);
 }
@@ -91,21 +93,24 @@ htx_status htx_obj_load_txtr(htx_context *context, const htx_texture *texture, c
 htx_status htx_obj_rectangle(htx_context *context, const htx_sprite *sprite)
 {
     htx_s2dex *s2dex = open_call(context, HTX_G_OBJ_RECTANGLE, NULL);
-    htx_s2dex_rectangle(s2dex, sprite);
+    if (sprite_fits(&s2dex->gbi->output, sprite))
+        htx_s2dex_rectangle(s2dex, sprite);
     return output_close(&s2dex->gbi->output);
 }
 
 htx_status htx_obj_rectangle_r(htx_context *context, const htx_sprite *sprite)
 {
     htx_s2dex *s2dex = open_call(context, HTX_G_OBJ_RECTANGLE_R, NULL);
-    htx_s2dex_rectangle_r(s2dex, sprite);
+    if (sprite_fits(&s2dex->gbi->output, sprite))
+        htx_s2dex_rectangle_r(s2dex, sprite);
     return output_close(&s2dex->gbi->output);
 }
 
 htx_status htx_obj_sprite(htx_context *context, const htx_sprite *sprite)
 {
     htx_s2dex *s2dex = open_call(context, HTX_G_OBJ_SPRITE, NULL);
-    htx_s2dex_sprite(s2dex, sprite);
+    if (sprite_fits(&s2dex->gbi->output, sprite))
+        htx_s2dex_sprite(s2dex, sprite);
     return output_close(&s2dex->gbi->output);
 }
 

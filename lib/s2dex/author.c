@@ -1,8 +1,8 @@
 /* What a game does on the CPU: building commands, and preparing and scrolling backgrounds. */
 #include "lib/base/bits.h"
 #include "lib/gbi/opcodes.h"
-#include "lib/rdp/words.h"
 #include "lib/s2dex/builds.h"
+#include "lib/s2dex/tiles.h"
 
 htx_status htx_init_bg(htx_bg *bg)
 {
@@ -12,7 +12,7 @@ htx_status htx_init_bg(htx_bg *bg)
     int32_t image_words = HTX_GS_PIX2TMEM(bg->image_w_10_2 / 4, bg->size);
     /* A frame's row may start and end part of the way into a word. */
     int32_t row_words = by_tile ? HTX_GS_PIX2TMEM(bg->frame_w_10_2 / 4, bg->size) + 3 : image_words;
-    int32_t tmem_words = bg->format == HTX_CI ? 256 : 512;
+    int32_t tmem_words = (int32_t)words_for_format(bg->format);
     if (image_words == 0 || row_words > tmem_words)
         return HTX_ERR_ARGUMENT;
 

@@ -74,7 +74,7 @@ static int32_t line_words(const htx_bg *bg, int32_t filter_texels)
 
 static int32_t rows_per_strip(const htx_bg *bg, const loader *load)
 {
-    int32_t tmem_words = bg->format == HTX_CI ? 256 : 512;
+    int32_t tmem_words = (int32_t)words_for_format(bg->format);
     return (int32_t)((int64_t)reciprocal(load->line_words) * tmem_words >> 31) - load->filter_rows;
 }
 

@@ -15,6 +15,14 @@ enum {
     MIRROR_S_AND_T = 0x7C1F0
 };
 
+enum { TMEM_WORDS = 512, TMEM_WORD_SIZE = 8 };
+
+/* Indices leave the upper half of TMEM to the palette. */
+static inline uint32_t words_for_format(uint32_t format)
+{
+    return format == HTX_CI ? TMEM_WORDS / 2 : TMEM_WORDS;
+}
+
 static inline bool is_load(uint32_t opcode)
 {
     opcode &= 0x3F;

@@ -60,7 +60,6 @@ static void draw_directly(const void *image, size_t size)
     OK(htx_obj_rectangle_r(context, &sprite));
 }
 
-/* The list runs with a sink and the calls with none, which sprites take another path for. */
 Test(s2dex_direct, calls_draw_what_a_list_draws_from_either_memory)
 {
     static uint8_t image[8 + 2 * 64 * 48];
@@ -99,6 +98,45 @@ Test(s2dex_direct, a_load_reads_zeros_past_the_end_of_a_host_image)
     texture.address = sizeof image;
     cr_expect_eq(htx_obj_load_txtr(n64.context, &texture, image, sizeof image), HTX_ERR_ARGUMENT);
     cr_expect_not_null(strstr(htx_message(n64.context), "ObjLoadTxtr: the image has 6 bytes"));
+}
+
+static void expect_no_room(htx_status status, const char *text)
+{
+    cr_expect_eq(status, HTX_ERR_LIMIT);
+    cr_expect_not_null(strstr(htx_message(n64.context), text), "%s", htx_message(n64.context));
+    cr_expect_eq(n64.count, 0);
+}
+
+Test(s2dex_direct, what_cannot_fit_tmem_is_refused_with_what_can)
+{
+    htx_context *context = n64.context;
+    htx_texture block = square_texture(96);
+    htx_texture tile = {HTX_OBJLT_TXTRTILE,
+                        IMAGE,
+                        .tmem = 8,
+                        .length = HTX_GS_TT_TWIDTH(96, HTX_16BIT),
+                        .rows = HTX_GS_TT_THEIGHT(22, HTX_16BIT),
+                        .flag = 1};
+    htx_texture tlut = {HTX_OBJLT_TLUT, IMAGE, HTX_GS_PAL_HEAD(16), HTX_GS_PAL_NUM(256), .flag = 1};
+    htx_sprite sprite = square_sprite(0, 0, 96);
+    htx_bg bg = plain_bg(320, 240, 320, 240);
+    bg.format = HTX_CI;
+    expect_no_room(htx_obj_load_txtr(context, &block, NULL, 0), "18432 bytes, and TMEM has 4096");
+    expect_no_room(htx_obj_load_txtr(context, &tile, NULL, 0), "TMEM has room for 21");
+    expect_no_room(htx_obj_load_txtr(context, &tlut, NULL, 0), "TMEM has room for 240");
+    expect_no_room(htx_obj_rectangle(context, &sprite), "96 rows, and TMEM has room for 21");
+    expect_no_room(htx_obj_rectangle_r(context, &sprite), "room for 21");
+    expect_no_room(htx_obj_sprite(context, &sprite), "room for 21");
+    expect_no_room(htx_bg_rect_copy(context, &bg, NULL, 0), "room for 3");
+
+    block.length = HTX_GS_TB_TSIZE(2048, HTX_16BIT);
+    tile.rows = HTX_GS_TT_THEIGHT(21, HTX_16BIT);
+    tlut.length = HTX_GS_PAL_NUM(240);
+    sprite.image_h_10_5 = 32 * 21;
+    OK(htx_obj_load_txtr(context, &block, NULL, 0));
+    OK(htx_obj_load_txtr(context, &tile, NULL, 0));
+    OK(htx_obj_load_txtr(context, &tlut, NULL, 0));
+    OK(htx_obj_rectangle(context, &sprite));
 }
 
 Test(s2dex_direct, calls_follow_a_scissor_that_was_submitted)

@@ -1,5 +1,8 @@
 #include "tests/unit/s2dex/support.h"
 
+#include "tests/support/microcode.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 console n64;
@@ -13,14 +16,14 @@ static uint32_t mixed(uint32_t digest, uint32_t word)
 /* In a sync or a no-op, the microcode leaves all but the first byte as it found it. */
 static void keep(void *user, const htx_emitted *emitted)
 {
-    (void)user;
+    uint32_t *digest = user;
     for (size_t at = 0, length = 0; at < emitted->count; at += length) {
         const uint32_t *command = emitted->words + at;
         uint32_t opcode = command[0] >> 24 & 0x3F;
         bool bare = !opcode || (opcode >= HTX_OP_SYNC_LOAD && opcode <= HTX_OP_SYNC_FULL);
         length = htx_command_length(command[0]);
         for (size_t i = 0; i < length; i++, n64.count++) {
-            n64.digest = mixed(n64.digest, bare ? command[0] >> 24 : command[i]);
+            *digest = mixed(*digest, bare ? command[0] >> 24 : command[i]);
             if (n64.count < KEPT_WORDS)
                 n64.words[n64.count] = command[i];
         }
@@ -29,7 +32,8 @@ static void keep(void *user, const htx_emitted *emitted)
 
 void set_drawing(bool on)
 {
-    htx_set_sink(n64.context, &(htx_sink){.on_words = keep, .skip_drawing = !on});
+    htx_set_sink(n64.context,
+                 &(htx_sink){.on_words = keep, .skip_drawing = !on, .user = &n64.digest});
 }
 
 void open_console_with(htx_desc desc)
@@ -114,12 +118,57 @@ void add_screen(uint32_t cycle_type)
     add(htx_dp_combine_texel());
 }
 
+/* Adds what the microcode itself emits for the list to a digest of its own, unless the HLE refuses
+ * the list. */
+static void run_real_microcode(const char *folder)
+{
+    enum {
+        BOOT = 0x1E0000,
+        TEXT = 0x1E2000,
+        DATA = 0x1E4000,
+        FIFO = 0x1E6000,
+        FIFO_END = 0x1F0000
+    };
+    htx_desc same_memory = *htx_get_desc(n64.context);
+    htx_context *real;
+    must(htx_create(&same_memory, &real));
+    const char *name = n64.generation == HTX_S2DEX1 ? "S2DEX-1.07" : "S2DEX2-2.08";
+    const uint32_t task[HTX_TASK_WORDS] = {
+        [HTX_TASK_TYPE] = HTX_TASK_GRAPHICS,
+        [HTX_TASK_BOOT] = BOOT,
+        [HTX_TASK_BOOT_SIZE] = stage_microcode_file(real, folder, "rspboot", "text", BOOT),
+        [HTX_TASK_TEXT] = TEXT,
+        [HTX_TASK_TEXT_SIZE] = stage_microcode_file(real, folder, name, "text", TEXT),
+        [HTX_TASK_DATA] = DATA,
+        [HTX_TASK_DATA_SIZE] = stage_microcode_file(real, folder, name, "data", DATA),
+        [HTX_TASK_FIFO] = FIFO,
+        [HTX_TASK_FIFO_END] = FIFO_END,
+        [HTX_TASK_LIST] = LIST};
+    const char *known = htx_identify_microcode(real, TEXT, DATA, task[HTX_TASK_DATA_SIZE]);
+    if (!known || strcmp(known, name) != 0)
+        cr_assert_fail("%s does not hold %s", folder, name);
+
+    htx_set_sink(real, &(htx_sink){.skip_drawing = true});
+    if (htx_run_display_list(real, n64.generation, LIST) == HTX_OK) {
+        htx_set_sink(
+            real,
+            &(htx_sink){.on_words = keep, .skip_drawing = true, .user = &n64.microcode_digest});
+        htx_set_rsp_mode(real, HTX_RSP_INTERPRET);
+        htx_run_task(real, task);
+        n64.count = 0;
+    }
+    htx_destroy(real);
+}
+
 htx_status run(void)
 {
     add(htx_sp_end_display_list(n64.generation));
     n64.count = 0;
     n64.next = LIST;
     n64.heap = HEAP;
+    const char *folder = getenv("HALFTEXEL_MICROCODE");
+    if (folder)
+        run_real_microcode(folder);
     return htx_run_display_list(n64.context, n64.generation, LIST);
 }
 
@@ -133,7 +182,10 @@ void expect_refusal(htx_status status, const char *text)
 void expect_digest(uint32_t expected)
 {
     cr_expect_eq(n64.digest, expected, "the digest is 0x%08X, not 0x%08X", n64.digest, expected);
-    n64.digest = 0;
+    if (getenv("HALFTEXEL_MICROCODE"))
+        cr_expect_eq(n64.microcode_digest, expected, "the microcode's digest is 0x%08X, not 0x%08X",
+                     n64.microcode_digest, expected);
+    n64.digest = n64.microcode_digest = 0;
 }
 
 static size_t find_emitted(htx_opcode opcode, uint32_t *second_word)

@@ -24,6 +24,7 @@ typedef struct console {
     size_t count;               /* of the words that the last run emitted */
     uint32_t words[KEPT_WORDS]; /* the first of them */
     uint32_t digest;            /* of all words since the last expect_digest() */
+    uint32_t microcode_digest;  /* the same from the real microcode, if there is any */
 } console;
 
 extern console n64;
@@ -61,7 +62,8 @@ htx_status run(void);
 /* The same for a list that must fail with this in its message. */
 void expect_refusal(htx_status status, const char *text);
 
-/* The digests in the tests are of what the real microcode emitted for the same lists. */
+/* The digests in the tests are of what the real microcode emitted for the same lists. With
+ * HALFTEXEL_MICROCODE set to a folder of it, that is checked again. */
 void expect_digest(uint32_t expected);
 
 /* The second word of the last command with this opcode among the kept words, and how many are. */
