@@ -29,6 +29,7 @@ include lib/vi/vi.am
 include lib/rsp/rsp.am
 include lib/gbi/gbi.am
 include lib/s2dex/s2dex.am
+include lib/f3d/f3d.am
 include lib/capture/capture.am
 include lib/scene/scene.am
 include ref/ref.am

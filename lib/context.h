@@ -2,6 +2,7 @@
 #ifndef HTX_CONTEXT_H
 #define HTX_CONTEXT_H
 
+#include "lib/f3d/f3d.h"
 #include "lib/rdp/rdp.h"
 #include "lib/s2dex/s2dex.h"
 #include "lib/vi/vi.h"
@@ -28,6 +29,7 @@ struct htx_context {
     htx_rdp rdp;
     htx_gbi gbi;
     htx_s2dex s2dex;
+    htx_f3d_kept f3d;
     htx_rsp_mode rsp_mode;
     uint64_t hle_tasks, interpreted_tasks;
     htx_vi vi;

@@ -2,21 +2,31 @@
 #include "lib/base/names.h"
 #include "lib/context.h"
 #include "lib/gbi/interpret.h"
+#include "lib/rdp/backend.h"
 #include "lib/s2dex/builds.h"
 #include "simd/rsp/engines.h"
 
-enum { S2DEX_FAMILY };
-static const htx_family *const families[] = {[S2DEX_FAMILY] = &htx_s2dex_family};
+enum { S2DEX_FAMILY, F3D_FAMILY };
+static const htx_family *const families[] = {
+    [S2DEX_FAMILY] = &htx_s2dex_family, [F3D_FAMILY] = &htx_f3d_family};
 enum { FAMILY_COUNT = sizeof families / sizeof *families };
+
+/* The reference has no geometry of its own: the real microcode is that. */
+static const htx_geometry *geometry_of(const htx_backend_ops *backend)
+{
+    return backend->geometry ? backend->geometry : htx_rdp_backend(HTX_BACKEND_GENERIC)->geometry;
+}
 
 void htx_reset_microcodes(htx_context *context)
 {
     htx_gbi *gbi = &context->gbi;
     gbi->output.rdp = &context->rdp;
-    gbi->catalog = (htx_catalog){FAMILY_COUNT, .states = {[S2DEX_FAMILY] = &context->s2dex}};
+    gbi->catalog = (htx_catalog){
+        FAMILY_COUNT, .states = {[S2DEX_FAMILY] = &context->s2dex, [F3D_FAMILY] = &context->f3d}};
     memcpy(gbi->catalog.families, families, sizeof families);
     gbi->build = build_of_generation(HTX_S2DEX2);
     context->s2dex = (htx_s2dex){.gbi = gbi};
+    context->f3d = (htx_f3d_kept){.gbi = gbi, .kernels = geometry_of(context->rdp.backend)};
     context->hle_tasks = context->interpreted_tasks = 0;
     htx_gbi_begin_task(gbi);
 }

@@ -1,4 +1,5 @@
 /* One build of the kernels as a back end. */
+#include "simd/geometry/table.h"
 #include "simd/kernels.h"
 #include "simd/vi/vi.h"
 
@@ -44,4 +45,5 @@ const htx_backend_ops KERNEL(backend) = {.scratch_size = sizeof(workspace),
                                          .draw = draw,
                                          .draw_run = draw_run,
                                          .can_share = KERNEL(can_share),
-                                         .scanout = KERNEL(scanout)};
+                                         .scanout = KERNEL(scanout),
+                                         .geometry = &KERNEL(geometry)};

@@ -141,6 +141,7 @@ typedef struct htx_backend_ops {
      * apart. NULL: none can. */
     bool (*can_share)(htx_unit *unit);
     void (*scanout)(const htx_vi_field *video);
+    const struct htx_geometry *geometry; /* for the 3D microcodes, or NULL */
 } htx_backend_ops;
 
 extern const htx_backend_ops htx_ref_backend;

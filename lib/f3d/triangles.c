@@ -1,0 +1,22 @@
+#include "lib/f3d/triangles.h"
+
+enum { TEXTURE_ON = 2 };
+
+void htx_f3d_update_triangle_form(htx_f3d *f3d)
+{
+    /* The microcode makes the opcode of these two bytes, but takes the length from three bits. */
+    uint32_t mode = f3d->view.mode;
+    uint32_t on = f3d->texture & 0xFF;
+    uint32_t opcode = (mode & 0xFF) | on | spare_opcode_word(HTX_OP_TRIANGLE) >> 24;
+    bool valid = (on & ~(uint32_t)TEXTURE_ON) == 0 && (opcode & (0x30 | TEXTURE_ON)) == on;
+    f3d->header = opcode << 24 | field(f3d->texture, 8, 8) << 16;
+    f3d->triangle_words = valid ? (uint32_t)command_length(f3d->header) : 0;
+}
+
+void htx_f3d_write_triangles(htx_f3d *f3d)
+{
+    htx_output *output = &f3d->gbi->output;
+    if (f3d->queue.count > 0)
+        f3d->set_up(&f3d->queue, output->words, (uint32_t)output->count);
+    f3d->queue.count = 0;
+}

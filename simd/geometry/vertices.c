@@ -1,0 +1,179 @@
+/* The second generation's vertices, a lane each: those that a list loads, and those that clipping
+ * makes. Both go from clip space to the screen in the same way. */
+#include "simd/geometry/lighting.h"
+
+enum { VIEWPORT_OFFSETS = 4 /* in halfwords */ };
+
+/* An outcast is moved this far, so that all its coordinates saturate. */
+enum { OUT_OF_REACH = INT16_MAX * INT16_MAX };
+
+INLINE wide guard_band_w(const htx_f3d_view *view, fixed w)
+{
+    return joined(scaled(w, halfword(view->planes[PLANE_LEFT], AXIS_W)));
+}
+
+INLINE wide clip_code(const htx_f3d_view *view, const fixed clip[4])
+{
+    wide x = joined(clip[AXIS_X]);
+    wide y = joined(clip[AXIS_Y]);
+    wide z = joined(clip[AXIS_Z]);
+    wide w = joined(clip[AXIS_W]);
+    wide too_near = view->traits & F3D_NO_NEAR_PLANE ? is_negative(w) : is_below(z, w);
+    return side_codes(x, y, guard_band_w(view, clip[AXIS_W])) |
+           side_codes(x, y, w) << VIEW_SIDES_SHIFT | (is_above(z, w) & 1 << PLANE_FAR) |
+           (too_near & 1 << PLANE_NEAR);
+}
+
+/* For F3D_REJECTS, whose guard band widens z too. */
+INLINE wide is_rejected(const htx_f3d_view *view, const fixed clip[4])
+{
+    wide w = guard_band_w(view, clip[AXIS_W]);
+    wide outside = all(0);
+    for (size_t axis = AXIS_X; axis <= AXIS_Z; axis++)
+        outside |= is_below(joined(clip[axis]), w) | is_above(joined(clip[axis]), w);
+    return outside;
+}
+
+INLINE sum stretched(fixed coordinate, wide scale, wide offset)
+{
+    return plus_times_whole(as_sum(from_whole(offset)), coordinate, scale);
+}
+
+/* Stores all but the texture coordinates. */
+INLINE void project(const htx_f3d_view *view, htx_f3d_vertices *vertices, slots to,
+                    const fixed clip[4], wide color, bool fogged)
+{
+    /* W is scaled down so that its reciprocal keeps more bits, and the quotient is scaled back. */
+    wide w_scale_0_16 = all(view->w_scale_0_16);
+    sum inverse = refined_reciprocal(times_fraction(clip[AXIS_W], w_scale_0_16), 4);
+    fixed inverse_w = saturated(inverse);
+    store_field(vertices->corner[CORNER_INVERSE_W], to, joined(inverse_w));
+
+    wide displaced = all(0);
+    if (view->traits & F3D_REJECTS) {
+        displaced = is_rejected(view, clip) & OUT_OF_REACH;
+        store_field(vertices->code, to, all(0));
+    } else {
+        inverse_w.whole = clamp16(inverse.whole + (is_negative(clip[AXIS_W].whole) & OUT_OF_REACH));
+        store_field(vertices->code, to, clip_code(view, clip));
+#pragma GCC unroll 4
+        for (size_t axis = 0; axis < 4; axis++)
+            store_field(vertices->clip_15_16[axis], to, joined(clip[axis]));
+    }
+
+    fixed divided[3];
+    sum screen[3];
+#pragma GCC unroll 3
+    for (size_t axis = 0; axis < 3; axis++) {
+        wide scale = halfword(view->viewport, axis);
+        divided[axis] = times_fraction(product(clip[axis], inverse_w), w_scale_0_16);
+        screen[axis] = stretched(divided[axis], axis == AXIS_Y ? clamp16(-scale) : scale,
+                                 halfword(view->viewport, VIEWPORT_OFFSETS + axis) + displaced);
+    }
+    fixed z = saturated(screen[AXIS_Z]);
+    if (!(view->traits & F3D_NEGATIVE_DEPTH))
+        z.whole = greatest_words(z.whole, all(0));
+    store_field(vertices->corner[CORNER_Z], to, joined(z));
+    store_field(vertices->corner[CORNER_XY], to,
+                paired(clamp16(screen[AXIS_X].whole), clamp16(screen[AXIS_Y].whole)));
+
+    if (fogged) {
+        sum fog = stretched(divided[AXIS_Z], halfword(&view->fog, 0),
+                            halfword(&view->fog, 1) + displaced);
+        color = (color & ~0xFFU) | clamp_words(fog.whole, 0, 0xFF);
+    }
+    store_field(vertices->corner[CORNER_COLOR], to, color);
+}
+
+void KERNEL(load_vertices)(const htx_f3d_view *view, htx_f3d_vertices *vertices,
+                           const htx_f3d_load *load)
+{
+    for (uint32_t done = 0; done < load->count; done += WORD_LANES) {
+        slots to = slots_from(load->first + done, load->count - done);
+        model_vertex vertex = read_vertices(load, done);
+        fixed clip[4];
+#pragma GCC unroll 4
+        for (size_t axis = 0; axis < 4; axis++)
+            clip[axis] = saturated(transformed(&view->combined, vertex.position, axis));
+        if (view->mode & F3D_LIGHTING)
+            KERNEL(light_vertices)(view, &vertex);
+        store_field(vertices->corner[CORNER_ST], to, scaled_texture_coordinates(view, &vertex));
+        project(view, vertices, to, clip, vertex.color, view->mode & F3D_FOG);
+    }
+}
+
+/* --- Cutting edges, a lane each --- */
+
+INLINE fixed total_of(const fixed terms[4])
+{
+    return added(added(terms[0], terms[1]), added(terms[2], terms[3]));
+}
+
+/* How far along an edge the plane is, from the inner end: that end's distance from the plane, over
+ * the difference between the two ends' distances. It is never quite 0 or 1. */
+INLINE wide crossing_0_16(const htx_f3d_view *view, const uint32_t *plane, const fixed inside[4],
+                          const fixed outside[4])
+{
+    fixed distances[4];
+    fixed spans[4];
+#pragma GCC unroll 4
+    for (size_t axis = 0; axis < 4; axis++) {
+        wide factor = halfword(plane, axis);
+        sum distance = times_whole(inside[axis], factor);
+        distances[axis] = whole_saturated(distance);
+        spans[axis] = saturated(plus_times_whole(distance, outside[axis], clamp16(-factor)));
+    }
+    fixed span = total_of(spans);
+
+    /* A long span is first brought near to 1, where its reciprocal is most exact. */
+    wide twice_sign = (is_negative(span.whole) | 1) << 1;
+    if (view->traits & F3D_LOSES_SHORT_CUTS)
+        twice_sign &= ~is_equal(span.whole, all(0));
+    fixed rough = scaled(split(rough_reciprocal(joined(span))), twice_sign);
+    wide shrink_0_16 = choose(is_equal(rough.whole, all(0)), rough.fraction, all(0xFFFF));
+
+    fixed inverse = saturated(refined_reciprocal(times_fraction(span, shrink_0_16), 4));
+    fixed quotient = times_fraction(product(total_of(distances), inverse), shrink_0_16);
+    return clamp_words(joined(quotient), 1, 0xFFFF);
+}
+
+/* Between two signed 16-bit values. */
+INLINE wide between(wide inside, wide outside, wide crossing)
+{
+    return high_half((inside << 16) + (outside - inside) * crossing);
+}
+
+void KERNEL(cut_edges)(const htx_f3d_view *view, htx_f3d_vertices *vertices,
+                       const htx_f3d_cuts *cuts)
+{
+    for (uint32_t done = 0; done < cuts->count; done += WORD_LANES) {
+        uint32_t count = cuts->count - done < WORD_LANES ? cuts->count - done : WORD_LANES;
+        const uint8_t *ends[2] = {cuts->inside + done, cuts->outside + done};
+        fixed positions[2][4];
+        wide colors[2];
+        wide st[2];
+        for (size_t end = 0; end < 2; end++) {
+#pragma GCC unroll 4
+            for (size_t axis = 0; axis < 4; axis++)
+                positions[end][axis] =
+                    split(gather_field(vertices->clip_15_16[axis], ends[end], count));
+            colors[end] = gather_field(vertices->corner[CORNER_COLOR], ends[end], count);
+            st[end] = gather_field(vertices->corner[CORNER_ST], ends[end], count);
+        }
+        wide crossing = crossing_0_16(view, view->planes[cuts->plane], positions[0], positions[1]);
+
+        fixed clip[4];
+        wide color = all(0);
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++) {
+            clip[i] = saturated(plus(as_sum(times_fraction(positions[0][i], 0x10000 - crossing)),
+                                     as_sum(times_fraction(positions[1][i], crossing))));
+            color = color << 8 | between(byte_of(colors[0], i), byte_of(colors[1], i), crossing);
+        }
+        slots to = slots_from(cuts->first + done, count);
+        store_field(vertices->corner[CORNER_ST], to,
+                    paired(between(high_half(st[0]), high_half(st[1]), crossing),
+                           between(signed_low_half(st[0]), signed_low_half(st[1]), crossing)));
+        project(view, vertices, to, clip, color, false);
+    }
+}

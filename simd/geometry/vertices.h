@@ -1,0 +1,104 @@
+/* What every microcode does with vertices, a lane each: reading, transforming and storing them. */
+#ifndef HTX_SIMD_GEOMETRY_VERTICES_H
+#define HTX_SIMD_GEOMETRY_VERTICES_H
+
+#include "simd/geometry/kernels.h"
+
+enum { AXIS_X, AXIS_Y, AXIS_Z, AXIS_W };
+
+typedef struct model_vertex {
+    wide position[3];
+    wide s_10_5, t_10_5;
+    wide color; /* RGBA, or a normal's three signed bytes and alpha */
+} model_vertex;
+
+/* WORD_LANES vertices of a load, from its `index` on. */
+INLINE model_vertex read_vertices(const htx_f3d_load *load, uint32_t index)
+{
+    wide words[4];
+    load_records(load->bytes + 16 * index, words);
+    if (load->byte_swapped) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < 4; i++)
+            words[i] = (wide)swap_halves(swap_bytes((vec)words[i]));
+    }
+    return (model_vertex){{high_half(words[0]), signed_low_half(words[0]), high_half(words[1])},
+                          high_half(words[2]),
+                          signed_low_half(words[2]),
+                          words[3]};
+}
+
+INLINE fixed element(const htx_f3d_matrix *matrix, size_t row, size_t column)
+{
+    return (fixed){all(matrix->whole[4 * row + column]), all(matrix->fraction[4 * row + column])};
+}
+
+/* One coordinate of (x, y, z, 1) times the matrix. */
+INLINE sum transformed(const htx_f3d_matrix *matrix, const wide position[3], size_t axis)
+{
+    sum total = as_sum(element(matrix, 3, axis));
+#pragma GCC unroll 3
+    for (size_t row = 0; row < 3; row++)
+        total = plus_times_whole(total, element(matrix, row, axis), position[row]);
+    return total;
+}
+
+/* Halfword `index` of some words, signed, in every lane. */
+INLINE wide halfword(const uint32_t *words, size_t index)
+{
+    return index % 2 ? signed_low_half(all(words[index / 2])) : high_half(all(words[index / 2]));
+}
+
+INLINE wide scaled_texture_coordinates(const htx_f3d_view *view, const model_vertex *vertex)
+{
+    wide scale = all(view->texture_scale);
+    return (vertex->s_10_5 * (scale >> 16) & 0xFFFF0000) | vertex->t_10_5 * low_half(scale) >> 16;
+}
+
+/* The RSP's tests of a coordinate against -w and w. The first is false where both are zero. */
+INLINE wide is_below(wide coordinate_15_16, wide w_15_16)
+{
+    return choose(is_negative(coordinate_15_16 ^ w_15_16),
+                  is_less(coordinate_15_16 + w_15_16, all(1)), is_negative(w_15_16));
+}
+
+INLINE wide is_above(wide coordinate_15_16, wide w_15_16)
+{
+    return ~is_less(coordinate_15_16, w_15_16);
+}
+
+/* The bits of PLANE_LEFT to PLANE_TOP. */
+INLINE wide side_codes(wide x_15_16, wide y_15_16, wide w_15_16)
+{
+    return (is_below(x_15_16, w_15_16) & 1 << PLANE_LEFT) |
+           (is_below(y_15_16, w_15_16) & 1 << PLANE_BOTTOM) |
+           (is_above(x_15_16, w_15_16) & 1 << PLANE_RIGHT) |
+           (is_above(y_15_16, w_15_16) & 1 << PLANE_TOP);
+}
+
+/* Where the lanes go: `count` of them, or all, to the slots from `first` on. */
+typedef struct slots {
+    uint32_t first;
+    wide used;
+} slots;
+
+INLINE slots slots_from(uint32_t first, uint32_t count)
+{
+    return (slots){first, is_less(word_numbers(), all(count))};
+}
+
+INLINE void store_field(uint32_t *field, slots to, wide value)
+{
+    store_words(field + to.first, choose(to.used, value, load_words(field + to.first)));
+}
+
+/* Lane n has the slot that indices[n] names, for the first `count` lanes. */
+INLINE wide gather_field(const uint32_t *field, const uint8_t *indices, uint32_t count)
+{
+    wide values = all(field[indices[0]]);
+    for (uint32_t lane = 1; lane < count; lane++)
+        values = choose(is_equal(word_numbers(), all(lane)), all(field[indices[lane]]), values);
+    return values;
+}
+
+#endif
