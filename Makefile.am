@@ -8,7 +8,7 @@ AM_CFLAGS = -std=c11 $(WARNINGS) -fvisibility=hidden $(HOST_FLAGS) $(THREAD_FLAG
 lib_LTLIBRARIES = libhalftexel.la
 libhalftexel_la_SOURCES =
 libhalftexel_la_LIBADD =
-libhalftexel_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+libhalftexel_la_LDFLAGS = -version-info 1:0:0 -no-undefined
 pkginclude_HEADERS =
 pkgconfig_DATA = halftexel.pc
 noinst_LTLIBRARIES =

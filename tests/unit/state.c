@@ -92,6 +92,48 @@ Test(state, one_stored_by_version_1_still_loads)
     htx_destroy(loaded);
 }
 
+static void put_stored_word(saved_state *state, size_t at, uint32_t word)
+{
+    for (size_t i = 0; i < 4; i++)
+        state->bytes[at + i] = (uint8_t)(word >> 8 * i);
+}
+
+/* Appends a section, in place of the hash. */
+static void add_section(saved_state *state, const char tag[4], uint32_t claimed_size, size_t size)
+{
+    size_t at = state->size - 4;
+    memcpy(state->bytes + at, tag, 4);
+    put_stored_word(state, at + 4, claimed_size);
+    memset(state->bytes + at + 8, 0, size);
+    state->size += 8 + size;
+    put_stored_word(state, 8, (uint32_t)state->size);
+    uint32_t hash = 0x811C9DC5;
+    for (size_t i = 0; i < state->size - 4; i++)
+        hash = (hash ^ state->bytes[i]) * 0x01000193;
+    put_stored_word(state, state->size - 4, hash);
+}
+
+Test(state, sections_can_be_added_and_can_grow)
+{
+    htx_context *made = context_of_the_stored_state();
+    htx_context *loaded = context_of_the_stored_state();
+    saved_state state = state_of(made);
+    add_section(&state, "NEW!", 12, 12);
+    htx_reset(loaded);
+    ASSERT_OK(htx_load_state(loaded, state.bytes, state.size));
+    assert_alike(made, loaded);
+
+    /* A section from before its second field. */
+    add_section(&state, "VI  ", 4, 4);
+    ASSERT_OK(htx_load_state(loaded, state.bytes, state.size));
+    cr_assert_eq(htx_get_vi_register(loaded, HTX_VI_ORIGIN), 0);
+
+    add_section(&state, "LONG", 16, 12);
+    assert_refused(loaded, &state, HTX_ERR_FORMAT);
+    htx_destroy(made);
+    htx_destroy(loaded);
+}
+
 Test(state, needs_a_buffer_of_its_size)
 {
     htx_context *context = used_context(4);
