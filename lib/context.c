@@ -1,5 +1,7 @@
 /* Making and destroying contexts, and handing them RDP commands. */
 #include "lib/context.h"
+#include "ref/ref.h"
+#include "simd/dispatch.h"
 
 #include <stdlib.h>
 
@@ -43,9 +45,15 @@ htx_backend htx_backend_named(const char *name)
     return backend;
 }
 
+/* NULL if it does not run here. */
+static const htx_backend_ops *ops_of(htx_backend backend)
+{
+    return backend == HTX_BACKEND_REF ? &htx_ref_backend : htx_simd_backend(backend);
+}
+
 bool htx_backend_available(htx_backend backend)
 {
-    return backend == HTX_BACKEND_AUTO || htx_rdp_backend(backend);
+    return backend == HTX_BACKEND_AUTO || ops_of(backend);
 }
 
 static htx_backend fastest_backend(void)
@@ -94,7 +102,8 @@ static htx_status build(htx_context *context)
         desc->hidden = allocate_memory(desc->rdram_size / 2, &context->own_hidden);
     if (!desc->rdram || !desc->hidden)
         return HTX_ERR_NO_MEMORY;
-    return htx_rdp_init(&context->rdp, desc, &context->error);
+    return htx_rdp_init(&context->rdp, desc, ops_of(desc->backend), &htx_ref_backend,
+                        &context->error);
 }
 
 htx_status htx_create(const htx_desc *desc, htx_context **context)
@@ -141,11 +150,6 @@ void htx_reset(htx_context *context)
 const htx_desc *htx_get_desc(const htx_context *context)
 {
     return &context->desc;
-}
-
-htx_error *htx_error_of(htx_context *context)
-{
-    return &context->error;
 }
 
 const char *htx_message(const htx_context *context)

@@ -23,9 +23,9 @@ typedef struct htx_listener {
     ((context)->listener ? (void)(context)->listener->event(__VA_ARGS__) : (void)0)
 
 struct htx_context {
+    htx_error error;
     htx_desc desc;
     void *own_rdram, *own_hidden; /* to be freed */
-    htx_error error;
     htx_rdp rdp;
     htx_gbi gbi;
     htx_s2dex s2dex;
@@ -36,6 +36,8 @@ struct htx_context {
     const htx_listener *listener; /* these two are NULL unless it is being recorded */
     struct htx_recorder *recorder;
 };
+
+_Static_assert(offsetof(htx_context, error) == 0, "htx_error_of() counts on it");
 
 /* task.c: joins the microcodes up, and puts them at the start of an S2DEX2 task. */
 void htx_reset_microcodes(htx_context *context);

@@ -1,5 +1,6 @@
 #include "lib/context.h"
 #include "lib/rdp/decode.h"
+#include "ref/ref.h"
 
 htx_stats htx_get_stats(htx_context *context)
 {
@@ -14,9 +15,8 @@ void htx_observe(htx_context *context, const htx_observer *observer)
 {
     htx_rdp *rdp = &context->rdp;
     htx_rdp_finish(rdp);
-    rdp->observed = observer != NULL;
-    rdp->observer = observer ? *observer : (htx_observer){0};
-    rdp->unit->observer = observer ? &rdp->observer : NULL;
+    rdp->listeners.observer = observer ? *observer : (htx_observer){0};
+    rdp->unit->observer = observer ? &rdp->listeners.observer : NULL;
 }
 
 void htx_get_registers(const htx_context *context, htx_registers *registers)

@@ -72,7 +72,7 @@ htx_status htx_write_rdram(htx_context *context, uint32_t address, const void *b
 {
     if (!holds(&context->rdp.memory, address, size))
         return outside(context, "a write", address, size);
-    htx_rdp_finish(&context->rdp); /* other threads may still have to load the old bytes */
+    htx_rdp_settle(&context->rdp, address, (uint32_t)size);
     if (size)
         copy_bytes(&context->rdp.memory, address, (uint8_t *)bytes, (uint32_t)size, true);
     htx_cpu_wrote(context, address, (uint32_t)size);
@@ -91,7 +91,7 @@ htx_status htx_read_rdram(htx_context *context, uint32_t address, void *bytes, s
 
 htx_image htx_drawn_image(const htx_context *context)
 {
-    return context->rdp.drawn;
+    return context->rdp.drawn.image;
 }
 
 /* Red in the top byte, down to an unused bottom one. */

@@ -4,6 +4,7 @@
 #include "lib/gbi/interpret.h"
 #include "lib/rdp/backend.h"
 #include "lib/s2dex/builds.h"
+#include "simd/dispatch.h"
 #include "simd/rsp/engines.h"
 
 enum { S2DEX_FAMILY, F3D_FAMILY };
@@ -14,7 +15,7 @@ enum { FAMILY_COUNT = sizeof families / sizeof *families };
 /* The reference has no geometry of its own: the real microcode is that. */
 static const htx_geometry *geometry_of(const htx_backend_ops *backend)
 {
-    return backend->geometry ? backend->geometry : htx_rdp_backend(HTX_BACKEND_GENERIC)->geometry;
+    return backend->geometry ? backend->geometry : htx_simd_backend(HTX_BACKEND_GENERIC)->geometry;
 }
 
 void htx_reset_microcodes(htx_context *context)

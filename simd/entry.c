@@ -13,10 +13,9 @@ __attribute__((cold)) void KERNEL(report)(htx_unit *unit, const char *name)
         unit->kernels[unit->kernel_count++] = name;
 }
 
-static void load_or_fall_back(htx_unit *unit, const htx_load *load)
+static void read_leftovers(htx_unit *unit, const htx_site *site)
 {
-    if (!KERNEL(load)(unit, load))
-        htx_ref_load(unit, load);
+    unit->reference->read_leftovers(unit, site);
 }
 
 static void draw(htx_unit *unit, const htx_primitive *primitive)
@@ -24,7 +23,7 @@ static void draw(htx_unit *unit, const htx_primitive *primitive)
     if (cycle_type(&unit->state) == HTX_FILL)
         KERNEL(fill)(unit, primitive);
     else if (!KERNEL(copy)(unit, primitive))
-        htx_ref_draw(unit, primitive);
+        unit->reference->draw(unit, primitive);
 }
 
 static void draw_run(htx_unit *unit, const htx_run *run)
@@ -34,14 +33,15 @@ static void draw_run(htx_unit *unit, const htx_run *run)
         unit->changed |= memcmp(&unit->state.scissor, &one->scissor, 16) ? CHANGED_BOUNDS : 0;
         unit->state.scissor = one->scissor;
         if (!KERNEL(draw_spans)(unit, one))
-            htx_ref_draw(unit, one);
+            unit->reference->draw(unit, one);
     }
     unit->changed |= memcmp(&unit->state.scissor, &scissor, 16) ? CHANGED_BOUNDS : 0;
     unit->state.scissor = scissor;
 }
 
 const htx_backend_ops KERNEL(backend) = {.scratch_size = sizeof(workspace),
-                                         .load = load_or_fall_back,
+                                         .load = KERNEL(load),
+                                         .read_leftovers = read_leftovers,
                                          .draw = draw,
                                          .draw_run = draw_run,
                                          .can_share = KERNEL(can_share),

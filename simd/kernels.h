@@ -58,7 +58,7 @@ INLINE void ran(htx_unit *unit, const char *name)
 }
 
 /* The four jobs. Those that return false have done nothing, and leave the job to the reference. */
-bool KERNEL(load)(htx_unit *unit, const htx_load *load);
+htx_tmem_words KERNEL(load)(htx_unit *unit, const htx_load *load);
 void KERNEL(fill)(htx_unit *unit, const htx_primitive *primitive);
 bool KERNEL(copy)(htx_unit *unit, const htx_primitive *primitive);
 bool KERNEL(draw_spans)(htx_unit *unit, const htx_primitive *primitive);

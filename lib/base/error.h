@@ -8,8 +8,11 @@ typedef struct htx_error {
     char text[256];
 } htx_error;
 
-/* For the layers that do not see inside a context. */
-htx_error *htx_error_of(htx_context *context);
+/* A context begins with its error, so that layers which do not see inside one can report. */
+static inline htx_error *htx_error_of(htx_context *context)
+{
+    return (htx_error *)context;
+}
 
 /* Writes the text and returns `status`. */
 __attribute__((cold, format(printf, 3, 4))) htx_status htx_fail(htx_error *error, htx_status status,

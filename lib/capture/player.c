@@ -62,9 +62,9 @@ static void collect_drawn_pages(htx_player *player)
     htx_rdp *rdp = &player->context->rdp;
     htx_rdp_finish(rdp);
     htx_rdp_note_pages(rdp);
-    htx_merge_pages(&player->rdram.stale, &rdp->drawn_pages);
-    htx_merge_pages(&player->hidden.stale, &rdp->drawn_pages);
-    rdp->drawn_pages = (htx_pages){0};
+    htx_merge_pages(&player->rdram.stale, &rdp->drawn.pages);
+    htx_merge_pages(&player->hidden.stale, &rdp->drawn.pages);
+    rdp->drawn.pages = (htx_pages){0};
 }
 
 static void flush(htx_player *player, staged_image *image)

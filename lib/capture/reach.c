@@ -17,30 +17,21 @@ static size_t clip(htx_range range, htx_extent *extent)
     start &= ~7U;
     end = end < HTX_RDRAM_MAX ? end : HTX_RDRAM_MAX;
     *extent = (htx_extent){start, end - start};
-    return start < end;
+    return start < end && !range_is_empty(range);
 }
 
 static size_t reach_of_load(htx_state state, const uint32_t *words, htx_extent *extents)
 {
-    enum { ROUNDING = 8 }; /* a step reads whole words round its own bytes */
     htx_load load;
-    if (htx_set_up_load(&state, words, &load) || !load.rows || !load.steps)
-        return 0;
-    uint32_t size = (load.rows - 1) * load.row_bytes + load.steps * load.step_bytes;
-    return clip((htx_range){load.address, load.address + size + ROUNDING}, extents);
+    return htx_set_up_load(&state, words, &load) ? 0 : clip(htx_load_footprint(&load), extents);
 }
 
 static size_t reach_of_primitive(const htx_state *state, const htx_primitive *primitive,
                                  htx_extent *extents)
 {
-    const htx_image *image = &state->color_image;
-    htx_range rows = {(uint32_t)primitive->top_y / 4, (uint32_t)(primitive->end_y + 3) / 4};
-    size_t count = clip(htx_rows_reach(image->address, image->width, image->size, rows), extents);
-    if (cycle_type(state) < HTX_COPY &&
-        state->render & (HTX_RENDER_DEPTH_COMPARE | HTX_RENDER_DEPTH_UPDATE))
-        count += clip(htx_rows_reach(state->depth_address, image->width, HTX_16BIT, rows),
-                      extents + count);
-    return count;
+    htx_footprint footprint = htx_primitive_footprint(state, rows_of(primitive));
+    size_t count = clip(footprint.color, extents);
+    return count + clip(footprint.depth, extents + count);
 }
 
 htx_reach htx_command_reach(const htx_context *context, const uint32_t *words)

@@ -106,10 +106,10 @@ static void record_state(htx_context *context)
     emit_commands(&recorder->tape, words, htx_rdp_restoring_commands(rdp, words));
 
     /* A command that is half submitted will be recorded whole. */
-    uint32_t partial_count = rdp->partial_count;
-    rdp->partial_count = 0;
+    uint32_t partial_count = rdp->stream.partial_count;
+    rdp->stream.partial_count = 0;
     htx_save_state(context, recorder->state, sizeof recorder->state);
-    rdp->partial_count = partial_count;
+    rdp->stream.partial_count = partial_count;
     size_t size = htx_state_size(context);
     emit(&recorder->tape, (htx_record){HTX_RECORD_STATE, .bytes = recorder->state, .size = size});
     htx_mirror_restage_hidden(&recorder->mirror, size);
@@ -196,7 +196,7 @@ static htx_status detach(htx_context *context)
     free(context->recorder);
     context->recorder = NULL;
     context->listener = NULL;
-    context->rdp.tap = NULL;
+    context->rdp.listeners.tap = NULL;
     context->gbi.output.tap = NULL;
     return report(context, status);
 }
@@ -220,8 +220,8 @@ static htx_status start(htx_context *context, const htx_writer *writer, bool spa
     htx_mirror_init(&recorder->mirror, &recorder->tape, memory, size, (uint8_t *)(recorder + 1));
     context->recorder = recorder;
     context->listener = &listener;
-    context->rdp.tap = record_command;
-    context->rdp.tap_user = recorder;
+    context->rdp.listeners.tap = record_command;
+    context->rdp.listeners.tap_user = recorder;
     context->gbi.output.tap = record_access;
     context->gbi.output.tap_user = recorder;
 

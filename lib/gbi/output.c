@@ -1,4 +1,5 @@
 #include "lib/gbi/output.h"
+#include "lib/rdp/decode.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -104,18 +105,12 @@ void htx_output_settle(htx_output *output, uint32_t address, uint32_t size, bool
         output->tap(output->tap_user, address, size, writes);
 }
 
-static void reach_image(htx_output *output, uint32_t address, uint32_t size)
+static void reach_image(const htx_output *output, const htx_image *image, htx_range *reach)
 {
-    const htx_targets *targets = &output->targets;
-    htx_range image = htx_rows_reach(address, targets->width, size, (htx_range){0, targets->rows});
-    if (image.start > image.end || image.end > HTX_ADDRESS_MASK)
-        image.start = 0;
-    if (output->tap)
-        image = (htx_range){0, UINT32_MAX};
-    if (image.start < output->reach.start || output->reach.end == 0)
-        output->reach.start = image.start;
-    if (image.end > output->reach.end)
-        output->reach.end = image.end;
+    htx_range range = htx_spans_footprint(image, output->targets.rows, output->targets.right_10_2);
+    if (range.start > range.end || range.end > HTX_ADDRESS_MASK)
+        range.start = 0;
+    *reach = output->tap ? (htx_range){0, UINT32_MAX} : range_hull(*reach, range);
 }
 
 static void follow(htx_output *output, uint32_t w0, uint32_t w1)
@@ -124,26 +119,28 @@ static void follow(htx_output *output, uint32_t w0, uint32_t w1)
     switch (field(w0, 24, 6)) {
     case HTX_OP_SET_COLOR_IMAGE:
         htx_output_flush(output);
-        output->reach = output->rdp->in_flight;
-        targets->color = w1 & HTX_ADDRESS_MASK;
-        targets->width = field(w0, 0, 10) + 1;
-        targets->size = field(w0, 19, 2);
+        output->reach = output->rdp->threads.in_flight;
+        targets->color = image_of((const uint32_t[]){w0, w1});
         break;
     case HTX_OP_SET_DEPTH_IMAGE: targets->depth = w1 & HTX_ADDRESS_MASK; break;
-    case HTX_OP_SET_SCISSOR: targets->rows = field(w1, 2, 10) + 1; break;
+    case HTX_OP_SET_SCISSOR:
+        targets->right_10_2 = field(w1, 12, 12);
+        targets->rows.end = (uint16_t)((field(w1, 0, 12) + 3) / 4);
+        break;
     case HTX_OP_SET_OTHER_MODES: targets->depth_written = w1 & HTX_RENDER_DEPTH_UPDATE; break;
     case HTX_OP_SYNC_FULL: htx_output_flush(output); return;
     default: return;
     }
-    reach_image(output, targets->color, targets->size);
+    const htx_image depth = {targets->depth, targets->color.width, .size = HTX_16BIT};
+    reach_image(output, &targets->color, &output->reach.color);
     if (targets->depth_written)
-        reach_image(output, targets->depth, HTX_16BIT);
+        reach_image(output, &depth, &output->reach.depth);
 }
 
 void htx_output_aim(htx_output *output, const htx_registers *chip)
 {
     const htx_image *color = &chip->color_image;
-    output->targets = (htx_targets){.depth = chip->depth_address, .rows = 1};
+    output->targets = (htx_targets){.depth = chip->depth_address};
     follow(output, opcode_word(HTX_OP_SET_COLOR_IMAGE) | image_fields(0, color->size, color->width),
            color->address);
     follow(output, chip->scissor[0], chip->scissor[1]);

@@ -23,7 +23,9 @@ typedef struct htx_origin {
 
 /* Where the chip draws, followed through the commands as they are emitted. */
 typedef struct htx_targets {
-    uint32_t color, depth, width, size, rows;
+    htx_image color;
+    uint32_t depth, right_10_2;
+    htx_rows rows;
     bool depth_written;
 } htx_targets;
 
@@ -58,7 +60,7 @@ typedef struct htx_output {
     htx_targets targets;
     /* Holds all that the waiting words, or other threads, may yet draw to; with a tap, everything.
      */
-    htx_range reach;
+    htx_footprint reach;
 
     size_t count, last_origin;
     uint32_t words[HTX_BATCH_WORDS + HTX_STEP_WORDS];
@@ -129,7 +131,7 @@ void htx_output_aim(htx_output *output, const htx_registers *chip);
 /* The same for a call that will read RDRAM once at most, and so need not know. */
 static inline void output_aim_anywhere(htx_output *output)
 {
-    output->reach = (htx_range){0, UINT32_MAX};
+    output->reach.color = (htx_range){0, UINT32_MAX};
 }
 
 /* Emits a command that came from the list as it is. */
@@ -140,15 +142,15 @@ void htx_output_settle(htx_output *output, uint32_t address, uint32_t size, bool
 /* Call before reading RDRAM: a list sees all that its earlier commands drew. */
 static inline void output_settle(htx_output *output, uint32_t address, uint32_t size)
 {
-    if (RARELY(address + size > output->reach.start && address < output->reach.end))
+    if (RARELY(footprint_meets(&output->reach, (htx_range){address, address + size})))
         htx_output_settle(output, address, size, false);
 }
 
 /* Call before writing RDRAM. */
 static inline void output_settle_write(htx_output *output, uint32_t address, uint32_t size)
 {
-    htx_add_pages(&output->rdp->drawn_pages, address, size);
-    if (RARELY(address + size > output->reach.start && address < output->reach.end))
+    htx_add_pages(&output->rdp->drawn.pages, address, size);
+    if (RARELY(footprint_meets(&output->reach, (htx_range){address, address + size})))
         htx_output_settle(output, address, size, true);
 }
 

@@ -4,6 +4,7 @@
 #define HTX_RDP_BACKEND_H
 
 #include "lib/base/memory.h"
+#include "lib/rdp/footprint.h"
 #include "lib/rdp/state.h"
 #include "lib/vi/vi.h"
 
@@ -46,6 +47,11 @@ static inline int32_t end_row_of(const htx_primitive *primitive)
     return (primitive->end_y + 3) >> 2;
 }
 
+static inline htx_rows rows_of(const htx_primitive *primitive)
+{
+    return (htx_rows){(uint16_t)first_row_of(primitive), (uint16_t)end_row_of(primitive)};
+}
+
 typedef enum htx_load_kind { LOAD_TILE, LOAD_BLOCK, LOAD_TLUT } htx_load_kind;
 
 /* A load moves `steps` 64-bit words for each row of the texture image. The tile's corners are
@@ -59,6 +65,16 @@ typedef struct htx_load {
     uint32_t rows, steps;
 } htx_load;
 
+/* In 64-bit words. It does not wrap. */
+typedef struct htx_tmem_words {
+    uint16_t first, count;
+} htx_tmem_words;
+
+static inline htx_tmem_words all_of_tmem(void)
+{
+    return (htx_tmem_words){0, TMEM_HALFWORDS / 4};
+}
+
 /* Which registers changed since a back end last cleared these. */
 enum {
     CHANGED_MODES = 1, /* or the combiner, or the colour image */
@@ -70,8 +86,9 @@ enum {
 
 enum { REPORT_TEXT_SIZE = 256, MOST_KERNELS = 32 };
 
-/* In pixels. Every array with an entry for each pixel of a row is sized from this. */
-enum { WIDEST_ROW = 1024 };
+/* In pixels. Every array with an entry for each pixel of a row, or each row, is sized from these.
+ */
+enum { WIDEST_ROW = 1024, TALLEST_IMAGE = 1024 };
 
 /* One-cycle or two-cycle primitives that wait to be drawn together. They follow each other with no
  * load between them, use the same tile and levels, and see the same registers, but for the
@@ -118,7 +135,7 @@ typedef struct htx_unit {
     htx_memory memory;
     uint32_t changed;
     htx_stats stats;
-    const struct htx_backend_ops *backend;
+    const struct htx_backend_ops *backend, *reference;
     htx_run run;
 
     const htx_observer *observer;      /* or NULL */
@@ -133,32 +150,20 @@ typedef struct htx_unit {
 
 typedef struct htx_backend_ops {
     size_t scratch_size;
-    void (*load)(htx_unit *unit, const htx_load *load);
+    /* Returns a part of TMEM that holds all that it wrote. */
+    htx_tmem_words (*load)(htx_unit *unit, const htx_load *load);
     void (*draw)(htx_unit *unit, const htx_primitive *primitive);
     /* NULL: every primitive goes to draw() as it comes. Otherwise only fill and copy mode do. */
     void (*draw_run)(htx_unit *unit, const htx_run *run);
     /* Whether threads can draw scanlines side by side with these registers, if the images lie
      * apart. NULL: none can. */
     bool (*can_share)(htx_unit *unit);
+    /* Sets the leftovers that come from memory, as drawing a pixel there would. */
+    void (*read_leftovers)(htx_unit *unit, const htx_site *site);
+    /* The reference's alone: whether the scissor leaves a primitive any span. */
+    bool (*has_span)(const htx_state *state, const htx_primitive *primitive);
     void (*scanout)(const htx_vi_field *video);
     const struct htx_geometry *geometry; /* for the 3D microcodes, or NULL */
 } htx_backend_ops;
-
-extern const htx_backend_ops htx_ref_backend;
-
-void htx_ref_load(htx_unit *unit, const htx_load *load);
-void htx_ref_draw(htx_unit *unit, const htx_primitive *primitive);
-
-/* Whether the scissor leaves it any span. */
-bool htx_ref_has_span(const htx_state *state, const htx_primitive *primitive);
-
-/* Sets the leftovers that come from memory, as drawing a pixel there would. */
-void htx_ref_read_leftovers(htx_unit *unit, const htx_site *site);
-
-/* The texel at a column and row of a tile, as a point sample gives it. */
-htx_color htx_ref_texel(const htx_unit *unit, const htx_tile *tile, int32_t column, int32_t row);
-
-/* The 18-bit depth in a halfword of the depth image. */
-int32_t htx_ref_expand_depth(uint32_t stored);
 
 #endif

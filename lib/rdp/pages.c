@@ -30,26 +30,22 @@ bool htx_take_page(htx_pages *pages, uint32_t *address)
     return false;
 }
 
-/* A span may run past its image's width up to the largest scissor, and copy mode moves whole 64-bit
- * words in either direction. */
-htx_range htx_rows_reach(uint32_t address, uint32_t width, uint32_t size, htx_range rows)
+static void add_image(htx_pages *pages, const htx_image *image, htx_rows rows)
 {
-    enum { WIDEST_SPAN = 1024, WORD = 8 };
-    uint32_t pixel_bytes = ((1U << size) + 1) / 2;
-    return (htx_range){address + rows.start * width * pixel_bytes - WORD,
-                       address + ((rows.end - 1) * width + WIDEST_SPAN) * pixel_bytes + WORD};
+    enum { WIDEST_SCISSOR_10_2 = 0xFFF };
+    htx_range range = htx_spans_footprint(image, rows, WIDEST_SCISSOR_10_2);
+    htx_add_pages(pages, range.start, range.end - range.start);
 }
 
 void htx_rdp_note_pages(htx_rdp *rdp)
 {
     const htx_state *state = &rdp->unit->state;
-    const htx_image *drawn = &rdp->drawn;
-    if (state->primitives == rdp->primitives_noted || !drawn->height)
+    htx_drawn *drawn = &rdp->drawn;
+    if (state->primitives == drawn->primitives_noted)
         return;
-    rdp->primitives_noted = state->primitives;
-    htx_range rows = {0, drawn->height};
-    htx_range color = htx_rows_reach(drawn->address, drawn->width, drawn->size, rows);
-    htx_range depth = htx_rows_reach(state->depth_address, drawn->width, HTX_16BIT, rows);
-    htx_add_pages(&rdp->drawn_pages, color.start, color.end - color.start);
-    htx_add_pages(&rdp->drawn_pages, depth.start, depth.end - depth.start);
+    drawn->primitives_noted = state->primitives;
+    htx_rows rows = {0, (uint16_t)drawn->image.height};
+    htx_image depth = depth_image(state);
+    add_image(&drawn->pages, &drawn->image, rows);
+    add_image(&drawn->pages, &depth, rows);
 }

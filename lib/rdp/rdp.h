@@ -6,6 +6,7 @@
 #include "lib/base/bits.h"
 #include "lib/base/error.h"
 #include "lib/base/memory.h"
+#include "lib/rdp/footprint.h"
 #include "lib/rdp/pages.h"
 
 #include <halftexel/inspect.h>
@@ -13,53 +14,62 @@
 
 enum { HTX_LONGEST_COMMAND = 44 };
 
-typedef struct htx_range {
-    uint32_t start, end;
-} htx_range;
+/* What the command loop must know of the other threads. The rest is in threads/policy.c. */
+typedef struct htx_threads {
+    struct htx_policy *policy; /* NULL if there are none */
+    bool sharing;            /* some primitives have been left to them, and may not be drawn yet */
+    htx_footprint in_flight; /* holds all that those may write */
+} htx_threads;
+
+/* Where the chip has drawn. */
+typedef struct htx_drawn {
+    htx_image image; /* the last, as tall as the tallest scissor used on it */
+    htx_pages pages; /* see htx_rdp_note_pages() */
+    uint32_t primitives_noted;
+} htx_drawn;
+
+/* Those who are told what the chip does. */
+typedef struct htx_listeners {
+    htx_observer observer; /* only while the unit points to it */
+    void (*on_full_sync)(void *user);
+    void *user;
+
+    /* The recorder's: called before each command, and with NULL after the last of a call. */
+    void (*tap)(void *user, const uint32_t *words);
+    void *tap_user;
+} htx_listeners;
+
+/* How far htx_rdp_submit() has got in the host's words. */
+typedef struct htx_stream {
+    uint64_t words_submitted;
+    uint32_t partial[HTX_LONGEST_COMMAND];
+    uint32_t partial_count;
+} htx_stream;
 
 typedef struct htx_rdp {
     htx_memory memory;
-    const struct htx_backend_ops *backend;
+    htx_memory host_image; /* if `rdram` is set, loads read this and not RDRAM */
+    const struct htx_backend_ops *backend, *reference;
     struct htx_unit *unit; /* the registers and TMEM, as the calling thread has them */
-    struct htx_crew *crew; /* the other threads, if any */
-    bool sharing;          /* some primitives have been left to them, and may not be drawn yet */
-    htx_range in_flight;   /* holds all that those may write */
 
     /* Roughly the chip's clocks since reset: the same on every back end and thread count. */
     uint64_t clocks;
 
-    /* What threads could share, since they last stopped and in the stretches before. */
-    uint64_t work, recent_work;
-
-    htx_memory host_image; /* if `rdram` is set, loads read this and not RDRAM */
-    htx_image drawn;
-    htx_pages drawn_pages; /* see htx_rdp_note_pages() */
-    uint32_t primitives_noted;
-    htx_observer observer;
-    bool observed;
-    void (*on_full_sync)(void *user);
-    void *user;
-
-    /* The recorder's: called before each command, and with NULL after the last of a run. */
-    void (*tap)(void *user, const uint32_t *words);
-    void *tap_user;
+    htx_threads threads;
+    htx_drawn drawn;
+    htx_listeners listeners;
+    htx_stream stream;
 
     htx_error *error;
-    size_t failed_at; /* the index, in the last run's words, of the first command that failed */
-
-    uint64_t words_submitted;
-    uint32_t partial[HTX_LONGEST_COMMAND];
-    uint32_t partial_count;
+    size_t failed_at; /* the index, in the last call's words, of the first command that failed */
 } htx_rdp;
 
-/* A back end that runs here, or NULL. */
-const struct htx_backend_ops *htx_rdp_backend(htx_backend backend);
-
-/* To be given to free(). Without `scratch`, it has its own behind it. */
+/* To be given to free_aligned(). Without `scratch`, it has its own behind it. */
 struct htx_unit *htx_new_unit(const htx_rdp *rdp, void *scratch);
 
-/* `desc` has its defaults filled in. */
-htx_status htx_rdp_init(htx_rdp *rdp, const htx_desc *desc, htx_error *error);
+/* `desc` has its defaults filled in. `reference` does what `backend` leaves to it. */
+htx_status htx_rdp_init(htx_rdp *rdp, const htx_desc *desc, const struct htx_backend_ops *backend,
+                        const struct htx_backend_ops *reference, htx_error *error);
 void htx_rdp_free(htx_rdp *rdp);
 void htx_rdp_reset(htx_rdp *rdp);
 
@@ -86,10 +96,10 @@ htx_status htx_rdp_submit(htx_rdp *rdp, const uint32_t *words, size_t count);
 
 void htx_rdp_finish(htx_rdp *rdp);
 
-/* Call before reading RDRAM, which other threads may be drawing to. */
+/* Call before reading or writing RDRAM, which other threads may be drawing to. */
 static inline void htx_rdp_settle(htx_rdp *rdp, uint32_t address, uint32_t size)
 {
-    if (address < rdp->in_flight.end && address + size > rdp->in_flight.start)
+    if (footprint_meets(&rdp->threads.in_flight, (htx_range){address, address + size}))
         htx_rdp_finish(rdp);
 }
 
@@ -100,12 +110,9 @@ static inline void htx_rdp_load_from(htx_rdp *rdp, const void *bytes, uint32_t s
     rdp->host_image = (htx_memory){.rdram = (uint8_t *)bytes, .size = size};
 }
 
-/* Adds the images drawn to since the last call to `drawn_pages`, which its user empties. Called
+/* Adds the images drawn to since the last call to `drawn.pages`, which its user empties. Called
  * before they change, so that primitives pay nothing for it. */
 void htx_rdp_note_pages(htx_rdp *rdp);
-
-/* Holds all that drawing on these rows of an image can touch. The ends may wrap. */
-htx_range htx_rows_reach(uint32_t address, uint32_t width, uint32_t size, htx_range rows);
 
 /* A load changes nothing unless `commit` is set, so a first pass can check the archive. */
 void htx_rdp_archive(htx_rdp *rdp, htx_archive *archive, bool commit);

@@ -38,7 +38,7 @@ __attribute__((cold)) static void draw_observed(htx_unit *unit, const htx_primit
     uint64_t before = unit->stats.pixels;
     unit->kernel_count = 0;
     if (unit->observer->on_pixel)
-        htx_ref_draw(unit, first);
+        unit->reference->draw(unit, first);
     else if (unit->run.count)
         unit->backend->draw_run(unit, &unit->run);
     else
@@ -100,18 +100,19 @@ static inline const char *load(htx_rdp *rdp, const uint32_t *words)
 
     load.source = rdp->host_image.rdram ? &rdp->host_image : &rdp->memory;
 
-    if (rdp->observed)
+    if (rdp->unit->observer)
         load_observed(rdp->unit, &load);
-    else if (rdp->crew)
-        htx_crew_load(rdp, words, &load);
+    else if (rdp->threads.policy)
+        htx_policy_load(rdp, words, &load);
     else
         rdp->backend->load(rdp->unit, &load);
     return NULL;
 }
 
-static const char *fault_of_fill_or_copy(const htx_state *state, const uint32_t *words,
+static const char *fault_of_fill_or_copy(const htx_unit *unit, const uint32_t *words,
                                          htx_primitive *primitive)
 {
+    const htx_state *state = &unit->state;
     if (cycle_type(state) == HTX_COPY)
         return state->color_image.size == HTX_32BIT ? "copy mode with a 32-bit image" : NULL;
     if (state->color_image.size == HTX_4BIT)
@@ -128,7 +129,7 @@ static const char *fault_of_fill_or_copy(const htx_state *state, const uint32_t 
     if (!fault)
         return NULL;
     htx_set_up_attributes(state, words, primitive);
-    return htx_ref_has_span(state, primitive) ? fault : NULL;
+    return unit->reference->has_span(state, primitive) ? fault : NULL;
 }
 
 static void note_drawn_image(htx_image *drawn, const htx_state *state)
@@ -152,17 +153,17 @@ __attribute__((noinline)) static const char *draw(htx_rdp *rdp, const uint32_t *
         return NULL;
 
     htx_cycle cycle = cycle_type(state);
-    const char *fault = cycle >= HTX_COPY ? fault_of_fill_or_copy(state, words, primitive) : NULL;
+    const char *fault = cycle >= HTX_COPY ? fault_of_fill_or_copy(unit, words, primitive) : NULL;
     if (fault)
         return fault;
     uint32_t pixels = pixels_in(state, primitive);
     uint32_t clocks = cycle >= HTX_COPY ? pixels / 4 : pixels << cycle;
     clocks += (uint32_t)(primitive->end_y - primitive->top_y) / 4; /* one for each span */
     rdp->clocks += clocks;
-    note_drawn_image(&rdp->drawn, state);
+    note_drawn_image(&rdp->drawn.image, state);
 
-    if (rdp->crew && !rdp->observed && (rdp->sharing || cycle < HTX_COPY) &&
-        htx_crew_take(rdp, words, primitive, clocks, (size_t)(end - words)))
+    if (rdp->threads.policy && !rdp->unit->observer && (rdp->threads.sharing || cycle < HTX_COPY) &&
+        htx_policy_take(rdp, words, primitive, clocks, (size_t)(end - words)))
         return NULL;
     htx_set_up_attributes(state, words, primitive);
     add_primitive(unit, primitive);
@@ -172,18 +173,19 @@ __attribute__((noinline)) static const char *draw(htx_rdp *rdp, const uint32_t *
 /* After a command that sets registers. Returns the next. */
 static inline const uint32_t *pass_on(htx_rdp *rdp, const uint32_t *words)
 {
-    if (rdp->sharing)
-        htx_crew_set_register(rdp, words);
+    if (rdp->threads.sharing)
+        htx_policy_pass_on(rdp, words);
     return words + 2;
 }
 
 __attribute__((cold)) static void announce(htx_rdp *rdp, const uint32_t *command)
 {
-    if (rdp->observed && rdp->observer.before_command)
-        rdp->observer.before_command(rdp->observer.user, command, command_length(command[0]));
-    if (rdp->tap) {
+    if (rdp->unit->observer && rdp->listeners.observer.before_command)
+        rdp->listeners.observer.before_command(rdp->listeners.observer.user, command,
+                                               command_length(command[0]));
+    if (rdp->listeners.tap) {
         end_run(rdp->unit); /* it may look at memory */
-        rdp->tap(rdp->tap_user, command);
+        rdp->listeners.tap(rdp->listeners.tap_user, command);
     }
 }
 
@@ -202,7 +204,7 @@ __attribute__((cold)) static htx_status blame(htx_rdp *rdp, const uint32_t *comm
 
 static inline bool has_listener(const htx_rdp *rdp)
 {
-    return rdp->observed || rdp->tap;
+    return rdp->unit->observer || rdp->listeners.tap;
 }
 
 /* Runs the whole commands among the words, and says how many words those were. Any that starts
@@ -234,8 +236,8 @@ __attribute__((always_inline)) static inline htx_status run_whole(htx_rdp *rdp,
         case HTX_OP_SYNC_FULL:
             end_run(rdp->unit);
             htx_rdp_finish(rdp);
-            if (rdp->on_full_sync)
-                rdp->on_full_sync(rdp->user);
+            if (rdp->listeners.on_full_sync)
+                rdp->listeners.on_full_sync(rdp->listeners.user);
             unchecked = words + (has_listener(rdp) ? 0 : sure);
             command += 2;
             continue;
@@ -280,8 +282,8 @@ __attribute__((always_inline)) static inline htx_status run_whole(htx_rdp *rdp,
         command += length;
     }
     end_run(rdp->unit);
-    if (rdp->tap)
-        rdp->tap(rdp->tap_user, NULL);
+    if (rdp->listeners.tap)
+        rdp->listeners.tap(rdp->listeners.tap_user, NULL);
     *used = (size_t)(command - words);
     return status;
 }
@@ -294,10 +296,10 @@ htx_status htx_rdp_run(htx_rdp *rdp, const uint32_t *words, size_t count, uint64
 
 static htx_status run_submitted(htx_rdp *rdp, const uint32_t *words, size_t count, size_t *used)
 {
-    uint64_t first = rdp->words_submitted;
+    uint64_t first = rdp->stream.words_submitted;
     size_t sure = count > HTX_LONGEST_COMMAND ? count - HTX_LONGEST_COMMAND : 0;
     htx_status status = run_whole(rdp, words, count, sure, UINT64_MAX, used);
-    rdp->words_submitted += *used;
+    rdp->stream.words_submitted += *used;
     if (status != HTX_OK)
         htx_fail(rdp->error, status, "at byte 0x%llX of the RDP commands: %s",
                  (unsigned long long)(first + rdp->failed_at) * 4, rdp->error->text);
@@ -306,23 +308,24 @@ static htx_status run_submitted(htx_rdp *rdp, const uint32_t *words, size_t coun
 
 static void keep_partial(htx_rdp *rdp, const uint32_t *words, size_t count)
 {
-    memcpy(rdp->partial + rdp->partial_count, words, count * sizeof *words);
-    rdp->partial_count += (uint32_t)count;
+    memcpy(rdp->stream.partial + rdp->stream.partial_count, words, count * sizeof *words);
+    rdp->stream.partial_count += (uint32_t)count;
 }
 
 htx_status htx_rdp_submit(htx_rdp *rdp, const uint32_t *words, size_t count)
 {
     htx_status status = HTX_OK;
     size_t used = 0;
-    if (rdp->partial_count && count) {
-        size_t length = command_length(rdp->partial[0]);
-        size_t taken = length - rdp->partial_count < count ? length - rdp->partial_count : count;
+    if (rdp->stream.partial_count && count) {
+        size_t length = command_length(rdp->stream.partial[0]);
+        size_t taken =
+            length - rdp->stream.partial_count < count ? length - rdp->stream.partial_count : count;
         keep_partial(rdp, words, taken);
         words += taken;
         count -= taken;
-        if (rdp->partial_count == length) {
-            rdp->partial_count = 0;
-            status = run_submitted(rdp, rdp->partial, length, &used);
+        if (rdp->stream.partial_count == length) {
+            rdp->stream.partial_count = 0;
+            status = run_submitted(rdp, rdp->stream.partial, length, &used);
         }
     }
     if (!count)

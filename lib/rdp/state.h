@@ -153,6 +153,11 @@ static inline int32_t scissor_end_row(const htx_state *state)
 }
 
 /* The depth image borrows the colour image's width. */
+static inline htx_image depth_image(const htx_state *state)
+{
+    return (htx_image){state->depth_address, state->color_image.width, .size = HTX_16BIT};
+}
+
 static inline uint32_t depth_address(const htx_state *state, int32_t x, int32_t y)
 {
     return (state->depth_address & ~1U) +

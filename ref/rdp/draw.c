@@ -1,10 +1,8 @@
 /* The reference as a back end: a primitive is drawn span by span, from the top. */
 #include "ref/rdp/stages.h"
+#include "ref/vi/vi.h"
 
-const htx_backend_ops htx_ref_backend = {
-    .load = htx_ref_load, .draw = htx_ref_draw, .scanout = htx_ref_scanout};
-
-void htx_ref_draw(htx_unit *unit, const htx_primitive *primitive)
+static void draw(htx_unit *unit, const htx_primitive *primitive)
 {
     if (unit->state.color_image.size == HTX_8BIT)
         begin_byte_writes(unit);
@@ -14,9 +12,9 @@ void htx_ref_draw(htx_unit *unit, const htx_primitive *primitive)
 
     htx_span span;
     htx_span next;
-    htx_ref_find_span(&unit->state, primitive, primitive->top_y >> 2, &next);
+    htx_ref_find_span(&unit->state, primitive, first_row_of(primitive), &next);
 
-    while (next.y * 4 < primitive->end_y) {
+    while (next.y < end_row_of(primitive)) {
         /* The texture unit runs ahead of the rest, so at a span's end it sees the next one. */
         span = next;
         htx_ref_find_span(&unit->state, primitive, span.y + 1, &next);
@@ -35,10 +33,16 @@ void htx_ref_draw(htx_unit *unit, const htx_primitive *primitive)
     }
 }
 
-bool htx_ref_has_span(const htx_state *state, const htx_primitive *primitive)
+static bool has_span(const htx_state *state, const htx_primitive *primitive)
 {
     htx_span span = {.exists = false};
-    for (int32_t y = primitive->top_y >> 2; y * 4 < primitive->end_y && !span.exists; y++)
+    for (int32_t y = first_row_of(primitive); y < end_row_of(primitive) && !span.exists; y++)
         htx_ref_find_span(state, primitive, y, &span);
     return span.exists;
 }
+
+const htx_backend_ops htx_ref_backend = {.load = htx_ref_load,
+                                         .draw = draw,
+                                         .read_leftovers = htx_ref_read_leftovers,
+                                         .has_span = has_span,
+                                         .scanout = htx_ref_scanout};

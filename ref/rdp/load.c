@@ -67,7 +67,7 @@ static void store_word(htx_unit *unit, const htx_tile *tile, int32_t s, int32_t 
     }
 }
 
-void htx_ref_load(htx_unit *unit, const htx_load *load)
+htx_tmem_words htx_ref_load(htx_unit *unit, const htx_load *load)
 {
     for (uint32_t row = 0; row < load->rows; row++) {
         for (uint32_t step = 0; step < load->steps; step++) {
@@ -79,4 +79,5 @@ void htx_ref_load(htx_unit *unit, const htx_load *load)
         }
     }
     unit->changed |= CHANGED_TMEM;
+    return all_of_tmem();
 }

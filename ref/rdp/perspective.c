@@ -1,5 +1,5 @@
 /* The perspective divider: S / W and T / W, by way of an interpolated table of reciprocals. */
-#include "ref/rdp/reciprocal.h"
+#include "lib/rdp/reciprocal.h"
 #include "ref/rdp/stages.h"
 
 static const int32_t reciprocals[65] = {SIXTY_FOUR_OF(RECIPROCAL), RECIPROCAL(64)};

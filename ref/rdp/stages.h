@@ -3,8 +3,8 @@
 #ifndef HTX_REF_RDP_STAGES_H
 #define HTX_REF_RDP_STAGES_H
 
-#include "lib/rdp/backend.h"
 #include "ref/rdp/bytes.h"
+#include "ref/ref.h"
 
 /* Marks a function that has all that it calls inlined, and is not inlined itself. See stages.c. */
 #define FLATTENED __attribute__((flatten, noinline))
@@ -187,9 +187,14 @@ void htx_ref_write_depth(const htx_unit *unit, const htx_primitive *primitive,
 const htx_color *htx_ref_blend(const htx_pipeline *pipeline, const htx_pixel *next,
                                htx_pixel *pixel);
 
+/* load.c */
+
+htx_tmem_words htx_ref_load(htx_unit *unit, const htx_load *load);
+
 /* pipeline.c, copy.c and fill.c: a whole span in each mode */
 
 void htx_ref_begin_pipeline(htx_pipeline *pipeline, htx_unit *unit, const htx_primitive *primitive);
+void htx_ref_read_leftovers(htx_unit *unit, const htx_site *site);
 void htx_ref_span_1cycle(htx_pipeline *pipeline, htx_cursor at);
 void htx_ref_span_2cycle(htx_pipeline *pipeline, htx_cursor at);
 void htx_ref_span_copy(htx_unit *unit, htx_cursor at);

@@ -1,7 +1,7 @@
 /* The VI's filters, which work on the frame before it is scaled. The RDP leaves each pixel's
  * coverage beside its colour: one that is partly covered lies on an edge, and is anti-aliased; one
  * that is fully covered has its dither smoothed out. */
-#include "lib/vi/vi.h"
+#include "ref/vi/vi.h"
 
 /* Five-bit channels are padded with zeros. Without anti-aliasing, all pixels count as full. */
 static inline htx_vi_pixel fetch(const htx_vi_field *video, uint32_t address)

@@ -1,6 +1,6 @@
 /* The VI, one line at a time: filter the two rows of the frame that the line lies between,
  * interpolate down and then across, and correct the gamma. */
-#include "lib/vi/vi.h"
+#include "ref/vi/vi.h"
 
 /* A step is under four pixels, and the last position needs the pixel after it too. */
 enum { ROW_MAX = 4 * HTX_PICTURE_WIDTH + 1 };

@@ -30,7 +30,7 @@ void KERNEL(look_ahead)(const pixel_batch *batch, operand source, vec *next)
 static void read_leftovers_at(htx_unit *unit, int32_t x, int32_t y)
 {
     htx_site site = site_of(&unit->state, x, y);
-    htx_ref_read_leftovers(unit, &site);
+    unit->reference->read_leftovers(unit, &site);
 }
 
 static void read_memory(const htx_state *state, const draw_plan *plan, pixel_batch *batch)

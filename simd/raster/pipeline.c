@@ -19,7 +19,7 @@ static void keep_memory(htx_unit *unit, const pixel_batch *batch)
         (htx_last_pixel){batch->primitive->number, batch->last_y, site_of(state, x, batch->last_y),
                          unit->shares_images && x >= (int32_t)state->color_image.width};
     if (!unit->last_pixel.unread)
-        htx_ref_read_leftovers(unit, &unit->last_pixel.site);
+        unit->reference->read_leftovers(unit, &unit->last_pixel.site);
 }
 
 static void look_ahead(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)

@@ -233,11 +233,11 @@ static void outdate_palette(tlut_cache *palette, uint32_t first, uint32_t words)
     palette->fresh &= ~(uint32_t)((marks | marks >> 32) >> 16);
 }
 
-INLINE bool run_load(htx_unit *unit, const htx_load *load, const htx_load *as_given)
+INLINE htx_tmem_words load_tmem(htx_unit *unit, const htx_load *load, const htx_load *as_given)
 {
     const htx_tile *tile = load->tile;
     if (!load->rows || !load->steps)
-        return true;
+        return (htx_tmem_words){0, 0};
     bool yuv = tile->format == HTX_YUV;
     bool split = is_split(tile);
     uint32_t usual_size = yuv     ? HTX_16BIT
@@ -247,7 +247,7 @@ INLINE bool run_load(htx_unit *unit, const htx_load *load, const htx_load *as_gi
                                                tile->size == HTX_4BIT && !(load->address & 1)
                                          : load->image_size == usual_size;
     if (!usual || !goes_straight(load))
-        return false;
+        return unit->reference->load(unit, as_given);
 
     uint32_t words = split ? TMEM_HALFWORDS : (load->rows - 1) * tile->line + load->steps;
     if (tile->tmem + words > TMEM_HIGH_HALF / 4)
@@ -268,24 +268,25 @@ INLINE bool run_load(htx_unit *unit, const htx_load *load, const htx_load *as_gi
     else
         load_rows(unit, load, READ_WORDS);
     ran(unit, load->kind == LOAD_TLUT ? "load-tlut" : split ? "load-split" : "load-words");
-    return true;
+    return tile->tmem + words > TMEM_HALFWORDS / 4 ? all_of_tmem()
+                                                   : (htx_tmem_words){tile->tmem, (uint16_t)words};
 }
 
 /* Nearly every sprite comes with a block, so that is built again with its constants. */
-__attribute__((noinline)) static bool load_block(htx_unit *unit, const htx_load *load)
+__attribute__((noinline)) static htx_tmem_words load_block(htx_unit *unit, const htx_load *load)
 {
     htx_load block = *load;
     block.kind = LOAD_BLOCK;
     block.rows = 1;
-    return run_load(unit, &block, load);
+    return load_tmem(unit, &block, load);
 }
 
-__attribute__((noinline)) static bool load_other(htx_unit *unit, const htx_load *load)
+__attribute__((noinline)) static htx_tmem_words load_other(htx_unit *unit, const htx_load *load)
 {
-    return run_load(unit, load, load);
+    return load_tmem(unit, load, load);
 }
 
-bool KERNEL(load)(htx_unit *unit, const htx_load *load)
+htx_tmem_words KERNEL(load)(htx_unit *unit, const htx_load *load)
 {
     return load->kind == LOAD_BLOCK ? load_block(unit, load) : load_other(unit, load);
 }

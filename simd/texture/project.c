@@ -1,5 +1,5 @@
 /* The perspective divide, and the level of detail, which needs three more of them. */
-#include "ref/rdp/reciprocal.h"
+#include "lib/rdp/reciprocal.h"
 #include "simd/texture/sampling.h"
 
 typedef struct divider {

@@ -1,22 +1,26 @@
-/* What the command loop leaves to other threads. See crew.c. */
+/* What the command loop leaves to other threads. See docs/threads.md. */
 #ifndef HTX_RDP_THREADS_POLICY_H
 #define HTX_RDP_THREADS_POLICY_H
 
 #include "lib/rdp/backend.h"
 #include "lib/rdp/rdp.h"
 
-htx_status htx_crew_start(htx_rdp *rdp, unsigned threads);
-void htx_crew_stop(htx_rdp *rdp);
+/* `threads` includes the caller's. Call the second even if the first fails. */
+htx_status htx_policy_start(htx_rdp *rdp, unsigned threads);
+void htx_policy_stop(htx_rdp *rdp);
+
+/* Forgets how heavy the last frames were. */
+void htx_policy_forget(htx_rdp *rdp);
 
 /* Takes a primitive whose outline is set up, to be drawn later. Returns false where it is wiser or
  * necessary that the caller draws it now. `words_left` follow it in the caller's hands. */
-bool htx_crew_take(htx_rdp *rdp, const uint32_t *words, const htx_primitive *primitive,
-                   uint32_t clocks, size_t words_left);
+bool htx_policy_take(htx_rdp *rdp, const uint32_t *words, const htx_primitive *primitive,
+                     uint32_t clocks, size_t words_left);
 
-/* While sharing: passes on a command that this thread has run. */
-void htx_crew_set_register(htx_rdp *rdp, const uint32_t *words);
+/* While sharing: passes on a command that has set this thread's registers. */
+void htx_policy_pass_on(htx_rdp *rdp, const uint32_t *words);
 
-/* Runs a load, and passes it on if need be. */
-void htx_crew_load(htx_rdp *rdp, const uint32_t *words, const htx_load *load);
+/* Runs a load, and passes on its result if need be. */
+void htx_policy_load(htx_rdp *rdp, const uint32_t *words, const htx_load *load);
 
 #endif

@@ -1,31 +1,45 @@
-/* Each thread goes through the whole backlog on its own unit, and draws one range of scanlines. The
- * calling thread starts last, when it has no more commands to add.
+/* Each thread goes through the whole queue on its own unit, and draws one range of scanlines. The
+ * calling thread starts last, when it has no more commands to add. docs/threads.md has the design.
  *
- * A thread that is through asks the busiest for half of what that has left. It gets those rows, the
- * place in the backlog and a copy of the unit, and goes through the rest again. */
-#define _POSIX_C_SOURCE 200809L
+ * There are no locks. These hold instead:
+ *
+ * 1. Every row has one owner: a share that nobody has claimed yet, or one member. It passes by
+ *    the exchange of `claimed`, or by a release store of GRANTED. The old owner has ended its run
+ *    by then, so the new one sees all that the entries before `next` drew there.
+ * 2. Only the caller writes `news`. Its release makes the entries that it counts readable.
+ * 3. A worker touches the queue, the shares and the units only while it is counted in `gate`. The
+ *    caller begins a queue only when the gate is shut and that count is zero.
+ * 4. A member's `asker` is NOBODY unless it owns rows. Others change it only from ANYONE, by
+ *    compare-and-swap; only the member changes it back, and answers. So each ask gets one answer.
+ * 5. An asker owns no rows, and leaves its own unit alone until it is answered. So the member that
+ *    it asked may write to that unit, and no two members ever wait for each other.
+ * 6. Others read a member's `next` and `rows` only to choose whom to ask and for what. They may be
+ *    stale, so the owner checks the border against its own.
+ * 7. A sleeper sets `asleep` and then looks once more; a waker makes its change and then reads
+ *    `asleep`. All four are sequentially consistent, so one of them sees the other. */
 #include "lib/rdp/threads/pool.h"
+#include "lib/base/aligned.h"
+#include "lib/base/thread.h"
 #include "lib/rdp/run.h"
 
-#if HTX_THREADS
-#include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 
 enum {
-    /* Waking a sleeper takes longer than many a frame, so a thread first looks this many times. */
-    LOOKS_BEFORE_YIELD = 256,
-    LOOKS_BEFORE_SLEEP = 2048,
+    /* About what falling asleep and being woken take, so a wait never costs more than twice its
+     * due. */
+    SPIN_MICROSECONDS = 40,
+    LOOKS_PER_CLOCK = 16,
     /* What taking over rows costs, and then going through each entry again. */
     WORK_TO_HALVE = 12000,
     WORK_PER_ENTRY = 32,
     NO_ROW = -1
 };
 
-/* What the calling thread tells the others, in one word: the count of entries, and above it these.
- */
-enum { COUNT_BITS = 0xFFFF, CLOSED = 1 << 16, NEXT_BACKLOG = 1 << 17 };
+/* `news` is the count of entries, and above it these. STOP alone ends the workers. */
+enum { COUNT_BITS = 0xFFFF, CLOSED = 1 << 16, STOP = 1 << 17, NEXT_QUEUE = 1 << 18 };
+
+/* `gate` is the count of workers inside, and this. */
+enum { OPEN = 1 << 16 };
 
 /* Who may have some of a member's rows: these, or a member's number. */
 enum { ANYONE = -1, NOBODY = -2 };
@@ -38,133 +52,128 @@ typedef struct member {
     _Atomic htx_rows rows;
     atomic_int asker;
 
+    /* What others write. */
     alignas(64) _Atomic answer answer;
+    atomic_bool asleep;
+    atomic_bool claimed; /* its share */
+    htx_rows share;      /* the same from frame to frame, so that those rows stay in its cache */
     uint32_t wanted_border;
-    atomic_uint finished; /* the last news that it has done all of */
 
     alignas(64) htx_unit *unit;
     htx_last_pixel last_pixel; /* of all its ranges */
     htx_leftovers leftovers;
-    htx_team *team;
-    pthread_t thread;
+    htx_pool *pool;
+    htx_thread *thread;
+    htx_event *alarm;
 } member;
 
-struct htx_team {
+struct htx_pool {
     alignas(64) atomic_uint news;
+    alignas(64) atomic_uint gate;
 
-    alignas(64) atomic_uint sleepers;
-    atomic_bool stopping;
-    pthread_mutex_t mutex;
-    pthread_cond_t wake;
-
-    alignas(64) const htx_backlog *backlog;
-    const htx_backend_ops *backend;
-    unsigned size, started;
+    alignas(64) const htx_queue *queue;
+    htx_unit *start;  /* the chip before the queue's first entry */
+    unsigned size;    /* those that take part */
+    unsigned made;    /* the same, but in a child of fork() */
     member members[]; /* the first is the calling thread */
 };
 
-static void idle(unsigned looks)
+/* --- Waiting --- */
+
+typedef struct patience {
+    unsigned looks;
+    uint64_t deadline;
+} patience;
+
+/* Pauses for a moment. Returns false once the time for that is up. */
+static bool spin(patience *left)
 {
-    if (looks >= LOOKS_BEFORE_YIELD)
-        (void)sched_yield();
-#if defined(__x86_64__)
-    __builtin_ia32_pause();
-#endif
+    spin_pause();
+    if (++left->looks % LOOKS_PER_CLOCK)
+        return true;
+    uint64_t now = htx_microseconds();
+    if (!left->deadline)
+        left->deadline = now + SPIN_MICROSECONDS;
+    return now < left->deadline;
 }
 
-/* The same news again means stop. */
-static uint32_t await_news(htx_team *team, uint32_t known)
+/* The body of a loop that waits for something, which whoever does it follows with wake(). Sleeping
+ * also frees the core, which the awaited thread may need. */
+static void idle(member *self, patience *left)
 {
-    for (unsigned looks = 0; looks < LOOKS_BEFORE_SLEEP && !team->stopping; looks++) {
-        uint32_t news = atomic_load_explicit(&team->news, memory_order_acquire);
-        if (news != known)
-            return news;
-        idle(looks);
-    }
-    (void)pthread_mutex_lock(&team->mutex);
-    team->sleepers++;
-    while (team->news == known && !team->stopping)
-        (void)pthread_cond_wait(&team->wake, &team->mutex);
-    team->sleepers--;
-    (void)pthread_mutex_unlock(&team->mutex);
-    return team->news;
+    if (spin(left))
+        return;
+    left->looks--; /* so that the next call comes straight here */
+    if (atomic_exchange(&self->asleep, true))
+        htx_event_wait(self->alarm);
 }
 
-static void wake_sleepers(htx_team *team)
+static void wake(member *one)
 {
-    (void)pthread_mutex_lock(&team->mutex);
-    (void)pthread_cond_broadcast(&team->wake);
-    (void)pthread_mutex_unlock(&team->mutex);
+    if (one->asleep && atomic_exchange(&one->asleep, false))
+        htx_event_set(one->alarm);
+}
+
+static void wake_workers(htx_pool *pool)
+{
+    for (unsigned i = 1; i < pool->size; i++)
+        wake(&pool->members[i]);
+}
+
+static uint32_t await_news(member *self, uint32_t known)
+{
+    for (patience left = {0}; self->pool->news == known;)
+        idle(self, &left);
+    return self->pool->news;
+}
+
+/* --- Getting rows --- */
+
+static void copy_chip(htx_unit *to, const htx_unit *from)
+{
+    memcpy(to->tmem, from->tmem, sizeof from->tmem);
+    to->state = from->state;
+    to->leftovers = from->leftovers;
+    to->changed = CHANGED_ALL;
+    to->last_pixel.row = NO_ROW;
 }
 
 static void assign(member *to, const htx_unit *unit, uint32_t next, htx_rows rows)
 {
-    memcpy(to->unit->tmem, unit->tmem, sizeof unit->tmem);
-    to->unit->state = unit->state;
-    to->unit->changed = CHANGED_ALL;
-    to->unit->last_pixel.row = NO_ROW;
+    copy_chip(to->unit, unit);
     atomic_store_explicit(&to->next, next, memory_order_relaxed);
     atomic_store_explicit(&to->rows, rows, memory_order_relaxed);
     atomic_store_explicit(&to->asker, ANYONE, memory_order_release);
 }
 
-/* Returns the rows that are left. The asker takes the side nearer to those that it began with. */
-static htx_rows hand_over(member *self, uint32_t next, htx_rows rows)
+static bool claim(member *owner)
 {
-    member *asker = &self->team->members[self->asker];
-    uint16_t border = (uint16_t)asker->wanted_border;
-    bool splits = border > rows.top && border < rows.end;
-    if (splits) {
-        end_run(self->unit);
-        htx_rows parts[2] = {{rows.top, border}, {border, rows.end}};
-        assign(asker, self->unit, next, parts[asker > self]);
-        rows = parts[asker < self];
-        atomic_store_explicit(&self->rows, rows, memory_order_relaxed);
-    }
-    atomic_store_explicit(&asker->answer, splits ? GRANTED : REFUSED, memory_order_release);
-    atomic_store_explicit(&self->asker, ANYONE, memory_order_release);
-    return rows;
+    return !owner->claimed && !atomic_exchange(&owner->claimed, true);
 }
 
-/* The count of primitives can wrap, but not within a backlog. */
-static bool is_later(const htx_last_pixel *a, const htx_last_pixel *b)
+/* Takes the member's own share. Once the queue is closed it takes those of threads that have not
+ * come, too, with neighbouring ones as one range. */
+static bool claim_rows(member *self, uint32_t news)
 {
-    if (a->row == NO_ROW || b->row == NO_ROW || a->primitive == b->primitive)
-        return a->row > b->row;
-    return (int32_t)(a->primitive - b->primitive) > 0;
+    htx_pool *pool = self->pool;
+    member *end = news & CLOSED ? pool->members + pool->made : self + 1;
+    member *found = claim(self) ? self : NULL;
+    for (member *one = pool->members + 1; news & CLOSED && !found && one < end; one++)
+        found = claim(one) ? one : NULL;
+    if (!found)
+        return false;
+    htx_rows rows = found->share;
+    while (++found < end && claim(found))
+        rows.end = found->share.end;
+    assign(self, pool->start, 0, rows);
+    return true;
 }
 
-/* Draws its rows to the backlog's end, and returns the news that closed it. */
-static uint32_t draw_range(member *self, uint32_t news)
-{
-    htx_team *team = self->team;
-    htx_rows rows = self->rows;
-    for (uint32_t next = self->next;; news = await_news(team, news)) {
-        for (uint32_t count = news & COUNT_BITS; next < count; next++) {
-            if (atomic_load_explicit(&self->asker, memory_order_relaxed) != ANYONE)
-                rows = hand_over(self, next, rows);
-            atomic_store_explicit(&self->next, next + 1, memory_order_relaxed);
-            htx_backlog_run(team->backlog, next, count, rows, team->backend, self->unit);
-        }
-        end_run(self->unit);
-        if (news & CLOSED)
-            break;
-    }
-    int asker = atomic_exchange(&self->asker, NOBODY);
-    if (asker != ANYONE)
-        team->members[asker].answer = REFUSED;
-    if (is_later(&self->unit->last_pixel, &self->last_pixel)) {
-        self->last_pixel = self->unit->last_pixel;
-        self->leftovers = self->unit->leftovers;
-    }
-    return news;
-}
-
-static member *busiest(htx_team *team, uint32_t count)
+static member *busiest(htx_pool *pool, uint32_t count)
 {
     member *found = NULL;
     uint32_t most = 0;
-    for (member *one = team->members; one < team->members + team->size; one++) {
+    for (member *one = pool->members; one < pool->members + pool->size; one++) {
         htx_rows rows = one->rows;
         uint32_t left = (count - one->next) * (uint32_t)(rows.end - rows.top);
         if (left > most) {
@@ -175,87 +184,166 @@ static member *busiest(htx_team *team, uint32_t count)
     return found;
 }
 
-/* Returns false if nobody has enough left to be worth it. */
+/* Asks the busiest member for half of what it has left. Returns false if that is not worth it. */
 static bool ask_for_rows(member *self, uint32_t count)
 {
-    htx_team *team = self->team;
-    unsigned looks = 0;
-    for (member *other; (other = busiest(team, count)); idle(looks++)) {
+    htx_pool *pool = self->pool;
+    patience for_asking = {0};
+    for (member *other; (other = busiest(pool, count)) && spin(&for_asking);) {
         uint32_t next = other->next;
-        self->wanted_border = htx_backlog_halve(team->backlog, next, count, other->rows,
-                                                WORK_TO_HALVE + WORK_PER_ENTRY * (count - next));
+        self->wanted_border = htx_queue_halve(pool->queue, next, count, other->rows,
+                                              WORK_TO_HALVE + WORK_PER_ENTRY * (count - next));
         if (!self->wanted_border)
             return false;
         self->answer = AWAITED;
         int anyone = ANYONE;
-        if (!atomic_compare_exchange_strong(&other->asker, &anyone, (int)(self - team->members)))
+        if (!atomic_compare_exchange_strong(&other->asker, &anyone, (int)(self - pool->members)))
             continue;
-        while (self->answer == AWAITED)
-            idle(looks++);
+        for (patience left = {0}; self->answer == AWAITED;)
+            idle(self, &left);
         if (self->answer == GRANTED)
             return true;
     }
     return false;
 }
 
-static uint32_t draw_backlog(member *self, uint32_t news)
+static void tell(member *asker, answer reply)
 {
-    do
-        news = draw_range(self, news);
-    while (ask_for_rows(self, news & COUNT_BITS));
-    atomic_store_explicit(&self->finished, news, memory_order_release);
+    asker->answer = reply;
+    wake(asker);
+}
+
+/* Returns the rows that are left. The asker takes the side nearer to its own share. */
+static htx_rows hand_over(member *self, uint32_t next, htx_rows rows)
+{
+    member *asker = &self->pool->members[self->asker];
+    uint16_t border = (uint16_t)asker->wanted_border;
+    bool splits = border > rows.top && border < rows.end;
+    if (splits) {
+        end_run(self->unit);
+        htx_rows parts[2] = {{rows.top, border}, {border, rows.end}};
+        assign(asker, self->unit, next, parts[asker > self]);
+        rows = parts[asker < self];
+        atomic_store_explicit(&self->rows, rows, memory_order_relaxed);
+    }
+    tell(asker, splits ? GRANTED : REFUSED);
+    atomic_store_explicit(&self->asker, ANYONE, memory_order_release);
+    return rows;
+}
+
+/* --- Drawing --- */
+
+/* The count of primitives can wrap, but not within a queue. */
+static bool is_later(const htx_last_pixel *a, const htx_last_pixel *b)
+{
+    if (a->row == NO_ROW || b->row == NO_ROW || a->primitive == b->primitive)
+        return a->row > b->row;
+    return (int32_t)(a->primitive - b->primitive) > 0;
+}
+
+/* Draws its rows to the queue's end, and returns the news that closed it. */
+static uint32_t draw_range(member *self)
+{
+    htx_pool *pool = self->pool;
+    htx_rows rows = self->rows;
+    uint32_t news = pool->news;
+    for (uint32_t next = self->next;; news = await_news(self, news)) {
+        for (uint32_t count = news & COUNT_BITS; next < count; next++) {
+            if (atomic_load_explicit(&self->asker, memory_order_relaxed) != ANYONE)
+                rows = hand_over(self, next, rows);
+            atomic_store_explicit(&self->next, next + 1, memory_order_relaxed);
+            htx_queue_run(pool->queue, next, count, rows, self->unit);
+        }
+        if (news & CLOSED)
+            break;
+    }
+    self->rows = (htx_rows){0, 0};
+    int asker = atomic_exchange(&self->asker, NOBODY);
+    if (asker != ANYONE)
+        tell(&pool->members[asker], REFUSED);
+    end_run(self->unit);
+    if (is_later(&self->unit->last_pixel, &self->last_pixel)) {
+        self->last_pixel = self->unit->last_pixel;
+        self->leftovers = self->unit->leftovers;
+    }
     return news;
 }
 
-static void *work(void *argument)
+/* Returns the latest news that it has acted on. */
+static uint32_t take_part(member *self, uint32_t news)
+{
+    while (claim_rows(self, news) || (news & CLOSED && ask_for_rows(self, news & COUNT_BITS)))
+        news = draw_range(self);
+    return news;
+}
+
+static bool enter(htx_pool *pool)
+{
+    for (uint32_t gate = pool->gate; gate & OPEN;) {
+        if (atomic_compare_exchange_weak(&pool->gate, &gate, gate + 1))
+            return true;
+    }
+    return false;
+}
+
+static void work(void *argument)
 {
     member *self = argument;
-    for (uint32_t done = 0, news; (news = await_news(self->team, done)) != done;)
-        done = draw_backlog(self, news);
-    return NULL;
-}
-
-void htx_team_begin(htx_team *team, const htx_unit *unit, htx_rows rows)
-{
-    htx_rows share = {0, 0}; /* the scissor's top may yet move up */
-    for (unsigned i = 0; i < team->size; i++) {
-        member *one = &team->members[i];
-        uint32_t end = rows.top + (uint32_t)(rows.end - rows.top) * (i + 1) / team->size;
-        share = (htx_rows){share.end, (uint16_t)end};
-        assign(one, unit, 0, share);
-        one->unit->leftovers = unit->leftovers;
-        one->last_pixel.row = NO_ROW;
+    htx_pool *pool = self->pool;
+    for (uint32_t news = 0; (news = await_news(self, news)) != STOP;) {
+        if (!enter(pool))
+            continue;
+        news = take_part(self, pool->news); /* it may be a later queue's gate that was open */
+        if (--pool->gate == 0)
+            wake(pool->members);
     }
-    team->news = (team->news & ~(uint32_t)(CLOSED | COUNT_BITS)) + NEXT_BACKLOG;
 }
 
-static uint32_t current_news(const htx_team *team)
+/* --- The calling thread --- */
+
+/* A child of fork() has no workers. Rows that one had at the time stay as they were. */
+static void go_on_alone_after_fork(htx_pool *pool)
 {
-    return (atomic_load_explicit(&team->news, memory_order_relaxed) & ~(uint32_t)COUNT_BITS) |
-           team->backlog->count;
+    if (pool->size == 1 || htx_thread_exists(pool->members[1].thread))
+        return;
+    pool->size = 1;
+    pool->gate = 0;
 }
 
-void htx_team_publish(htx_team *team)
+void htx_pool_begin(htx_pool *pool, const htx_unit *unit, htx_rows rows)
 {
-    /* With no fence here a thread that is just falling asleep can miss this. Finishing mends that.
-     */
-    atomic_store_explicit(&team->news, current_news(team), memory_order_release);
-    if (atomic_load_explicit(&team->sleepers, memory_order_relaxed))
-        wake_sleepers(team);
+    copy_chip(pool->start, unit);
+    htx_rows share = {0, 0};
+    for (unsigned i = 0; i < pool->made; i++) {
+        member *one = &pool->members[i];
+        uint32_t end = rows.top + (uint32_t)(rows.end - rows.top) * (i + 1) / pool->made;
+        one->share = share = (htx_rows){share.end, (uint16_t)end};
+        one->last_pixel.row = NO_ROW;
+        atomic_store_explicit(&one->claimed, false, memory_order_relaxed);
+    }
+    /* In this order, so that nobody comes in with the news that closed the last queue. */
+    pool->news = (pool->news & ~(uint32_t)(CLOSED | COUNT_BITS)) + NEXT_QUEUE;
+    pool->gate = OPEN;
 }
 
-void htx_team_finish(htx_team *team, htx_unit *unit)
+static uint32_t current_news(const htx_pool *pool)
 {
-    uint32_t news = current_news(team) | CLOSED;
-    team->news = news;
-    if (team->sleepers)
-        wake_sleepers(team);
-    draw_backlog(team->members, news);
+    return (atomic_load_explicit(&pool->news, memory_order_relaxed) & ~(uint32_t)COUNT_BITS) |
+           pool->queue->count;
+}
 
-    const member *latest = team->members;
-    for (member *one = team->members; one < team->members + team->size; one++) {
-        for (unsigned looks = 0; one->finished != news;)
-            idle(looks++);
+void htx_pool_publish(htx_pool *pool)
+{
+    /* The exception to rule 7, to spare a fence. A worker that is just falling asleep can miss
+     * this, and is then woken by the next news. */
+    atomic_store_explicit(&pool->news, current_news(pool), memory_order_release);
+    wake_workers(pool);
+}
+
+static void gather_results(htx_pool *pool, htx_unit *unit)
+{
+    const member *latest = pool->members;
+    for (member *one = pool->members; one < pool->members + pool->size; one++) {
         unit->stats.pixels += one->unit->stats.pixels;
         one->unit->stats.pixels = 0;
         if (is_later(&one->last_pixel, &latest->last_pixel))
@@ -264,84 +352,73 @@ void htx_team_finish(htx_team *team, htx_unit *unit)
     if (latest->last_pixel.row != NO_ROW) {
         unit->leftovers = latest->leftovers;
         if (latest->last_pixel.unread)
-            htx_ref_read_leftovers(unit, &latest->last_pixel.site);
+            unit->backend->read_leftovers(unit, &latest->last_pixel.site);
     }
     unit->changed = CHANGED_ALL; /* its scratch memory was lent */
 }
 
-htx_status htx_team_start(const htx_rdp *rdp, unsigned threads, const htx_backlog *backlog,
-                          htx_team **team)
+void htx_pool_finish(htx_pool *pool, htx_unit *unit)
 {
-    size_t size = sizeof(htx_team) + threads * sizeof(member);
-    htx_team *made = aligned_alloc(alignof(htx_team), size);
+    member *self = pool->members;
+    go_on_alone_after_fork(pool);
+    uint32_t news = current_news(pool) | CLOSED;
+    claim_rows(self, news); /* first, so that a worker that is through finds rows to ask for */
+    pool->news = news;
+    wake_workers(pool);
+    take_part(self, draw_range(self));
+
+    pool->gate &= ~(uint32_t)OPEN;
+    for (patience left = {0}; pool->gate != 0;)
+        idle(self, &left);
+    gather_results(pool, unit);
+}
+
+static htx_status add_member(htx_pool *pool, const htx_rdp *rdp)
+{
+    member *one = &pool->members[pool->made++];
+    bool caller = one == pool->members;
+    one->pool = pool;
+    one->asker = NOBODY;
+    one->unit = htx_new_unit(rdp, caller ? rdp->unit->scratch : NULL);
+    if (!one->unit)
+        return HTX_ERR_NO_MEMORY;
+    one->unit->shares_images = true;
+    htx_status status = htx_event_create(&one->alarm);
+    return status != HTX_OK || caller ? status : htx_thread_start(work, one, &one->thread);
+}
+
+htx_status htx_pool_start(const htx_rdp *rdp, unsigned threads, const htx_queue *queue,
+                          htx_pool **pool)
+{
+    size_t size = sizeof(htx_pool) + threads * sizeof(member);
+    htx_pool *made = allocate_aligned(alignof(htx_pool), size);
     if (!made)
         return HTX_ERR_NO_MEMORY;
     memset(made, 0, size);
-    made->mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    made->wake = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-    made->backlog = backlog;
-    made->backend = rdp->backend;
+    made->queue = queue;
     made->size = threads;
+    made->start = htx_new_unit(rdp, rdp->unit->scratch);
 
-    for (; made->started < threads; made->started++) {
-        member *next = &made->members[made->started];
-        next->team = made;
-        next->unit = htx_new_unit(rdp, made->started ? NULL : rdp->unit->scratch);
-        if (next->unit)
-            next->unit->shares_images = true;
-        if (!next->unit ||
-            (made->started && pthread_create(&next->thread, NULL, work, next) != 0)) {
-            htx_status status = next->unit ? HTX_ERR_THREAD : HTX_ERR_NO_MEMORY;
-            htx_team_stop(made);
-            return status;
-        }
+    htx_status status = made->start ? HTX_OK : HTX_ERR_NO_MEMORY;
+    while (status == HTX_OK && made->made < threads)
+        status = add_member(made, rdp);
+    if (status == HTX_OK)
+        *pool = made;
+    else
+        htx_pool_stop(made);
+    return status;
+}
+
+void htx_pool_stop(htx_pool *pool)
+{
+    pool->news = STOP;
+    wake_workers(pool);
+    for (unsigned i = 0; i < pool->made; i++)
+        htx_thread_join(pool->members[i].thread);
+    for (unsigned i = 0; i < pool->made; i++) {
+        htx_event_destroy(pool->members[i].alarm);
+        free_aligned(pool->members[i].unit);
     }
-    *team = made;
-    return HTX_OK;
+    free_aligned(pool->start);
+    free_aligned(pool);
 }
-
-void htx_team_stop(htx_team *team)
-{
-    team->stopping = true;
-    wake_sleepers(team);
-    for (unsigned i = 1; i < team->started; i++)
-        (void)pthread_join(team->members[i].thread, NULL);
-    for (unsigned i = 0; i < team->size; i++)
-        free(team->members[i].unit);
-    (void)pthread_cond_destroy(&team->wake);
-    (void)pthread_mutex_destroy(&team->mutex);
-    free(team);
-}
-
-#else
-
-/* No team can be started, so the rest is never called. */
-
-htx_status htx_team_start(const htx_rdp *rdp, unsigned threads, const htx_backlog *backlog,
-                          htx_team **team)
-{
-    (void)rdp, (void)threads, (void)backlog, (void)team;
-    return HTX_ERR_THREAD;
-}
-
-void htx_team_stop(htx_team *team)
-{
-    (void)team;
-}
-
-void htx_team_begin(htx_team *team, const htx_unit *unit, htx_rows rows)
-{
-    (void)team, (void)unit, (void)rows;
-}
-
-void htx_team_publish(htx_team *team)
-{
-    (void)team;
-}
-
-void htx_team_finish(htx_team *team, htx_unit *unit)
-{
-    (void)team, (void)unit;
-}
-
-#endif

@@ -1,23 +1,24 @@
-/* The threads that draw a backlog. See team.c. */
+/* The threads that draw a queue. All of these are for the calling thread. */
 #ifndef HTX_RDP_THREADS_POOL_H
 #define HTX_RDP_THREADS_POOL_H
 
 #include "lib/rdp/threads/queue.h"
 
-typedef struct htx_team htx_team;
+typedef struct htx_pool htx_pool;
 
-/* The calling thread counts as one. HTX_ERR_THREAD in a build without threads. */
-htx_status htx_team_start(const htx_rdp *rdp, unsigned threads, const htx_backlog *backlog,
-                          htx_team **team);
-void htx_team_stop(htx_team *team);
+/* The calling thread counts as one, and there are at least two. */
+htx_status htx_pool_start(const htx_rdp *rdp, unsigned threads, const htx_queue *queue,
+                          htx_pool **pool);
+void htx_pool_stop(htx_pool *pool);
 
-/* With an empty backlog: gives each thread this unit's registers and TMEM, and some of the rows. */
-void htx_team_begin(htx_team *team, const htx_unit *unit, htx_rows rows);
+/* With an empty queue, which will start from this unit's registers and TMEM. Its primitives are
+ * expected in `rows`, and none may be below them. */
+void htx_pool_begin(htx_pool *pool, const htx_unit *unit, htx_rows rows);
 
-/* Lets the other threads go as far as the backlog now does. */
-void htx_team_publish(htx_team *team);
+/* Lets the other threads go as far as the queue now does. */
+void htx_pool_publish(htx_pool *pool);
 
-/* Draws until all of the backlog is done, and leaves the unit as if it had drawn it. */
-void htx_team_finish(htx_team *team, htx_unit *unit);
+/* Draws until all of the queue is done, and leaves the unit as if it had drawn it. */
+void htx_pool_finish(htx_pool *pool, htx_unit *unit);
 
 #endif

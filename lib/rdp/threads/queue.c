@@ -1,4 +1,5 @@
 #include "lib/rdp/threads/queue.h"
+#include "lib/base/thread.h"
 #include "lib/rdp/outline.h"
 
 enum {
@@ -6,91 +7,83 @@ enum {
     /* Both sides ask for lines early, as they come from another core. */
     WORDS_AHEAD = 256,
     ENTRIES_AHEAD = 16,
-    TMEM_FOLLOWS = HTX_OP_SYNC_LOAD, /* no setting has this opcode */
-    TMEM_WORDS = TMEM_HALFWORDS / 2,
-    MOST_ROWS = 1024
+    /* A setting of the queue's own, in an opcode that no other has. Its first word holds the part
+     * of TMEM, and its second the texels' place among the queue's words. */
+    SET_TEXELS = HTX_OP_SYNC_LOAD
 };
 
-void htx_backlog_clear(htx_backlog *backlog)
+void htx_queue_clear(htx_queue *queue)
 {
-    backlog->count = backlog->settings_end = 0;
-    backlog->commands_start = BACKLOG_WORDS;
+    queue->count = queue->settings_end = 0;
+    queue->commands_start = QUEUE_WORDS;
+    memset(queue->recent_texels, 0, sizeof queue->recent_texels);
 }
 
-static uint32_t *room_for_settings(htx_backlog *backlog, uint32_t length)
+static bool has_room(const htx_queue *queue, uint32_t length)
 {
-    uint32_t start = backlog->settings_end;
-    if (backlog->commands_start - start < length)
-        return NULL;
-    backlog->settings_end += length;
-    prefetch_to_write(&backlog->words[(start + WORDS_AHEAD) % BACKLOG_WORDS]);
-    return backlog->words + start;
+    return queue->commands_start - queue->settings_end >= length;
 }
 
-bool htx_backlog_add_setting(htx_backlog *backlog, const uint32_t *words)
+bool htx_queue_add_setting(htx_queue *queue, const uint32_t *words)
 {
-    uint32_t *room = room_for_settings(backlog, 2);
-    if (room)
-        memcpy(room, words, 2 * sizeof *words);
-    return room;
-}
-
-bool htx_backlog_add_tmem(htx_backlog *backlog, const htx_unit *unit)
-{
-    uint32_t *room = room_for_settings(backlog, 2 + TMEM_WORDS);
-    if (!room)
+    if (!has_room(queue, 2))
         return false;
-    room[0] = TMEM_FOLLOWS << 24;
-    memcpy(room + 2, unit->tmem, TMEM_WORDS * sizeof *room);
+    prefetch_to_write(&queue->words[(queue->settings_end + WORDS_AHEAD) % QUEUE_WORDS]);
+    memcpy(queue->words + queue->settings_end, words, 2 * sizeof *words);
+    queue->settings_end += 2;
     return true;
 }
 
-bool htx_backlog_add_primitive(htx_backlog *backlog, const uint32_t *words, htx_rows rows,
-                               uint32_t primitives, uint32_t work)
+/* Lists load the same texture again and again. One copy then serves, and stays in every cache. */
+bool htx_queue_add_texels(htx_queue *queue, const htx_unit *unit, htx_tmem_words part,
+                          uint32_t source)
+{
+    const uint16_t *texels = unit->tmem + part.first * 4;
+    uint32_t length = part.count * 2U;
+    uint16_t *place = &queue->recent_texels[source * 0x9E3779B1U >> (32 - RECENT_TEXELS_LOG2)];
+    if (!*place || *place + length > QUEUE_WORDS ||
+        memcmp(queue->words + *place, texels, length * sizeof *queue->words) != 0) {
+        if (!has_room(queue, length))
+            return false;
+        queue->commands_start -= length;
+        *place = (uint16_t)queue->commands_start;
+        memcpy(queue->words + *place, texels, length * sizeof *queue->words);
+    }
+    const uint32_t setting[2] = {SET_TEXELS << 24 | (uint32_t)part.first << 12 | part.count,
+                                 *place};
+    return htx_queue_add_setting(queue, setting);
+}
+
+bool htx_queue_add_primitive(htx_queue *queue, const uint32_t *words, htx_rows rows,
+                             uint32_t primitives, uint32_t work)
 {
     uint32_t length = command_length(words[0]);
-    if (backlog->count == BACKLOG_ENTRIES ||
-        backlog->commands_start - backlog->settings_end < length)
+    if (queue->count == QUEUE_ENTRIES || !has_room(queue, length))
         return false;
-    uint32_t start = backlog->commands_start -= length;
+    uint32_t start = queue->commands_start -= length;
     /* In pieces, as a copy of unknown length is slow to start. Only a fill rectangle is shorter. */
-    memcpy(backlog->words + start, words, 2 * sizeof *words);
+    memcpy(queue->words + start, words, 2 * sizeof *words);
     for (uint32_t i = 0; i + 4 <= length; i += 4) {
-        prefetch_to_write(&backlog->words[(start + i - WORDS_AHEAD) % BACKLOG_WORDS]);
-        memcpy(backlog->words + start + i, words + i, 4 * sizeof *words);
+        prefetch_to_write(&queue->words[(start + i - WORDS_AHEAD) % QUEUE_WORDS]);
+        memcpy(queue->words + start + i, words + i, 4 * sizeof *words);
     }
-    prefetch_to_write(&backlog->entries[(backlog->count + 2 * ENTRIES_AHEAD) % BACKLOG_ENTRIES]);
-    backlog->entries[backlog->count++] =
-        (htx_entry){rows, (uint16_t)backlog->settings_end, (uint16_t)start, primitives,
+    prefetch_to_write(&queue->entries[(queue->count + 2 * ENTRIES_AHEAD) % QUEUE_ENTRIES]);
+    queue->entries[queue->count++] =
+        (htx_entry){rows, (uint16_t)queue->settings_end, (uint16_t)start, primitives,
                     work / (uint32_t)(rows.end - rows.top)};
     return true;
 }
 
-static void run_settings(const uint32_t *words, const uint32_t *end, const htx_backend_ops *backend,
-                         htx_unit *unit)
+static void run_setting(const htx_queue *queue, const uint32_t *words, htx_unit *unit)
 {
-    for (; words < end; words += 2) {
-        if (opcode_of(words) != HTX_OP_SET_SCISSOR)
-            end_run(unit);
-        switch (opcode_of(words)) {
-        case HTX_OP_LOAD_TLUT:
-        case HTX_OP_LOAD_BLOCK:
-        case HTX_OP_LOAD_TILE: {
-            htx_load load = {.source = &unit->memory};
-            htx_set_up_load(&unit->state, words, &load);
-            backend->load(unit, &load);
-            break;
-        }
-        case HTX_OP_SET_TILE: decode_tile(&unit->state, words); break;
-        case HTX_OP_SET_TILE_SIZE: decode_tile_size(&unit->state, words); break;
-        case TMEM_FOLLOWS:
-            memcpy(unit->tmem, words + 2, TMEM_WORDS * sizeof *words);
-            unit->changed |= CHANGED_TMEM;
-            words += TMEM_WORDS;
-            break;
-        default: htx_set_register(unit, words); break;
-        }
+    if (opcode_of(words) != SET_TEXELS) {
+        htx_set_register(unit, words);
+        return;
     }
+    end_run(unit);
+    htx_tmem_words part = {(uint16_t)field(words[0], 12, 12), (uint16_t)field(words[0], 0, 12)};
+    memcpy(unit->tmem + part.first * 4, queue->words + words[1], part.count * sizeof(uint64_t));
+    unit->changed |= CHANGED_TMEM;
 }
 
 static bool meet(htx_rows a, htx_rows b)
@@ -98,28 +91,28 @@ static bool meet(htx_rows a, htx_rows b)
     return max32(a.top, b.top) < min32(a.end, b.end);
 }
 
-static void prefetch_entry(const htx_backlog *backlog, const htx_entry *entry, htx_rows rows)
+static void prefetch_entry(const htx_queue *queue, const htx_entry *entry, htx_rows rows)
 {
-    __builtin_prefetch(&backlog->words[entry->settings_end]);
-    for (uint32_t at = entry->command; meet(entry->rows, rows) && at < entry[-1].command;
+    __builtin_prefetch(&queue->words[entry->settings_end]);
+    for (uint32_t at = 0; meet(entry->rows, rows) && at < HTX_LONGEST_COMMAND + WORDS_PER_LINE;
          at += WORDS_PER_LINE)
-        __builtin_prefetch(&backlog->words[at]);
+        __builtin_prefetch(&queue->words[(entry->command + at) % QUEUE_WORDS]);
 }
 
-void htx_backlog_run(const htx_backlog *backlog, uint32_t index, uint32_t count, htx_rows rows,
-                     const htx_backend_ops *backend, htx_unit *unit)
+void htx_queue_run(const htx_queue *queue, uint32_t index, uint32_t count, htx_rows rows,
+                   htx_unit *unit)
 {
-    const htx_entry *entry = &backlog->entries[index];
+    const htx_entry *entry = &queue->entries[index];
     if (index + 3 * ENTRIES_AHEAD < count)
         __builtin_prefetch(entry + 3 * ENTRIES_AHEAD);
     if (index + ENTRIES_AHEAD < count)
-        prefetch_entry(backlog, entry + ENTRIES_AHEAD, rows);
-    run_settings(backlog->words + (index ? entry[-1].settings_end : 0),
-                 backlog->words + entry->settings_end, backend, unit);
+        prefetch_entry(queue, entry + ENTRIES_AHEAD, rows);
+    for (uint32_t at = index ? entry[-1].settings_end : 0; at < entry->settings_end; at += 2)
+        run_setting(queue, queue->words + at, unit);
     if (!meet(entry->rows, rows))
         return;
 
-    const uint32_t *words = backlog->words + entry->command;
+    const uint32_t *words = queue->words + entry->command;
     htx_primitive *primitive = next_primitive(unit);
     unit->state.primitives = entry->primitives;
     set_up_outline(&unit->state, words, primitive);
@@ -129,15 +122,14 @@ void htx_backlog_run(const htx_backlog *backlog, uint32_t index, uint32_t count,
     htx_add_primitive(unit, primitive);
 }
 
-uint32_t htx_backlog_halve(const htx_backlog *backlog, uint32_t first, uint32_t end, htx_rows rows,
-                           uint32_t least)
+uint32_t htx_queue_halve(const htx_queue *queue, uint32_t first, uint32_t end, htx_rows rows,
+                         uint32_t least)
 {
     /* How much more work each row has than the one above. */
-    int64_t rise[MOST_ROWS + 1];
+    int64_t rise[TALLEST_IMAGE + 1];
     memset(rise + rows.top, 0, (rows.end - rows.top + 1U) * sizeof *rise);
     int64_t total = 0;
-    for (const htx_entry *entry = backlog->entries + first; entry < backlog->entries + end;
-         entry++) {
+    for (const htx_entry *entry = queue->entries + first; entry < queue->entries + end; entry++) {
         int32_t top = clamp32(entry->rows.top, rows.top, rows.end);
         int32_t bottom = clamp32(entry->rows.end, rows.top, rows.end);
         rise[top] += entry->work_per_row;

@@ -1,9 +1,19 @@
+/* A look inside a context, for the tests of threads. */
 #ifndef TESTS_UNIT_RDP_SHARING_H
 #define TESTS_UNIT_RDP_SHARING_H
 
 #include <halftexel/halftexel.h>
 
-/* Whether the context started threads and is not now handing them work. */
-bool has_idle_threads(const htx_context *context);
+/* Gives a context that has one thread this many, however few processors there are. */
+htx_status give_threads(htx_context *context, unsigned threads);
+
+/* The same, but each thread gives up its processor whenever it draws, so that they interleave. */
+htx_status give_slow_threads(htx_context *context, unsigned threads);
+
+/* How often a slow thread other than the caller's has drawn since it was given. */
+unsigned draws_by_slow_workers(void);
+
+/* Whether it has left primitives to its threads, and not yet waited for them. */
+bool is_sharing(const htx_context *context);
 
 #endif

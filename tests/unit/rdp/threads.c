@@ -1,27 +1,10 @@
 /* Threads give the same bits, whatever one scanline does to another. */
-#include "tests/support/core.h"
-#include "tests/unit/rdp/sharing.h"
+#include "tests/unit/rdp/sharing_cases.h"
 
+#if HTX_THREADS
 #include <halftexel/s2dex.h>
 #include <pthread.h>
 #include <zlib.h>
-
-enum { WIDTH = 128, HEIGHT = 144, COLOR = 0, DEPTH = 0xA000, OTHER = 0x14000, TEXELS = 0x1F000 };
-
-/* Enough blended work that threads are drawing when it ends, and soon again after each stop. */
-static builder begin_busy_case(void)
-{
-    builder b = begin_case();
-    draw_to(&b, HTX_16BIT, COLOR, WIDTH, HEIGHT);
-    put(&b, HTX_OP_SET_DEPTH_IMAGE, 0, DEPTH);
-    put(&b, HTX_OP_SET_OTHER_MODES, PLAIN_MODES, OVER | FORCE | READ);
-    put(&b, HTX_OP_SET_PRIM_COLOR, 0, 0xF0E0D080);
-    combine(&b, (formula)TIMES(TEXEL0, PRIM), (formula)JUST(PRIM));
-    load_32_by_32(&b, TEXELS, 32);
-    for (int i = 0; i < 16; i++)
-        texture_rectangle(&b, WIDTH, HEIGHT);
-    return b;
-}
 
 static void assert_same_on_1_to_8_threads(const builder *b)
 {
@@ -29,7 +12,7 @@ static void assert_same_on_1_to_8_threads(const builder *b)
     gen_stage(b->made, reference);
     htx_status status = gen_draw(b->made, reference);
     for (unsigned threads = 1; threads <= 8; threads++) {
-        htx_context *context = new_context((htx_desc){.threads = threads});
+        htx_context *context = new_shared_context(threads);
         gen_stage(b->made, context);
         cr_assert_eq(gen_draw(b->made, context), status);
         assert_alike(reference, context);
@@ -151,6 +134,7 @@ Test(threads, depth_drawn_over_what_was_loaded_before_it_was_in_use)
 Test(threads, work_in_one_threads_rows_is_handed_over)
 {
     builder b = begin_busy_case();
+    size_t busy_words = b.made->count;
     for (uint32_t i = 0; i < 150; i++) {
         put(&b, HTX_OP_SET_PRIM_COLOR, 0, 0x01030507 * i | 0x40);
         load_32_by_32(&b, TEXELS + 8 * i, 32);
@@ -159,6 +143,22 @@ Test(threads, work_in_one_threads_rows_is_handed_over)
     combine(&b, (formula)JUST(COMBINED), (formula)JUST(COMBINED));
     texture_rectangle(&b, 8, 8);
     assert_same_on_1_to_8_threads(&b);
+
+    /* All of it is in the caller's share, so a worker can only have drawn by a hand-over. */
+    htx_context *contexts[2] = {new_context((htx_desc){0}), new_context((htx_desc){0})};
+    ASSERT_OK(give_slow_threads(contexts[1], 2));
+    for (size_t i = 0; i < 2; i++) {
+        gen_stage(b.made, contexts[i]);
+        ASSERT_OK(htx_submit(contexts[i], b.made->words, busy_words));
+        htx_finish(contexts[i]);
+    }
+    unsigned before = draws_by_slow_workers();
+    for (size_t i = 0; i < 2; i++)
+        ASSERT_OK(htx_submit(contexts[i], b.made->words + busy_words, b.made->count - busy_words));
+    assert_alike(contexts[0], contexts[1]);
+    cr_assert_gt(draws_by_slow_workers(), before);
+    htx_destroy(contexts[0]);
+    htx_destroy(contexts[1]);
 }
 
 Test(threads, more_threads_than_scanlines)
@@ -170,7 +170,7 @@ Test(threads, more_threads_than_scanlines)
     assert_same_on_1_to_8_threads(&b);
 }
 
-/* The host's part: more commands than the backlog holds, and its own reads and writes between. */
+/* The host's part: more commands than the queue holds, and its own reads and writes between. */
 static uint32_t use_as_a_host(htx_context *context, const gen_case *busy)
 {
     static const uint32_t small[4] = {HTX_OP_TEXTURE_RECTANGLE << 24 | 8 << 12 | 4 * 34, 4 * 14, 0,
@@ -195,18 +195,18 @@ Test(threads, the_hosts_reads_and_writes_wait_their_turn)
 {
     builder b = begin_busy_case();
     htx_context *alone = new_context((htx_desc){0});
-    htx_context *shared = new_context((htx_desc){.threads = 3});
+    htx_context *shared = new_shared_context(3);
     cr_assert_eq(use_as_a_host(shared, b.made), use_as_a_host(alone, b.made));
     assert_alike(alone, shared);
 
     /* Without this, the tests here could pass with no thread ever drawing. */
     ASSERT_OK(htx_submit(shared, b.made->words, b.made->count));
-    cr_assert_not(has_idle_threads(shared));
+    cr_assert(is_sharing(shared));
     htx_destroy(alone);
     htx_destroy(shared);
 }
 
-/* More loads than the backlog holds, from one buffer that is changed after each. */
+/* More loads than the queue holds, from one buffer that is changed after each. */
 static void load_from_the_host(htx_context *context, const gen_case *busy)
 {
     static const uint32_t whole_image[4] = {
@@ -227,10 +227,37 @@ Test(threads, textures_in_the_hosts_memory_need_not_outlive_the_call)
 {
     builder b = begin_busy_case();
     htx_context *alone = new_context((htx_desc){0});
-    htx_context *shared = new_context((htx_desc){.threads = 2});
+    htx_context *shared = new_shared_context(2);
     load_from_the_host(alone, b.made);
     load_from_the_host(shared, b.made);
-    cr_assert_not(has_idle_threads(shared));
+    cr_assert(is_sharing(shared));
+    assert_alike(alone, shared);
+    htx_destroy(alone);
+    htx_destroy(shared);
+}
+
+/* One buffer in RDRAM, refilled behind the library's back as soon as each load is submitted. */
+static void reuse_a_buffer(htx_context *context, const gen_case *made, size_t busy_words)
+{
+    gen_stage(made, context);
+    ASSERT_OK(htx_submit(context, made->words, busy_words));
+    for (uint32_t i = 0; i < 40; i++) {
+        memcpy((uint8_t *)htx_get_desc(context)->rdram + TEXELS, made->memory + i / 2, 2048);
+        ASSERT_OK(htx_submit(context, made->words + busy_words, made->count - busy_words));
+    }
+}
+
+Test(threads, a_texture_may_change_once_its_load_is_submitted)
+{
+    builder b = begin_busy_case();
+    size_t busy_words = b.made->count;
+    load_32_by_32(&b, TEXELS, 32);
+    texture_rectangle(&b, WIDTH, HEIGHT);
+    htx_context *alone = new_context((htx_desc){0});
+    htx_context *shared = new_shared_context(2);
+    reuse_a_buffer(alone, b.made, busy_words);
+    reuse_a_buffer(shared, b.made, busy_words);
+    cr_assert(is_sharing(shared));
     assert_alike(alone, shared);
     htx_destroy(alone);
     htx_destroy(shared);
@@ -264,7 +291,7 @@ Test(threads, eight_contexts_on_eight_threads_give_what_one_does)
     draw_cases(&alone);
     worker workers[8];
     for (unsigned i = 0; i < COUNT_OF(workers); i++) {
-        workers[i] = (worker){.context = new_context((htx_desc){.threads = 1 + i % 2})};
+        workers[i] = (worker){.context = new_shared_context(1 + i % 4)};
         cr_assert_eq(pthread_create(&workers[i].thread, NULL, draw_cases, &workers[i]), 0);
     }
     for (unsigned i = 0; i < COUNT_OF(workers); i++) {
@@ -275,3 +302,4 @@ Test(threads, eight_contexts_on_eight_threads_give_what_one_does)
     }
     htx_destroy(alone.context);
 }
+#endif

@@ -1,6 +1,6 @@
 /* The perspective divider's ROM: 2^20 / (64 + i), rounded, for i from 0 to 64. */
-#ifndef HTX_REF_RDP_RECIPROCAL_H
-#define HTX_REF_RDP_RECIPROCAL_H
+#ifndef HTX_RDP_RECIPROCAL_H
+#define HTX_RDP_RECIPROCAL_H
 
 /* The chip has entry 6 rounded the wrong way. */
 #define RECIPROCAL(i) (((1 << 21) / (64 + (i)) + 1) / 2 - ((i) == 6))
