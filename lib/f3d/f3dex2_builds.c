@@ -38,7 +38,8 @@ enum {
     AS_2_06 = F3D_COARSE_SLOPES,
     AS_2_05 = AS_2_06 | F3D_LOSES_SHORT_CUTS,
     AS_2_04 = AS_2_05 | F3D_FAN_FROM_FIRST | F3D_NEGATIVE_DEPTH | F3D_FLAT_TEXGEN,
-    NON = F3D_NO_NEAR_PLANE
+    NON = F3D_NO_NEAR_PLANE,
+    REJ = F3D_REJECTS | F3D_NEGATIVE_DEPTH
 };
 
 #define BUILD(name, banner, output, ops, traits, text_size, text_sum, data_size, data_sum)         \
@@ -93,9 +94,9 @@ static const htx_f3d_build builds[] = {
           0x6C374DC81A62CE96, 0x420, 0xEDA959E868213281),
     BUILD("F3DZEX-2.08J-xbus", "F3DZEX      xbus 2.08J", XBUS, zelda_ops, F3D_POINT_LIGHTS, 0x1640,
           0xA5EF2131D4522789, 0x420, 0xE2FE8805927D6104),
-    BUILD("F3DEX2.Rej-2.08", "F3DEX.Rej   fifo 2.08 ", FIFO, plain_ops, F3D_REJECTS, 0x1190,
+    BUILD("F3DEX2.Rej-2.08", "F3DEX.Rej   fifo 2.08 ", FIFO, plain_ops, REJ, 0x1190,
           0x0D8C4B420694CD9C, 0x410, 0x004043BB131A7955),
-    BUILD("F3DEX2.Rej-2.08-xbus", "F3DEX.Rej   xbus 2.08 ", XBUS, plain_ops, F3D_REJECTS, 0x11A0,
+    BUILD("F3DEX2.Rej-2.08-xbus", "F3DEX.Rej   xbus 2.08 ", XBUS, plain_ops, REJ, 0x11A0,
           0xEF15F00F5FCE75E4, 0x410, 0x1AC516C8EE950446),
 };
 
