@@ -3,6 +3,7 @@
 #include "lib/rsp/control.h"
 
 #include "lib/base/bits.h"
+#include "lib/base/hints.h"
 
 enum { UNIT = 8 }; /* all transfers are of whole doublewords */
 enum { RDRAM_UNITS = HTX_ADDRESS_MASK & ~(UNIT - 1), LOCAL_UNITS = RSP_MEMORY_BYTES - UNIT };
@@ -25,25 +26,34 @@ static void announce(htx_rsp *rsp, uint32_t address, uint32_t size, bool writing
         announce(rsp, 0, end & HTX_ADDRESS_MASK, writing);
 }
 
-static uint64_t read_rdram(const htx_memory *memory, uint32_t address)
+/* Between a number and its bytes in RDRAM, either way. */
+INLINE uint64_t in_layout(const htx_memory *memory, uint64_t unit)
 {
+    if (!RSP_REVERSED)
+        return unit;
+    return memory->swizzle ? unit << 32 | unit >> 32 : __builtin_bswap64(unit);
+}
+
+INLINE uint64_t read_rdram(const htx_memory *memory, uint32_t address)
+{
+    uint64_t unit = 0;
     address &= HTX_ADDRESS_MASK;
-    if (address + UNIT > memory->size)
-        return (uint64_t)memory_read32(memory, address) << 32 | memory_read32(memory, address + 4);
-    uint64_t unit;
-    memcpy(&unit, memory->rdram + address, UNIT);
-    return !RSP_REVERSED     ? unit
-           : memory->swizzle ? unit << 32 | unit >> 32
-                             : __builtin_bswap64(unit);
+    if (USUALLY(address + UNIT <= memory->size))
+        memcpy(&unit, memory->rdram + address, UNIT);
+    return in_layout(memory, unit);
 }
 
 /* As for a write by the CPU, both hidden bits of a halfword follow its lowest bit. */
-static void write_rdram(const htx_memory *memory, uint32_t address, uint64_t unit)
+INLINE void write_rdram(const htx_memory *memory, uint32_t address, uint64_t unit)
 {
-    for (uint32_t i = 0; i < UNIT; i += 2) {
-        uint32_t halfword = (uint16_t)(unit >> (48 - 8 * i));
-        memory_write16(memory, address + i, halfword, (halfword & 1) * 3);
-    }
+    address &= HTX_ADDRESS_MASK;
+    if (RARELY(address + UNIT > memory->size))
+        return;
+    const uint8_t hidden[UNIT / 2] = {(unit >> 48 & 1) * 3, (unit >> 32 & 1) * 3,
+                                      (unit >> 16 & 1) * 3, (unit & 1) * 3};
+    unit = in_layout(memory, unit);
+    memcpy(memory->rdram + address, &unit, UNIT);
+    memcpy(memory->hidden + address / 2, hidden, sizeof hidden);
 }
 
 static uint8_t *dmem_unit(htx_rsp *rsp, uint32_t address)
@@ -51,7 +61,7 @@ static uint8_t *dmem_unit(htx_rsp *rsp, uint32_t address)
     return rsp->dmem + rsp_place(address & LOCAL_UNITS, UNIT, RSP_MEMORY_BYTES);
 }
 
-static uint64_t read_local(htx_rsp *rsp, uint32_t bank, uint32_t address)
+INLINE uint64_t read_local(htx_rsp *rsp, uint32_t bank, uint32_t address)
 {
     const uint32_t *words = rsp->imem + (address & LOCAL_UNITS) / 4;
     if (bank == SP_IMEM)
@@ -69,7 +79,7 @@ static void write_instruction(htx_rsp *rsp, uint32_t index, uint32_t word)
     }
 }
 
-static void write_local(htx_rsp *rsp, uint32_t bank, uint32_t address, uint64_t unit)
+INLINE void write_local(htx_rsp *rsp, uint32_t bank, uint32_t address, uint64_t unit)
 {
     if (bank == SP_IMEM) {
         write_instruction(rsp, (address & LOCAL_UNITS) / 4, (uint32_t)(unit >> 32));

@@ -21,8 +21,8 @@ typedef enum htx_rsp_result {
 typedef void htx_rsp_engine(htx_rsp *rsp);
 
 typedef struct htx_rsp_host {
-    const htx_memory *memory;
-    htx_rsp_engine *engine; /* NULL for the plain one */
+    const htx_memory *memory; /* of whole doublewords */
+    htx_rsp_engine *engine;   /* NULL for the plain one */
     void *user;
     /* The next RDP words: an even number, which may end within a command. False stops the task. */
     bool (*send)(void *user, const uint32_t *words, size_t count);

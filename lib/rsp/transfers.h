@@ -3,8 +3,9 @@
 #ifndef HTX_RSP_TRANSFERS_H
 #define HTX_RSP_TRANSFERS_H
 
+#include "lib/base/bits.h"
+#include "lib/base/hints.h"
 #include "lib/rsp/decode.h"
-#include "lib/rsp/fixed.h"
 #include "simd/isa/octet.h"
 
 INLINE uint8_t *vector_bytes(htx_rsp *rsp, size_t offset)

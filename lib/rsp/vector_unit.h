@@ -4,7 +4,7 @@
 #ifndef HTX_RSP_VECTOR_UNIT_H
 #define HTX_RSP_VECTOR_UNIT_H
 
-#include "lib/rsp/fixed.h"
+#include "lib/base/hints.h"
 #include "lib/rsp/machine.h"
 #include "simd/isa/octet.h"
 

@@ -3,6 +3,8 @@
 #ifndef HTX_SIMD_ISA_OCTET_H
 #define HTX_SIMD_ISA_OCTET_H
 
+#include "lib/base/hints.h"
+
 #include <stdint.h>
 #include <string.h>
 
@@ -10,21 +12,19 @@ typedef uint16_t octet __attribute__((vector_size(16)));
 typedef int16_t signed_octet __attribute__((vector_size(16)));
 typedef uint8_t octet_bytes __attribute__((vector_size(8)));
 
-#define OCTET_INLINE static inline __attribute__((always_inline))
-
 /* OCTET_OPERATION(name, SSE2 intrinsic, NEON expression, a lane's value), on operands a and b. */
-#if defined(__SSE2__) && !defined(HTX_ISA_GENERIC)
+#if defined(__SSE2__)
 #include <immintrin.h>
 #define OCTET_OPERATION(name, sse2, neon, plain)                                                   \
-    OCTET_INLINE octet name(octet a, octet b)                                                      \
+    INLINE octet name(octet a, octet b)                                                            \
     {                                                                                              \
         return (octet)sse2((__m128i)a, (__m128i)b);                                                \
     }
 #define OCTET_SSE2 1
-#elif defined(__AARCH64EL__) && !defined(HTX_ISA_GENERIC)
+#elif defined(__AARCH64EL__)
 #include <arm_neon.h>
 #define OCTET_OPERATION(name, sse2, neon, plain)                                                   \
-    OCTET_INLINE octet name(octet first, octet second)                                             \
+    INLINE octet name(octet first, octet second)                                                   \
     {                                                                                              \
         int16x8_t a = (int16x8_t)first;                                                            \
         int16x8_t b = (int16x8_t)second;                                                           \
@@ -37,7 +37,7 @@ typedef uint8_t octet_bytes __attribute__((vector_size(8)));
         (type)vmull_high_##sign##16((type)a, (type)b))
 #else
 #define OCTET_OPERATION(name, sse2, neon, plain)                                                   \
-    OCTET_INLINE octet name(octet first, octet second)                                             \
+    INLINE octet name(octet first, octet second)                                                   \
     {                                                                                              \
         octet result = {0};                                                                        \
         for (int i = 0; i < 8; i++) {                                                              \
@@ -48,7 +48,7 @@ typedef uint8_t octet_bytes __attribute__((vector_size(8)));
         return result;                                                                             \
     }
 
-OCTET_INLINE int32_t within_lane(int32_t value)
+INLINE int32_t within_lane(int32_t value)
 {
     return value < INT16_MIN ? INT16_MIN : value > INT16_MAX ? INT16_MAX : value;
 }
@@ -63,32 +63,32 @@ OCTET_OPERATION(octet_sub_saturated, _mm_subs_epi16, vqsubq_s16(a, b), within_la
 OCTET_OPERATION(octet_minimum, _mm_min_epi16, vminq_s16(a, b), a < b ? a : b)
 OCTET_OPERATION(octet_maximum, _mm_max_epi16, vmaxq_s16(a, b), a > b ? a : b)
 
-OCTET_INLINE octet octet_load(const void *from)
+INLINE octet octet_load(const void *from)
 {
     octet value;
     memcpy(&value, from, sizeof value);
     return value;
 }
 
-OCTET_INLINE void octet_store(void *to, octet value)
+INLINE void octet_store(void *to, octet value)
 {
     memcpy(to, &value, sizeof value);
 }
 
 /* All ones in the negative lanes. */
-OCTET_INLINE octet octet_sign(octet value)
+INLINE octet octet_sign(octet value)
 {
     return (octet)((signed_octet)value >> 15);
 }
 
 /* `where` has all of a lane's bits set, or none. */
-OCTET_INLINE octet octet_pick(octet where, octet then, octet otherwise)
+INLINE octet octet_pick(octet where, octet then, octet otherwise)
 {
     return (where & then) | (~where & otherwise);
 }
 
 /* Signed 32-bit numbers, given as halves, clamped to 16 bits. */
-OCTET_INLINE octet octet_saturate(octet high, octet low)
+INLINE octet octet_saturate(octet high, octet low)
 {
 #ifdef OCTET_SSE2
     return (octet)_mm_packs_epi32(_mm_unpacklo_epi16((__m128i)low, (__m128i)high),
@@ -101,16 +101,13 @@ OCTET_INLINE octet octet_saturate(octet high, octet low)
 /* A lane of the order for octet_shuffle(): the numbers of the two bytes of lane `n`. */
 #define OCTET_FROM_LANE(n) ((n)*0x0202 + 0x0100)
 
-OCTET_INLINE octet octet_shuffle(const uint16_t lanes[8], const uint16_t order[8])
+INLINE octet octet_shuffle(const uint16_t lanes[8], const uint16_t order[8])
 {
 #if defined(OCTET_SSE2) && defined(__SSSE3__)
     return (octet)_mm_shuffle_epi8((__m128i)octet_load(lanes), (__m128i)octet_load(order));
 #elif defined(OCTET_NEON)
     return (octet)vqtbl1q_u8((uint8x16_t)octet_load(lanes), (uint8x16_t)octet_load(order));
 #else
-    /* Most orders that have the same ends are one lane for all. */
-    if (order[0] == order[7] && memcmp(order, order + 1, 7 * sizeof *order) == 0)
-        return (octet){0} + lanes[order[0] >> 9];
     return (octet){lanes[order[0] >> 9], lanes[order[1] >> 9], lanes[order[2] >> 9],
                    lanes[order[3] >> 9], lanes[order[4] >> 9], lanes[order[5] >> 9],
                    lanes[order[6] >> 9], lanes[order[7] >> 9]};
