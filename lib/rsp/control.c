@@ -8,14 +8,20 @@
 enum { UNIT = 8 }; /* all transfers are of whole doublewords */
 enum { RDRAM_UNITS = HTX_ADDRESS_MASK & ~(UNIT - 1), LOCAL_UNITS = RSP_MEMORY_BYTES - UNIT };
 
-/* As work, beside one for each two bytes moved. */
-enum { ROW_WORK = 32 };
+/* A transfer is work too, but it shows that the task is getting somewhere. */
+static void count_transfer(htx_rsp *rsp, uint32_t size)
+{
+    int32_t work = rsp->work_left + rsp->work_in_reserve - 32 - (int32_t)size / 2;
+    rsp->work_left = min32(work, RSP_STRETCH_MAX);
+    rsp->work_in_reserve = work - rsp->work_left;
+    rsp->polls = 0;
+}
 
 /* Tells the host, if the range touches the installed memory. A range may wrap. */
 static void announce(htx_rsp *rsp, uint32_t address, uint32_t size, bool writing)
 {
     const htx_rsp_host *host = &rsp->host;
-    rsp->work_left -= ROW_WORK + (int32_t)size / 2;
+    count_transfer(rsp, size);
     if (!host->access)
         return;
     uint32_t installed = host->memory->size;
@@ -123,7 +129,6 @@ static void transfer(htx_rsp *rsp, uint32_t length, bool writing)
     }
     rsp->last_dma = (rsp_dma){bank | (local & LOCAL_UNITS), rdram};
     rsp->last_length = skip << 20 | LOCAL_UNITS;
-    rsp->polls = 0;
 }
 
 static void feed_rdp(htx_rsp *rsp)
@@ -136,7 +141,7 @@ static void feed_rdp(htx_rsp *rsp)
         uint32_t from = rsp->dp.current;
         uint32_t size = (uint32_t)min32((int32_t)(rsp->dp.end - from), PIECE);
         if (xbus)
-            rsp->work_left -= ROW_WORK + (int32_t)size / 2;
+            count_transfer(rsp, size);
         else
             announce(rsp, from, size, false);
         for (uint32_t i = 0; i < size; i += UNIT) {
@@ -145,7 +150,6 @@ static void feed_rdp(htx_rsp *rsp)
             words[i / 4 + 1] = (uint32_t)unit;
         }
         rsp->dp.current += size;
-        rsp->polls = 0;
         if (!rsp->host.send(rsp->host.user, words, size / 4))
             rsp->result = HTX_RSP_STOPPED;
     }

@@ -12,8 +12,20 @@
 /* For the addresses of labels. */
 #pragma GCC diagnostic ignored "-Wpedantic"
 
+INLINE size_t element_of(const rsp_instruction *op)
+{
+    return (size_t)op->constant / RSP_VECTOR_BYTES;
+}
+
+/* The lane of the second operand's register that the element field names outright. */
+INLINE uint16_t named_lane(htx_rsp *rsp, const rsp_instruction *op)
+{
+    return *rsp_lane((void *)vector_bytes(rsp, op->t), (uint32_t)element_of(op));
+}
+
 /* The element field chooses each lane of the second operand: itself, or one of each two, of each
  * four, or of all eight. */
+#ifdef OCTET_SHUFFLES
 #define SHARED_BITS(element) ((element) < 2 ? 0 : (element) < 4 ? 1 : (element) < 8 ? 3 : 7)
 #define CHOSEN(element, place)                                                                     \
     OCTET_FROM_LANE(((place) & ~SHARED_BITS(element)) |                                            \
@@ -27,20 +39,30 @@ static const _Alignas(RSP_VECTOR_BYTES) uint16_t element_orders[16][RSP_LANES] =
     ORDER(0), ORDER(1), ORDER(2),  ORDER(3),  ORDER(4),  ORDER(5),  ORDER(6),  ORDER(7),
     ORDER(8), ORDER(9), ORDER(10), ORDER(11), ORDER(12), ORDER(13), ORDER(14), ORDER(15)};
 
-INLINE const uint16_t *element_order(const rsp_instruction *op)
-{
-    return (const void *)((const uint8_t *)element_orders + op->constant);
-}
-
-INLINE const uint16_t *second_lanes(htx_rsp *rsp, const rsp_instruction *op)
-{
-    return (const void *)vector_bytes(rsp, op->t);
-}
-
 INLINE octet second_operand(htx_rsp *rsp, const rsp_instruction *op)
 {
-    return octet_shuffle(second_lanes(rsp, op), element_order(op));
+    octet order = octet_load((const uint8_t *)element_orders + op->constant);
+    return octet_shuffle(octet_load(vector_bytes(rsp, op->t)), order);
 }
+#else
+INLINE octet second_operand(htx_rsp *rsp, const rsp_instruction *op)
+{
+    size_t element = element_of(op);
+    if (element >= 8)
+        return (octet){0} + named_lane(rsp, op);
+    octet whole = octet_load(vector_bytes(rsp, op->t));
+    if (element < 2)
+        return whole;
+    /* In either byte order, the first lane of a group is its most significant. */
+    if (element < 4) {
+        octet_words one = (octet_words)whole << (uint32_t)(element % 2 * 16) >> 16;
+        return (octet)(one | one << 16);
+    }
+    octet_doublewords one = (octet_doublewords)whole << element % 4 * 16 >> 48;
+    one |= one << 16;
+    return (octet)(one | one << 32);
+}
+#endif
 
 INLINE uint32_t address_of(const htx_rsp *rsp, const rsp_instruction *op)
 {
@@ -102,9 +124,7 @@ INLINE uint32_t address_of(const htx_rsp *rsp, const rsp_instruction *op)
 #define DIVISION(name)                                                                             \
     do_##name:                                                                                     \
     {                                                                                              \
-        size_t source =                                                                            \
-            rsp_place((size_t)op->constant / RSP_VECTOR_BYTES % RSP_LANES, 1, RSP_LANES);          \
-        uint16_t result = name(rsp, second_lanes(rsp, op)[source]);                                \
+        uint16_t result = name(rsp, named_lane(rsp, op));                                          \
         unit.low = second_operand(rsp, op);                                                        \
         insert(vector_bytes(rsp, op->d), op->s, &result, sizeof result);                           \
         GO_ON();                                                                                   \
@@ -156,9 +176,8 @@ do_jalr : {
 }
 
 do_vmov : {
-    const uint16_t *lane = second_lanes(rsp, op) + (element_order(op)[op->s / 2] >> 9);
     unit.low = second_operand(rsp, op);
-    insert(vector_bytes(rsp, op->d), op->s, lane, sizeof *lane);
+    blend(vector_bytes(rsp, op->d), op->s, sizeof(uint16_t), unit.low);
     GO_ON();
 }
 

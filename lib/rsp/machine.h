@@ -38,8 +38,10 @@ enum {
     RSP_LANES = 8,
     /* Writes to the zero register are sent here. */
     RSP_DISCARD = 32,
-    /* Work is counted in plain instructions. This is about four seconds of the console's time. */
-    RSP_WORK_MAX = 1 << 28,
+    /* Work is counted in plain instructions. A task may do about three seconds' worth of the
+     * console's, and an eighth of a second's between two transfers. */
+    RSP_WORK_MAX = 3 << 26,
+    RSP_STRETCH_MAX = 1 << 23,
     /* Looks at the signals or the semaphore, with no transfer between, that mean waiting. */
     RSP_POLLS_MAX = 1 << 16
 };
@@ -89,7 +91,8 @@ struct htx_rsp {
 
     htx_rsp_host host;
     htx_rsp_result result;
-    int32_t work_left;
+    int32_t work_left;       /* until the next transfer */
+    int32_t work_in_reserve; /* the rest of the task's */
     uint32_t polls;
 
     _Alignas(RSP_VECTOR_BYTES) uint8_t dmem[RSP_MEMORY_BYTES];

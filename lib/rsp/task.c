@@ -29,7 +29,7 @@ void htx_rsp_load_task(htx_rsp *rsp, const htx_rsp_host *host, const uint32_t ta
 {
     memset(rsp, 0, offsetof(htx_rsp, program));
     rsp->host = *host;
-    rsp->work_left = RSP_WORK_MAX;
+    rsp->work_in_reserve = RSP_WORK_MAX;
     rsp->status = SP_INTERRUPT_ON_BREAK;
     rsp->dp.status = DP_READY;
     rsp->dp.fifo = task_word(task, TASK_FIFO);

@@ -61,19 +61,17 @@ INLINE bool store_scalar(htx_rsp *rsp, const rsp_instruction *op, size_t size)
 INLINE octet repeated(const void *from, size_t size)
 {
     typedef uint8_t bytes __attribute__((vector_size(16)));
-    typedef uint32_t words __attribute__((vector_size(16)));
-    typedef uint64_t doublewords __attribute__((vector_size(16)));
     uint64_t value = 0;
     memcpy(low_bytes(&value, sizeof value, size), from, size);
     return size == 1   ? (octet)((bytes){0} + (uint8_t)value)
            : size == 2 ? (octet){0} + (uint16_t)value
-           : size == 4 ? (octet)((words){0} + (uint32_t)value)
-                       : (octet)((doublewords){0} + value);
+           : size == 4 ? (octet)((octet_words){0} + (uint32_t)value)
+                       : (octet)((octet_doublewords){0} + value);
 }
 
 /* Writes the whole register, because a processor is slow to load a vector of which it has just
- * stored a part. `place` is a multiple of `size`. */
-INLINE void insert(uint8_t *vector, size_t place, const void *from, size_t size)
+ * stored a part. */
+INLINE void blend(uint8_t *vector, size_t place, size_t size, octet value)
 {
 #define ONES_2 0xFF, 0xFF
     static const uint8_t windows[9][32] = {[1] = {[16] = 0xFF},
@@ -82,7 +80,13 @@ INLINE void insert(uint8_t *vector, size_t place, const void *from, size_t size)
                                            [8] = {[16] = ONES_2, ONES_2, ONES_2, ONES_2}};
 #undef ONES_2
     octet window = octet_load(&windows[size][16 - place]);
-    octet_store(vector, octet_pick(window, repeated(from, size), octet_load(vector)));
+    octet_store(vector, octet_pick(window, value, octet_load(vector)));
+}
+
+/* `place` is a multiple of `size`. */
+INLINE void insert(uint8_t *vector, size_t place, const void *from, size_t size)
+{
+    blend(vector, place, size, repeated(from, size));
 }
 
 INLINE bool load_part(htx_rsp *rsp, const rsp_instruction *op, size_t size)

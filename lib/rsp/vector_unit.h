@@ -428,12 +428,11 @@ LOGICAL(vnxor, ~(s ^ t))
 /* VCO, VCC or VCE as a number. */
 INLINE uint32_t read_flags(const htx_rsp *rsp, uint32_t index)
 {
-    typedef uint64_t doublewords __attribute__((vector_size(16)));
     octet lane_bits =
         RSP_REVERSED ? (octet){128, 64, 32, 16, 8, 4, 2, 1} : (octet){1, 2, 4, 8, 16, 32, 64, 128};
     octet low = get(index == 0 ? &rsp->carry : index == 1 ? &rsp->compare : &rsp->extension);
     octet high = index > 1 ? (octet){0} : get(index == 0 ? &rsp->not_equal : &rsp->clip);
-    doublewords halves = (doublewords)((low & lane_bits) | (high & lane_bits << 8));
+    octet_doublewords halves = (octet_doublewords)((low & lane_bits) | (high & lane_bits << 8));
     /* The product's top 16 bits are the sum of the four lanes. */
     return (uint32_t)((int64_t)((halves[0] | halves[1]) * 0x0001000100010001) >> 48);
 }

@@ -1,5 +1,6 @@
 /* Eight 16-bit lanes, whatever the width of the processor's vectors, with the operations that C's
- * operators lack. Each has a plain form, so this serves any processor in either byte order. */
+ * operators lack. All but the shuffle have a plain form, so this serves any processor in either
+ * byte order. */
 #ifndef HTX_SIMD_ISA_OCTET_H
 #define HTX_SIMD_ISA_OCTET_H
 
@@ -10,6 +11,8 @@
 
 typedef uint16_t octet __attribute__((vector_size(16)));
 typedef int16_t signed_octet __attribute__((vector_size(16)));
+typedef uint32_t octet_words __attribute__((vector_size(16)));
+typedef uint64_t octet_doublewords __attribute__((vector_size(16)));
 typedef uint8_t octet_bytes __attribute__((vector_size(8)));
 
 /* OCTET_OPERATION(name, SSE2 intrinsic, NEON expression, a lane's value), on operands a and b. */
@@ -98,20 +101,20 @@ INLINE octet octet_saturate(octet high, octet low)
 #endif
 }
 
+#if defined(__SSSE3__) || defined(OCTET_NEON)
+#define OCTET_SHUFFLES 1
+
 /* A lane of the order for octet_shuffle(): the numbers of the two bytes of lane `n`. */
 #define OCTET_FROM_LANE(n) ((n)*0x0202 + 0x0100)
 
-INLINE octet octet_shuffle(const uint16_t lanes[8], const uint16_t order[8])
+INLINE octet octet_shuffle(octet value, octet order)
 {
-#if defined(OCTET_SSE2) && defined(__SSSE3__)
-    return (octet)_mm_shuffle_epi8((__m128i)octet_load(lanes), (__m128i)octet_load(order));
-#elif defined(OCTET_NEON)
-    return (octet)vqtbl1q_u8((uint8x16_t)octet_load(lanes), (uint8x16_t)octet_load(order));
+#ifdef OCTET_NEON
+    return (octet)vqtbl1q_u8((uint8x16_t)value, (uint8x16_t)order);
 #else
-    return (octet){lanes[order[0] >> 9], lanes[order[1] >> 9], lanes[order[2] >> 9],
-                   lanes[order[3] >> 9], lanes[order[4] >> 9], lanes[order[5] >> 9],
-                   lanes[order[6] >> 9], lanes[order[7] >> 9]};
+    return (octet)_mm_shuffle_epi8((__m128i)value, (__m128i)order);
 #endif
 }
+#endif
 
 #endif

@@ -41,6 +41,7 @@ static void run(machine *self, htx_rsp_engine *engine, const uint8_t *data, size
     memcpy(rsp->vectors, rsp->dmem, sizeof rsp->vectors);
     memcpy(rsp->scalars + 1, rsp->dmem, 31 * sizeof *rsp->scalars);
     rsp->work_left = WORK;
+    rsp->work_in_reserve = 0;
     REQUIRE(htx_rsp_run(rsp) != HTX_RSP_RUNNING);
     REQUIRE(rsp->scalars[0] == 0);
 }

@@ -159,8 +159,18 @@ Test(rsp_tasks, the_host_can_stop_it)
 static htx_rsp_result result_of(unsigned variant, const uint32_t *words, size_t count)
 {
     htx_rsp *rsp = load_program(new_rig(variant), words, count);
-    rsp->work_left = RSP_WORK_MAX / 64; /* to keep the test short */
+    rsp->work_in_reserve = RSP_STRETCH_MAX; /* to keep the test short */
     return htx_rsp_run(rsp);
+}
+
+Test(rsp_tasks, transfers_keep_a_long_task_going)
+{
+    /* Twice a stretch's worth of instructions, in four parts. */
+    htx_rsp *rsp =
+        run_program(new_rig(1), WORDS(LUI(2, RSP_STRETCH_MAX / 4 >> 16), BNE(2, 0, -1),
+                                      ADDI(2, 2, -1), MTC0(0, SP_READ_LENGTH), ANDI(4, 3, 3),
+                                      ADDI(4, 4, -3), BNE(4, 0, -7), ADDI(3, 3, 1)));
+    cr_assert_eq(rsp->scalars[3], 4);
 }
 
 Test(rsp_tasks, waiting_for_the_cpu_is_told_from_never_ending)
