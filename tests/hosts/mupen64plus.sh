@@ -1,9 +1,10 @@
 #!/bin/sh
-# Runs mupen64plus with the plugin on mupen64plus_rom.s, and checks every pixel of its screenshots.
+# Runs mupen64plus with the plugin on mupen64plus_rom.s, and checks every pixel that it shows.
 set -eu
 source=$(cd "$(dirname "$0")" && pwd)/mupen64plus_rom.s
 plugin=$PWD/.libs/mupen64plus-video-halftexel.so
 halftexel=$PWD/halftexel
+front_end=$PWD/front-end
 PATH=$PATH:/usr/games
 
 skip() {
@@ -39,7 +40,9 @@ mips-linux-gnu-as -EB -o rom.o "$source"
 mips-linux-gnu-ld -EB -Ttext 0xA0200000 -e 0xA0200000 -o rom.elf rom.o
 mips-linux-gnu-objcopy -O binary -j .text rom.elf rom.z64
 
-# play RSP [OPTION...]: leaves a screenshot in shots/, and the messages in log.
+# play RSP [OPTION...]: leaves screenshots in shots/, and the messages in log. The core counts
+# tasks, of which the ROM has three in a field.
+shots=10
 play() {
     rsp=$(rsp_plugin "$1")
     shift
@@ -47,7 +50,7 @@ play() {
     mkdir shots config
     timeout 60 mupen64plus --configdir config --gfx "$plugin" --rsp "$rsp" --audio dummy \
         --input dummy --set 'Core[GbCameraVideoCaptureBackend1]=dummy' --nospeedlimit \
-        --sshotdir shots --testshots 7 "$@" rom.z64 >log 2>&1 || fail "mupen64plus stalled or failed"
+        --sshotdir shots --testshots "$shots" --nosaveoptions "$@" rom.z64 >log 2>&1 || fail "mupen64plus stalled or failed"
 }
 
 # expect NAME UPPER LOWER: the picture, given the colours that the task leaves.
@@ -60,6 +63,8 @@ expect() {
         -fill '#3E3EF8' -draw 'rectangle 200,100 299,100' \
         -fill "$2" -draw 'rectangle 400,160 431,167' \
         -fill "$3" -draw 'rectangle 400,168 431,175' \
+        -fill '#00F8F8' -draw 'rectangle 450,160 481,175' \
+        -fill '#F8F8F8' -draw 'rectangle 500,160 531,175' \
         -sample '640x480!' "$1.png"
 }
 
@@ -67,16 +72,18 @@ same() {
     compare -metric AE "$1" "$2" null: 2>differences || fail "$3: $(cat differences) pixels differ"
 }
 
-# replay RSP CAPTURE PICTURE
+# replay CAPTURE PICTURE: checks the last frame, and counts them all in $frames.
 replay() {
-    play "$1" --set "Video-Halftexel[Capture]=$2"
-    "$halftexel" render "$2" --vi -o replay.png
-    convert replay.png -sample '640x480!' replay.png
-    same "$3" replay.png "the capture $2"
+    rm -rf frames
+    mkdir frames
+    "$halftexel" render "$1" --vi -o frames/%04d.png 2>>log || fail "$1 does not play"
+    frames=$(find frames -type f | wc -l)
+    convert "$(find frames -type f | sort | tail -n 1)" -sample '640x480!' replay.png
+    same "$2" replay.png "the capture $1"
 }
 
-advice_count() {
-    grep -c 'choose a low-level RSP plugin' log || true
+setting() {
+    echo "Video-Halftexel[$1]=$2"
 }
 
 expect low '#F800F8' '#F800F8'
@@ -84,7 +91,17 @@ expect high '#00F800' '#F8F800'
 
 play z64
 same low.png shots/*.png "low-level RSP"
-[ "$(advice_count)" = 0 ] || fail "advice to a user who needs none"
+
+# Mesa gives its latest version unless it is told not to.
+for context in compatibility core es gl2; do
+    version=3.3COMPAT
+    [ $context != gl2 ] || version=2.1
+    [ $context != core ] || version=3.3
+    MESA_GL_VERSION_OVERRIDE=$version MESA_GLES_VERSION_OVERRIDE=2.0 LIBGL_ALWAYS_SOFTWARE=1 \
+        timeout 60 "$front_end" $context rom.z64 "$plugin" "$(rsp_plugin hle)" >window.ppm 2>log ||
+        fail "pause, resize and unpause in a $context context"
+    same high.png window.ppm "the window, in a $context context"
+done
 
 # This driver has no OpenGL, so no window can be opened.
 export SDL_VIDEODRIVER=dummy
@@ -92,30 +109,53 @@ export SDL_VIDEODRIVER=dummy
 play hle
 grep -q 'Running without a window' log || fail "no word of the missing window"
 same high.png shots/*.png "HLE RSP"
-[ "$(advice_count)" = 1 ] || fail "the advice on other microcode must come once"
 
-play z64 --set 'Video-Halftexel[Backend]=ref' --set 'Video-Halftexel[Threads]=3' \
-    --set 'Video-Halftexel[Window]=False' --set 'Core[DisableExtraMem]=True'
+play z64 --set "$(setting Backend ref)" --set "$(setting Threads 3)" \
+    --set "$(setting Window False)" --set 'Core[DisableExtraMem]=True'
 same low.png shots/*.png "the reference"
 grep -q 'back end ref, threads 3' log || fail "the settings were not taken"
 
-replay z64 game.rdp low.png
-replay hle game.rdp.GZ high.png
+play z64 --set "$(setting Capture game.rdp)"
+replay game.rdp low.png
+play hle --set "$(setting Capture game.rdp.GZ)"
+replay game.rdp.GZ high.png
 gzip -t <game.rdp.GZ
 
 cp game.rdp kept.rdp
-play hle --set 'Video-Halftexel[Capture]=game.rdp'
+play hle --set "$(setting Capture game.rdp)"
 cmp game.rdp kept.rdp || fail "a capture was replaced"
 grep -q 'Not recording to game.rdp' log || fail "no word of the existing capture"
 
-(
-    trap '' XFSZ
-    ulimit -f 128
-    play hle --set 'Video-Halftexel[Capture]=large.rdp'
-)
-same high.png shots/*.png "after a failed capture"
-grep -q 'Gave up recording to large.rdp' log || fail "no word of the failed capture"
-[ ! -e large.rdp ] || fail "half a capture was left"
+shots=30
+play hle --set "$(setting Capture one.rdp)" --set "$(setting CaptureStart 5)" \
+    --set "$(setting CaptureFields 1)"
+replay one.rdp high.png
+[ "$frames" = 1 ] || fail "$frames fields were recorded for 1"
+! grep -qE 'SECSSECS|SCESSCES' one.rdp || fail "the capture holds memory that no frame reads"
 
-play hle --set 'Video-Halftexel[Backend]=mmx'
+shots=10,25,40
+play hle --set "$(setting Capture shot.rdp.gz)" --set "$(setting CaptureOnScreenshot True)" \
+    --set "$(setting CaptureFields 2)"
+for number in 1 2; do
+    replay shot-$number.rdp.gz high.png
+    [ "$frames" = 2 ] || fail "$frames fields were recorded for 2"
+done
+
+# The disk fills soon after the first frames.
+shots=600
+for name in full.rdp full.rdp.gz; do
+    play hle --set "$(setting Capture "start-$name")" --set "$(setting CaptureFields 8)"
+    (
+        trap '' XFSZ
+        ulimit -f $(($(wc -c <"start-$name") / 512 + 8))
+        play hle --set "$(setting Capture $name)"
+    )
+    kept=$(sed -n "s/.*Gave up recording to $name.*keeps the first \([0-9]*\) fields/\1/p" log)
+    [ -n "$kept" ] || fail "no word of the failed capture"
+    same high.png shots/*.png "after a failed capture"
+    replay $name high.png
+    [ "$frames" -ge "$kept" ] && [ "$kept" -ge 8 ] || fail "$frames of $kept fields were kept"
+done
+
+play hle --set "$(setting Backend mmx)"
 grep -q 'Cannot start with Backend = "mmx"' log || fail "a bad setting was not refused"

@@ -1,15 +1,19 @@
-/* Recording a game to a file. Failures are reported, and do not stop the game. */
+/* Recording some of a game's fields to a file. Failures are reported, and do not stop the game. */
 #ifndef HTX_MUPEN64PLUS_CAPTURE_H
 #define HTX_MUPEN64PLUS_CAPTURE_H
 
+#include "core.h"
+
 #include <halftexel/halftexel.h>
 
-/* An empty path records nothing. */
-void capture_start(htx_context *context, const char *path);
+/* When a game starts. Fails only on a bad setting, or for want of memory. */
+bool capture_open(htx_context *context, const capture_settings *chosen);
+void capture_close(void);
 
-/* Ends the recording if its file has failed. */
-void capture_check(void);
+/* The user has taken one, which may be the sign to start or stop. */
+void capture_note_screenshot(void);
 
-void capture_stop(void);
+/* After each field has been shown. Recordings start and end here. */
+void capture_end_field(void);
 
 #endif

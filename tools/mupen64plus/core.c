@@ -1,10 +1,15 @@
 /* Loading and unloading the plugin. */
 #include "core.h"
 
-#include <dlfcn.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+
+#ifdef _WIN32
+#define dlsym GetProcAddress
+#else
+#include <dlfcn.h>
+#endif
 
 enum {
     PLUGIN_VERSION = 0x000100,
@@ -37,7 +42,7 @@ void say(m64p_msg_level level, const char *format, ...)
 /* `function` points to a function pointer, which ISO C cannot assign from dlsym(). */
 static bool find(m64p_dynlib_handle library, const char *name, void *function)
 {
-    void *address = dlsym(library, name);
+    __typeof__(dlsym(library, name)) address = dlsym(library, name);
     memcpy(function, &address, sizeof address);
     if (!address)
         say(M64MSG_ERROR, "The core has no %s()", name);
@@ -76,10 +81,16 @@ static bool declare_settings(void)
     core.ConfigSetDefaultInt(plugin.general, "ScreenWidth", 640, "Width of the window or screen");
     core.ConfigSetDefaultInt(plugin.general, "ScreenHeight", 480, "Height of the window or screen");
     core.ConfigSetDefaultBool(plugin.general, "VerticalSync", false, "Wait for the monitor");
-    core.ConfigSetDefaultString(plugin.own, "Backend", "auto",
-                                "auto, ref, sse2, avx2, avx512 or neon; all give the same picture");
+    core.ConfigSetDefaultString(
+        plugin.own, "Backend", "auto",
+        "auto, ref, generic, sse2, avx2, avx512 or neon; all give the same picture");
     core.ConfigSetDefaultInt(plugin.own, "Threads", 1, "Threads that draw, from 1 to 64");
     core.ConfigSetDefaultString(plugin.own, "Capture", "", "If not empty, a new file to record to");
+    core.ConfigSetDefaultInt(plugin.own, "CaptureStart", 0, "The first field to record");
+    core.ConfigSetDefaultInt(plugin.own, "CaptureFields", 0, "How many to record; 0 for no limit");
+    core.ConfigSetDefaultBool(
+        plugin.own, "CaptureOnScreenshot", false,
+        "Start a numbered recording at each screenshot, and not at CaptureStart");
     core.ConfigSetDefaultBool(plugin.own, "Window", true,
                               "Show the picture, if there is a display");
     return true;
@@ -89,7 +100,10 @@ settings read_settings(void)
 {
     return (settings){
         .backend = core.ConfigGetParamString(plugin.own, "Backend"),
-        .capture = core.ConfigGetParamString(plugin.own, "Capture"),
+        .capture = {.name = core.ConfigGetParamString(plugin.own, "Capture"),
+                    .start = core.ConfigGetParamInt(plugin.own, "CaptureStart"),
+                    .fields = core.ConfigGetParamInt(plugin.own, "CaptureFields"),
+                    .on_screenshot = core.ConfigGetParamBool(plugin.own, "CaptureOnScreenshot")},
         .threads = core.ConfigGetParamInt(plugin.own, "Threads"),
         .window = core.ConfigGetParamBool(plugin.own, "Window"),
         .fullscreen = core.ConfigGetParamBool(plugin.general, "Fullscreen"),

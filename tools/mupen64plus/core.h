@@ -5,6 +5,7 @@
 #define M64P_PLUGIN_PROTOTYPES 1
 #include <mupen64plus/m64p_common.h>
 #include <mupen64plus/m64p_config.h>
+#include <mupen64plus/m64p_frontend.h>
 #include <mupen64plus/m64p_plugin.h>
 #include <mupen64plus/m64p_types.h>
 #include <mupen64plus/m64p_vidext.h>
@@ -19,12 +20,14 @@
     X(ConfigGetParamBool)                                                                          \
     X(ConfigGetParamInt)                                                                           \
     X(ConfigGetParamString)                                                                        \
+    X(CoreDoCommand)                                                                               \
     X(VidExt_Init)                                                                                 \
     X(VidExt_Quit)                                                                                 \
     X(VidExt_SetVideoMode)                                                                         \
     X(VidExt_ResizeWindow)                                                                         \
     X(VidExt_SetCaption)                                                                           \
     X(VidExt_ToggleFullScreen)                                                                     \
+    X(VidExt_GL_GetProcAddress)                                                                    \
     X(VidExt_GL_SetAttribute)                                                                      \
     X(VidExt_GL_SwapBuffers)
 
@@ -35,9 +38,16 @@ typedef struct core_functions {
 
 extern core_functions core;
 
+typedef struct capture_settings {
+    const char *name;  /* empty for no recording */
+    int start, fields; /* 0 fields: until it is stopped */
+    bool on_screenshot;
+} capture_settings;
+
 /* The strings are the core's, and last until a setting changes. */
 typedef struct settings {
-    const char *backend, *capture;
+    const char *backend;
+    capture_settings capture;
     int threads;
     bool window, fullscreen, vertical_sync;
     int width, height;

@@ -3,7 +3,8 @@
 #include "watch.h"
 #include "window.h"
 
-#include <halftexel/s2dex.h>
+#include <halftexel/inspect.h>
+#include <halftexel/task.h>
 #include <halftexel/video.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,9 @@ enum {
     MI_INTR_DP = 1 << 5,
     SP_STATUS_HALT = 1 << 0,
     DPC_STATUS_XBUS = 1 << 0,
+    DPC_STATUS_CLOCK_RUNS = 1 << 3,
+    DPC_STATUS_PIPE_BUSY = 1 << 5,
+    DPC_STATUS_READY = 1 << 7,
     DPC_ADDRESS_MASK = 0xFFFFF8,
     DMEM_SIZE = 4096,
     DMEM_OS_TASK = 0xFC0
@@ -27,7 +31,8 @@ static struct {
     uint32_t reported; /* a bit for each htx_status */
 } game;
 
-static picture screen;
+static _Alignas(64) uint8_t screen_pixels[HTX_PICTURE_HEIGHT_MAX * HTX_PICTURE_WIDTH * 4];
+static picture screen = {screen_pixels, HTX_PICTURE_WIDTH, 0};
 
 static void note_full_sync(void *user)
 {
@@ -46,18 +51,17 @@ static void report(htx_status status)
     if (status == HTX_OK || game.reported >> status & 1)
         return;
     game.reported |= 1U << status;
-    if (status == HTX_OTHER_UCODE)
-        say(M64MSG_ERROR, "This game uses graphics microcode other than S2DEX. To see all of it, "
-                          "choose a low-level RSP plugin, such as mupen64plus-rsp-z64 (--rsp)");
-    else
-        say(M64MSG_WARNING, "%s", htx_message(game.context));
+    say(M64MSG_WARNING, "%s", htx_message(game.context));
 }
 
-static void interrupt_if_synced(void)
+/* The RDP has taken every command. Its pipeline stays busy until a full sync. */
+static void end_commands(void)
 {
+    *machine.DPC_STATUS_REG |= DPC_STATUS_READY | DPC_STATUS_CLOCK_RUNS | DPC_STATUS_PIPE_BUSY;
     if (!game.synced)
         return;
     game.synced = false;
+    *machine.DPC_STATUS_REG &= ~(unsigned)(DPC_STATUS_CLOCK_RUNS | DPC_STATUS_PIPE_BUSY);
     watch_end_drawing(game.watch);
     *machine.MI_INTR_REG |= MI_INTR_DP;
     machine.CheckInterrupts();
@@ -101,17 +105,17 @@ EXPORT int CALL RomOpen(void)
 {
     settings chosen = read_settings();
     screen.height = 0;
-    if (!start_drawing(&chosen) || !window_open(&chosen)) {
+    if (!start_drawing(&chosen) || !window_open(&chosen) ||
+        !capture_open(game.context, &chosen.capture)) {
         RomClosed();
         return false;
     }
-    capture_start(game.context, chosen.capture);
     return true;
 }
 
 EXPORT void CALL RomClosed(void)
 {
-    capture_stop();
+    capture_close();
     window_close();
     htx_destroy(game.context);
     free(game.watch);
@@ -140,16 +144,17 @@ static uint32_t submit_piece(uint32_t address, uint32_t size)
 /* The freeze bit is ignored: the core would not call again when it is cleared. */
 EXPORT void CALL ProcessRDPList(void)
 {
-    uint32_t end = *machine.DPC_END_REG & DPC_ADDRESS_MASK;
+    *machine.DPC_START_REG &= DPC_ADDRESS_MASK;
+    uint32_t end = *machine.DPC_END_REG &= DPC_ADDRESS_MASK;
     for (uint32_t at = *machine.DPC_CURRENT_REG & DPC_ADDRESS_MASK; at < end;)
         at += submit_piece(at, end - at);
-    *machine.DPC_START_REG = *machine.DPC_CURRENT_REG = *machine.DPC_END_REG;
+    *machine.DPC_CURRENT_REG = end;
 
     /* When the CPU sends a list, the core tells it at once that the RDP is done. Microcode sends
      * many small pieces, and threads may run on through those. */
     if (*machine.SP_STATUS_REG & SP_STATUS_HALT)
         htx_finish(game.context);
-    interrupt_if_synced();
+    end_commands();
 }
 
 EXPORT void CALL ProcessDList(void)
@@ -157,9 +162,7 @@ EXPORT void CALL ProcessDList(void)
     htx_status status = htx_run_task(game.context, (const void *)(machine.DMEM + DMEM_OS_TASK));
     htx_finish(game.context);
     report(status);
-    /* A task that was cut short never gets to its full sync, and the game would wait for ever. */
-    game.synced |= status != HTX_OK && status != HTX_ERR_LOCKUP;
-    interrupt_if_synced();
+    end_commands();
 }
 
 /* Only the anti-aliasing of 16-bit frames reads hidden bits. The range errs on the large side. */
@@ -178,25 +181,27 @@ static void refresh_frame(void)
 
 EXPORT void CALL UpdateScreen(void)
 {
-    const unsigned *registers[HTX_VI_REGISTER_COUNT] = {
+    const unsigned *registers[] = {
         machine.VI_STATUS_REG,  machine.VI_ORIGIN_REG,         machine.VI_WIDTH_REG,
         machine.VI_INTR_REG,    machine.VI_V_CURRENT_LINE_REG, machine.VI_TIMING_REG,
         machine.VI_V_SYNC_REG,  machine.VI_H_SYNC_REG,         machine.VI_LEAP_REG,
         machine.VI_H_START_REG, machine.VI_V_START_REG,        machine.VI_V_BURST_REG,
         machine.VI_X_SCALE_REG, machine.VI_Y_SCALE_REG};
-    for (unsigned i = 0; i < HTX_VI_REGISTER_COUNT; i++)
+    for (unsigned i = 0; i < sizeof registers / sizeof *registers; i++)
         htx_set_vi_register(game.context, i, *registers[i]);
 
     watch_end_drawing(game.watch);
     refresh_frame();
-    report(htx_scanout(game.context, screen.rows[0], sizeof screen.rows[0], sizeof screen.rows));
-    screen.height = htx_picture_height(game.context);
-    capture_check();
+    report(
+        htx_scanout(game.context, screen.pixels, 4 * (size_t)screen.width, sizeof screen_pixels));
+    screen.height = (int)htx_picture_height(game.context);
+    *machine.DPC_STATUS_REG |= DPC_STATUS_READY; /* which the core starts without */
 
     window_draw(&screen);
     if (on_picture)
         on_picture(true); /* the core takes its screenshots and adds its text */
     window_swap();
+    capture_end_field();
 }
 
 EXPORT void CALL SetRenderingCallback(void (*callback)(int))
@@ -208,6 +213,8 @@ EXPORT void CALL ReadScreen2(void *dest, int *width, int *height, int front)
 {
     (void)front;
     window_read(&screen, dest, width, height);
+    if (dest)
+        capture_note_screenshot();
 }
 
 /* The core insists on the rest. We draw in RDRAM itself and read the VI's registers at each field,

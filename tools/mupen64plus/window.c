@@ -1,17 +1,14 @@
-/* The core makes the window and its OpenGL context. This keeps to OpenGL 2.0's fixed functions,
- * which the core's on-screen display needs too, and sets all its state for each picture, since a
- * resize may bring a new context. */
+/* The core makes the window and its OpenGL context. */
 #include "window.h"
 
-#include <GL/gl.h>
 #include <string.h>
 
-enum { SIDE_MAX = 16384 };
+enum { SIDE_MAX = 16384, FIELDS_BEFORE_RESIZE = 10, FAST_FORWARD_PERCENT = 250 };
 
 static struct {
     bool open;
     int width, height;
-    uint32_t texture_height;
+    int fields_to_resize; /* 0 if the core knows the size */
 } window;
 
 static bool set_video_mode(const settings *chosen)
@@ -27,7 +24,10 @@ static bool set_video_mode(const settings *chosen)
         return false;
     }
     core.VidExt_SetCaption("Mupen64Plus: halftexel");
-    return true;
+    if (painter_start())
+        return true;
+    core.VidExt_Quit();
+    return false;
 }
 
 static bool set_size(int width, int height)
@@ -39,7 +39,6 @@ static bool set_size(int width, int height)
     }
     window.width = width;
     window.height = height;
-    window.texture_height = 0;
     return true;
 }
 
@@ -55,14 +54,12 @@ bool window_open(const settings *chosen)
 
 void window_close(void)
 {
-    if (window.open)
+    if (window.open) {
+        painter_stop();
         core.VidExt_Quit();
-    window.open = false;
+    }
+    memset(&window, 0, sizeof window);
 }
-
-typedef struct area {
-    int x, y, width, height;
-} area;
 
 /* The largest 4:3 that fits, in the middle. */
 static area picture_area(void)
@@ -72,43 +69,35 @@ static area picture_area(void)
     return (area){(window.width - width) / 2, (window.height - height) / 2, width, height};
 }
 
-static void upload(const uint8_t *pixels, uint32_t height)
+static int core_state(m64p_core_param which)
 {
-    if (window.texture_height != height) {
-        window.texture_height = height;
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, HTX_PICTURE_WIDTH, (GLsizei)height, 0, GL_RGBA,
-                     GL_UNSIGNED_BYTE, NULL);
-    }
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, HTX_PICTURE_WIDTH, (GLsizei)height, GL_RGBA,
-                    GL_UNSIGNED_BYTE, pixels);
+    int value = 0;
+    core.CoreDoCommand(M64CMD_CORE_STATE_QUERY, (int)which, &value);
+    return value;
+}
+
+/* A resize makes the core empty its on-screen display. If that held "Paused" or "Fast Forward", the
+ * core later removes it again and crashes. So we wait until the game has run normally for longer
+ * than a step of one frame takes. */
+static void resize_when_safe(void)
+{
+    if (core_state(M64CORE_EMU_STATE) == M64EMU_PAUSED ||
+        core_state(M64CORE_SPEED_FACTOR) == FAST_FORWARD_PERCENT)
+        window.fields_to_resize = FIELDS_BEFORE_RESIZE;
+    if (--window.fields_to_resize)
+        return;
+    painter_stop(); /* there may be a new context */
+    core.VidExt_ResizeWindow(window.width, window.height);
+    painter_start();
 }
 
 void window_draw(const picture *shown)
 {
     if (!window.open)
         return;
-    /* At a whole multiple of the picture's size it stays sharp. */
-    area to = picture_area();
-    bool whole = to.width % HTX_PICTURE_WIDTH == 0 && to.height % (int)shown->height == 0;
-    GLint filter = whole ? GL_NEAREST : GL_LINEAR;
-
-    upload(shown->rows[0], shown->height);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    glTexEnvi(GL_TEXTURE_ENV, GL_TEXTURE_ENV_MODE, GL_REPLACE);
-    glEnable(GL_TEXTURE_2D);
-
-    glClear(GL_COLOR_BUFFER_BIT);
-    glViewport(to.x, to.y, to.width, to.height);
-    glBegin(GL_TRIANGLE_STRIP);
-    for (int corner = 0; corner < 4; corner++) {
-        glTexCoord2i(corner % 2, corner / 2);
-        glVertex2i(corner % 2 * 2 - 1, 1 - corner / 2 * 2);
-    }
-    glEnd();
-    glViewport(0, 0, window.width, window.height); /* for the on-screen display */
+    if (window.fields_to_resize)
+        resize_when_safe();
+    painter_draw(shown, picture_area(), (area){0, 0, window.width, window.height});
 }
 
 void window_swap(void)
@@ -127,10 +116,11 @@ void window_read(const picture *shown, uint8_t *rgb, int *width, int *height)
     memset(rgb, 0, (size_t)3 * (size_t)window.width * (size_t)window.height);
     area to = picture_area();
     for (int y = 0; y < to.height && shown->height; y++) {
-        const uint8_t *row = shown->rows[y * (int)shown->height / to.height];
+        const uint8_t *row =
+            shown->pixels + (size_t)4 * (size_t)(y * shown->height / to.height * shown->width);
         uint8_t *out = rgb + 3 * ((to.y + to.height - 1 - y) * window.width + to.x);
         for (int x = 0; x < to.width; x++)
-            memcpy(out + 3 * x, row + 4 * (x * HTX_PICTURE_WIDTH / to.width), 3);
+            memcpy(out + 3 * x, row + 4 * (x * shown->width / to.width), 3);
     }
 }
 
@@ -142,8 +132,8 @@ EXPORT void CALL ChangeWindow(void)
 
 EXPORT void CALL ResizeVideoOutput(int width, int height)
 {
-    if (set_size(width, height) && window.open)
-        core.VidExt_ResizeWindow(width, height);
+    if ((width != window.width || height != window.height) && set_size(width, height))
+        window.fields_to_resize = FIELDS_BEFORE_RESIZE;
 }
 
 EXPORT void CALL MoveScreen(int x, int y)

@@ -4,13 +4,7 @@
 #define HTX_MUPEN64PLUS_WINDOW_H
 
 #include "core.h"
-
-#include <halftexel/video.h>
-
-typedef struct picture {
-    _Alignas(64) uint8_t rows[HTX_PICTURE_HEIGHT_MAX][4 * HTX_PICTURE_WIDTH];
-    uint32_t height; /* 0 before the first field */
-} picture;
+#include "painter.h"
 
 /* Fails only on a bad size. */
 bool window_open(const settings *chosen);
