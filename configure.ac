@@ -33,38 +33,69 @@ AC_DEFUN([HTX_TRY_FLAGS], [
   CFLAGS=$user_flags
   AC_SUBST([$1])])
 
-HTX_PART([simd], [the kernels for this processor's own vectors], [x86 or little-endian AArch64],
+AS_CASE([$host_os], [mingw*], [windows=yes])
+AM_CONDITIONAL([WINDOWS], [test "$windows" = yes])
+
+dnl tools/cmake/host.cmake makes the same choices, from here to the threads.
+HTX_PART([simd], [the kernels for this processor's own vectors],
+  [x86, little-endian ARM from ARMv7 on, or WebAssembly],
   [AS_CASE([$host_cpu],
-    [x86_64 | i?86], [simd=x86; AC_DEFINE([HTX_SIMD_X86], [1], [Build SSE2, AVX2 and AVX-512 kernels.])],
-    [aarch64], [simd=neon; AC_DEFINE([HTX_SIMD_NEON], [1], [Build NEON kernels.])],
+    [x86_64], [simd=x86],
+    [i?86], [simd=x86; HOST_FLAGS="-msse2 -mfpmath=sse"],
+    [aarch64 | arm64], [simd=neon],
+    [arm | armv7l | armv7a | armv7 | armv8l],
+      [AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
+#if __ARM_ARCH < 7 || __ARM_ARCH_PROFILE != 'A' || !defined(__ARM_FP)
+#error
+#endif
+       ]])], [simd=neon; HOST_FLAGS=-mfpu=neon], [found=no])],
+    [wasm32], [simd=wasm; HOST_FLAGS=-msimd128],
     [found=no])])
+AS_CASE([$simd],
+  [x86], [AC_DEFINE([HTX_SIMD_X86], [1], [Build SSE2, AVX2 and AVX-512 kernels.])],
+  [neon], [AC_DEFINE([HTX_SIMD_NEON], [1], [Build NEON kernels.])],
+  [wasm], [AC_DEFINE([HTX_SIMD_WASM], [1], [Build WebAssembly SIMD kernels.])])
 AM_CONDITIONAL([SIMD_X86], [test "$simd" = x86])
 AM_CONDITIONAL([SIMD_NEON], [test "$simd" = neon])
+AM_CONDITIONAL([SIMD_WASM], [test "$simd" = wasm])
 
 dnl Floats must round alike on every host, so nothing may hold them wider than they are.
 HTX_TRY_FLAGS([HOST_FLAGS], [-fexcess-precision=fast])
 HTX_TRY_FLAGS([HOST_FLAGS], [-ffp-contract=off])
-AS_CASE([$simd,$host_cpu], [x86,i?86], [HOST_FLAGS="$HOST_FLAGS -msse2 -mfpmath=sse"])
+AS_IF([test "$windows" = yes], [
+  dnl GCC spills AVX registers as if Windows aligned the stack for them.
+  HTX_TRY_FLAGS([HOST_FLAGS], [-Wa,-muse-unaligned-vector-move])
+  dnl It checks formats against Microsoft's old printf(), though MinGW's own is the one called.
+  HOST_FLAGS="$HOST_FLAGS -D__USE_MINGW_ANSI_STDIO=1 -Wno-format"])
+AC_DEFINE([HTX_BUILDING], [1], [Export the library's functions from a DLL.])
 
 KERNEL_FLAGS=-falign-functions=64
 dnl GCC otherwise rebuilds each vector constant from a scalar, inside the kernels' loops.
 HTX_TRY_FLAGS([KERNEL_FLAGS], [-mtune-ctrl=^inter_unit_moves_to_vec])
 
-HTX_PART([threads], [drawing on several threads], [POSIX threads],
-  [AC_CHECK_HEADER([pthread.h],
-    [AC_DEFINE([HTX_THREADS], [1], [Draw on POSIX threads when asked to.])
-     AC_SUBST([THREAD_FLAGS], [-pthread])],
-    [found=no])])
+dnl A WebAssembly module with threads loads only in pages that are served for it.
+AS_IF([test "$host_cpu" = wasm32], [: "${enable_threads=no}"])
+HTX_PART([threads], [drawing on several threads], [POSIX or Windows threads],
+  [AS_IF([test "$windows" != yes],
+    [AC_CHECK_HEADER([pthread.h], [AC_SUBST([THREAD_FLAGS], [-pthread])], [found=no])])])
+AS_IF([test $enable_threads = yes],
+  [AC_DEFINE([HTX_THREADS], [1], [Draw on several threads when asked to.])])
 
 HTX_PART([tools], [the command and the examples], [libspng and zlib],
   [PKG_CHECK_MODULES([TOOLS], [spng zlib], [], [found=no])])
 
 HTX_PART([plugin], [the mupen64plus video plugin],
-  [the tools, shared libraries, OpenGL and the mupen64plus headers],
-  [found=$enable_tools
-   test "$enable_shared" = yes || found=no
-   AC_CHECK_HEADER([mupen64plus/m64p_types.h], [], [found=no])
-   PKG_CHECK_MODULES([M64P], [gl zlib], [], [found=no])])
+  [shared libraries, zlib, and the headers of OpenGL and mupen64plus],
+  [test "$enable_shared" = yes || found=no
+   AC_CHECK_HEADERS([mupen64plus/m64p_types.h GL/glcorearb.h], [], [found=no])
+   PKG_CHECK_MODULES([M64P], [zlib], [], [found=no])])
+
+dnl Its test has a front end of its own.
+plugin_test=no
+AS_IF([test $enable_plugin,$enable_tools,$cross_compiling = yes,yes,no],
+  [PKG_CHECK_MODULES([EGL], [egl],
+    [AC_CHECK_LIB([:libmupen64plus.so.2], [CoreStartup], [plugin_test=yes])], [:])])
+AM_CONDITIONAL([PLUGIN_TEST], [test $plugin_test = yes])
 
 HTX_PART([tests], [the unit tests], [the tools and Criterion],
   [found=$enable_tools

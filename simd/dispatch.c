@@ -1,7 +1,7 @@
 #include "simd/dispatch.h"
 
 extern const htx_backend_ops htx_generic_backend, htx_sse2_backend, htx_avx2_backend,
-    htx_avx512_backend, htx_neon_backend;
+    htx_avx512_backend, htx_neon_backend, htx_wasm_backend;
 
 const htx_backend_ops *htx_simd_backend(htx_backend backend)
 {
@@ -17,6 +17,9 @@ const htx_backend_ops *htx_simd_backend(htx_backend backend)
 #elif HTX_SIMD_NEON
     if (backend == HTX_BACKEND_NEON)
         return &htx_neon_backend;
+#elif HTX_SIMD_WASM
+    if (backend == HTX_BACKEND_WASM)
+        return &htx_wasm_backend;
 #endif
     return backend == HTX_BACKEND_GENERIC ? &htx_generic_backend : NULL;
 }

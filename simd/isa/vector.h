@@ -122,6 +122,8 @@ INLINE vec lane_numbers(void)
 #include "simd/isa/sse2.h"
 #elif defined(HTX_ISA_NEON)
 #include "simd/isa/neon.h"
+#elif defined(HTX_ISA_WASM)
+#include "simd/isa/wasm.h"
 #endif
 #include "simd/isa/generic.h"
 

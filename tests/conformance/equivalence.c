@@ -21,7 +21,8 @@ static void name_the_case(int signal_number)
     do
         *--digit = (char)('0' + number % 10);
     while (number /= 10);
-    if (write(STDERR_FILENO, line, sizeof line - 1) > 0)
+    if (signal(signal_number, SIG_DFL) != SIG_ERR &&
+        write(STDERR_FILENO, line, sizeof line - 1) > 0)
         (void)raise(signal_number);
 }
 
@@ -58,8 +59,7 @@ int main(int argc, char **argv)
         default: (void)fputs(usage, stderr); return GEN_TROUBLE;
         }
     }
-    struct sigaction on_crash = {.sa_handler = name_the_case, .sa_flags = (int)SA_RESETHAND};
-    sigaction(SIGSEGV, &on_crash, NULL);
+    (void)signal(SIGSEGV, name_the_case);
 
     gen_verdict verdict = gen_compare(&options, &report);
     gen_print_report(&report, stdout);

@@ -109,6 +109,7 @@ export SDL_VIDEODRIVER=dummy
 play hle
 grep -q 'Running without a window' log || fail "no word of the missing window"
 same high.png shots/*.png "HLE RSP"
+grep -q 'tasks: [1-9][0-9]* at a high level, [1-9][0-9]* interpreted' log || fail "no count of tasks"
 
 play z64 --set "$(setting Backend ref)" --set "$(setting Threads 3)" \
     --set "$(setting Window False)" --set 'Core[DisableExtraMem]=True'

@@ -95,7 +95,7 @@ static void start(void)
     }
     say(M64MSG_INFO, "Recording to %s from field %ld", plan.path, (long)plan.field);
     htx_status status =
-        htx_start_recording(plan.context, &(htx_writer){write_bytes, recording.file});
+        htx_start_sparse_recording(plan.context, &(htx_writer){write_bytes, recording.file});
     if (status != HTX_OK) {
         note_fault(htx_status_text(status));
         stop();

@@ -113,8 +113,18 @@ EXPORT int CALL RomOpen(void)
     return true;
 }
 
+static void say_what_ran(void)
+{
+    htx_stats stats = htx_get_stats(game.context);
+    if (stats.hle_tasks || stats.interpreted_tasks)
+        say(M64MSG_INFO, "Graphics tasks: %lu at a high level, %lu interpreted",
+            (unsigned long)stats.hle_tasks, (unsigned long)stats.interpreted_tasks);
+}
+
 EXPORT void CALL RomClosed(void)
 {
+    if (game.context)
+        say_what_ran();
     capture_close();
     window_close();
     htx_destroy(game.context);

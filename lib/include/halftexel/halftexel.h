@@ -14,7 +14,9 @@
 #define HTX_VERSION_MINOR 2
 #define HTX_VERSION_PATCH 0
 
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(HTX_BUILDING) && defined(DLL_EXPORT)
+#define HTX_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define HTX_API __attribute__((visibility("default")))
 #else
 #define HTX_API
