@@ -37,7 +37,9 @@ include simd/simd.am
 include tools/common/common.am
 include tools/generator/generator.am
 include tools/examples/examples.am
+include tools/cmake/cmake.am
 include tools/mupen64plus/plugin.am
+include tools/web/web.am
 if TOOLS
 include tools/cli/cli.am
 endif

@@ -35,6 +35,7 @@ AC_DEFUN([HTX_TRY_FLAGS], [
 
 AS_CASE([$host_os], [mingw*], [windows=yes])
 AM_CONDITIONAL([WINDOWS], [test "$windows" = yes])
+AM_CONDITIONAL([WEB], [test "$host_os" = emscripten])
 
 dnl tools/cmake/host.cmake makes the same choices, from here to the threads.
 HTX_PART([simd], [the kernels for this processor's own vectors],
@@ -48,7 +49,7 @@ HTX_PART([simd], [the kernels for this processor's own vectors],
 #if __ARM_ARCH < 7 || __ARM_ARCH_PROFILE != 'A' || !defined(__ARM_FP)
 #error
 #endif
-       ]])], [simd=neon; HOST_FLAGS=-mfpu=neon], [found=no])],
+       ]])], [simd=neon; AC_SUBST([NEON_FLAGS], [-mfpu=neon])], [found=no])],
     [wasm32], [simd=wasm; HOST_FLAGS=-msimd128],
     [found=no])])
 AS_CASE([$simd],

@@ -177,17 +177,13 @@ char **list_folder(const char *path)
         return NULL;
 
     size_t count = 0;
-    size_t room = 64;
-    char **names = allocate(room * sizeof *names);
+    size_t capacity = 0;
+    char **names = NULL;
     do {
-        if (count + 1 == room) {
-            char **more = memcpy(allocate(2 * room * sizeof *names), names, count * sizeof *names);
-            free(names);
-            names = more;
-            room *= 2;
-        }
+        names = reserve(names, &capacity, count + 2, sizeof *names);
         names[count++] = format_text("%s", entry.cFileName);
     } while (FindNextFileA(search, &entry));
+    names[count] = NULL;
     FindClose(search);
     qsort(names, count, sizeof *names, compare_names);
     return names;
