@@ -1,7 +1,7 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for sched_getaffinity() */
 #include "lib/base/thread.h"
 
-#if HTX_THREADS
+#if HTX_THREADS && !defined(_WIN32)
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -123,7 +123,7 @@ uint64_t htx_microseconds(void)
     return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
 }
 
-#else
+#elif !HTX_THREADS
 
 /* Nothing can be made, so there is nothing for the rest to do. */
 
