@@ -1,5 +1,6 @@
 /* The host's access to RDRAM and to the pictures in it. */
 #include "lib/context.h"
+#include "lib/rdp/backend.h"
 
 static bool holds(const htx_memory *memory, uint32_t address, uint64_t size)
 {
@@ -20,8 +21,16 @@ void htx_cpu_wrote(htx_context *context, uint32_t address, uint32_t size)
     uint32_t end = holds(&memory, address, size) ? address + size : memory.size;
     htx_rdp_settle(&context->rdp, address, end - address);
 
-    /* Two words at a time, where there are two. */
-    uint32_t at = address | 1;
+    /* A byte without the rest of its halfword changes only its own bit: an even one clears it. */
+    if (address & 1 && size) {
+        uint8_t *hidden = memory.hidden + address / 2;
+        *hidden = (uint8_t)((*hidden & 2) | (memory_read8(&memory, address) & 1));
+    }
+    if (end & 1 && size)
+        memory.hidden[end / 2] &= 1;
+
+    /* Two words at a time, where there are two. `at` is each halfword's odd byte. */
+    uint32_t at = (address + 1) | 1;
     for (; at < end && (at % 8 != 1 || at + 7 > end); at += 2)
         memory.hidden[at >> 1] = (memory.rdram[at ^ memory.swizzle] & 1) * 3;
     for (; at + 7 <= end; at += 8) {
@@ -94,21 +103,15 @@ htx_image htx_drawn_image(const htx_context *context)
     return context->rdp.drawn.image;
 }
 
-/* Red in the top byte, down to an unused bottom one. */
-static inline uint32_t color_at(const htx_memory *memory, const htx_image *image, uint32_t address)
+static pixels_kind kind_of(const htx_image *image)
 {
-    uint32_t word = memory_read32(memory, address);
-    if (image->size == HTX_32BIT)
-        return word;
-    word <<= (address & 3) * 8;
-    if (image->size < HTX_16BIT || image->format != HTX_RGBA)
-        return (word >> 24) * 0x01010100;
-    uint32_t spread = (word & 0xF8000000) | (word >> 3 & 0xF80000) | (word >> 6 & 0xF800);
-    return spread | (spread >> 5 & 0x07070700);
+    if (image->size == HTX_16BIT)
+        return image->format == HTX_RGBA ? PIXELS_RGBA16 : PIXELS_GREY16;
+    return image->size == HTX_32BIT ? PIXELS_RGBA32 : PIXELS_GREY8;
 }
 
-htx_status htx_read_rgba8(htx_context *context, const htx_image *image, uint8_t *pixels,
-                          size_t stride)
+static htx_status read_image(htx_context *context, const htx_image *image, uint8_t *pixels,
+                             size_t stride, bool blue_first)
 {
     if (image->size > HTX_32BIT || image->width > 4096 || image->height > 4096 ||
         stride < (size_t)image->width * 4)
@@ -116,19 +119,26 @@ htx_status htx_read_rgba8(htx_context *context, const htx_image *image, uint8_t 
                         "cannot read a %ux%u image of size code %u into rows of %zu bytes",
                         image->width, image->height, image->size, stride);
     htx_rdp_finish(&context->rdp);
-
-    htx_memory memory = context->rdp.memory;
-    htx_image source = *image;
-    uint32_t step = source.size == HTX_4BIT ? 1 : 1U << (source.size - 1);
-    uint32_t address = source.address & -step;
-    for (size_t y = 0; y < source.height; y++) {
-        uint8_t *to = pixels + y * stride;
-        for (size_t x = 0; x < source.width; x++, address += step) {
-            uint32_t color = color_at(&memory, &source, address);
-            uint8_t bytes[4] = {(uint8_t)(color >> 24), (uint8_t)(color >> 16),
-                                (uint8_t)(color >> 8), 255};
-            memcpy(to + 4 * x, bytes, sizeof bytes);
-        }
-    }
+    htx_image_read read = {.memory = context->rdp.memory,
+                           .address = pixel_address(image, 0, 0),
+                           .width = image->width,
+                           .height = image->height,
+                           .kind = kind_of(image),
+                           .stride = stride,
+                           .blue_first = blue_first};
+    read.pixels = pixels;
+    context->rdp.backend->read_image(&read);
     return HTX_OK;
+}
+
+htx_status htx_read_rgba8(htx_context *context, const htx_image *image, uint8_t *pixels,
+                          size_t stride)
+{
+    return read_image(context, image, pixels, stride, false);
+}
+
+htx_status htx_read_bgra8(htx_context *context, const htx_image *image, uint8_t *pixels,
+                          size_t stride)
+{
+    return read_image(context, image, pixels, stride, true);
 }

@@ -3,10 +3,11 @@
 
 htx_status htx_set_vi_register(htx_context *context, unsigned index, uint32_t value)
 {
-    if (index >= HTX_VI_REGISTER_COUNT)
+    if (index > HTX_VI_STAGED_DATA)
         return htx_fail(&context->error, HTX_ERR_ARGUMENT, "VI register %u: the last is %d", index,
-                        HTX_VI_REGISTER_COUNT - 1);
-    context->vi.registers[index] = value;
+                        HTX_VI_STAGED_DATA);
+    if (index < HTX_VI_REGISTER_COUNT)
+        context->vi.registers[index] = value;
     return HTX_OK;
 }
 
@@ -35,7 +36,8 @@ static htx_extent shown_by(const htx_vi_field *video)
     return (htx_extent){start & ~7U, (end - (start & ~7U) + 7) & ~7U};
 }
 
-htx_status htx_scanout(htx_context *context, uint8_t *pixels, size_t stride, size_t size)
+static htx_status scan_out(htx_context *context, uint8_t *pixels, size_t stride, size_t size,
+                           bool blue_first)
 {
     const size_t row_size = (size_t)4 * HTX_PICTURE_WIDTH;
     uint32_t height = htx_picture_height(context);
@@ -47,10 +49,21 @@ htx_status htx_scanout(htx_context *context, uint8_t *pixels, size_t stride, siz
     htx_rdp_finish(&context->rdp);
     htx_vi_field video;
     bool lit = htx_vi_begin_field(&context->vi, &context->rdp.memory, pixels, stride, &video);
+    video.blue_first = blue_first;
     NOTIFY(context, on_scanout, context, lit ? shown_by(&video) : (htx_extent){0});
     if (lit)
         context->rdp.backend->scanout(&video);
     return HTX_OK;
+}
+
+htx_status htx_scanout(htx_context *context, uint8_t *pixels, size_t stride, size_t size)
+{
+    return scan_out(context, pixels, stride, size, false);
+}
+
+htx_status htx_scanout_bgra(htx_context *context, uint8_t *pixels, size_t stride, size_t size)
+{
+    return scan_out(context, pixels, stride, size, true);
 }
 
 void htx_video_archive(htx_context *context, htx_archive *archive, bool commit)
@@ -62,6 +75,7 @@ void htx_video_archive(htx_context *context, htx_archive *archive, bool commit)
     ARCHIVE(archive, vi.woven_height, 0, HTX_PICTURE_HEIGHT_MAX);
     ARCHIVE(archive, vi.odd_rows, 0, 1);
     ARCHIVE(archive, vi.current_bit, 0, 1);
+    ARCHIVE(archive, vi.first_line, 0, HTX_PICTURE_HEIGHT_MAX);
     if (commit)
         context->vi = vi;
 }

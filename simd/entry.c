@@ -46,4 +46,5 @@ const htx_backend_ops KERNEL(backend) = {.scratch_size = sizeof(workspace),
                                          .draw_run = draw_run,
                                          .can_share = KERNEL(can_share),
                                          .scanout = KERNEL(scanout),
+                                         .read_image = KERNEL(read_image),
                                          .geometry = &KERNEL(geometry)};

@@ -173,9 +173,8 @@ static void read_fields(htx_reader *reader, htx_record *record)
     case HTX_RECORD_VI_REGISTER:
         record->index = take_word(reader);
         record->value = take_word(reader);
-        if (record->index >= HTX_VI_REGISTER_COUNT)
-            refuse(reader, "VI register %u; the last is %u", record->index,
-                   HTX_VI_REGISTER_COUNT - 1);
+        if (record->index > HTX_VI_STAGED_DATA)
+            refuse(reader, "VI register %u; the last is %u", record->index, HTX_VI_STAGED_DATA);
         break;
     case HTX_RECORD_TASK:
         record->generation = (htx_generation)take_word(reader);

@@ -79,7 +79,7 @@ htx_status htx_write_record(const htx_writer *writer, const htx_record *record)
         return put_staging(writer, HTX_RECORD_STAGE_HIDDEN, 0, record, PIECE_SIZE);
     case HTX_RECORD_COMMAND: return put_rdp_command(writer, record->words);
     case HTX_RECORD_VI_REGISTER:
-        if (record->index >= HTX_VI_REGISTER_COUNT)
+        if (record->index > HTX_VI_STAGED_DATA)
             break;
         return put_fields(writer, kind, record->index, record->value);
     case HTX_RECORD_TASK:

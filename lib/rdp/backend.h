@@ -163,6 +163,7 @@ typedef struct htx_backend_ops {
     /* The reference's alone: whether the scissor leaves a primitive any span. */
     bool (*has_span)(const htx_state *state, const htx_primitive *primitive);
     void (*scanout)(const htx_vi_field *video);
+    void (*read_image)(const htx_image_read *read);
     const struct htx_geometry *geometry; /* for the 3D microcodes, or NULL */
 } htx_backend_ops;
 

@@ -1,6 +1,9 @@
 /* Setting up loads, triangles and rectangles for a back end. */
 #include "lib/rdp/outline.h"
 
+/* In texels. The console loads nothing of a longer one. */
+enum { LONGEST_BLOCK = 2048 };
+
 const char *htx_set_up_load(htx_state *state, const uint32_t *words, htx_load *load)
 {
     const htx_image *image = &state->texture_image;
@@ -32,6 +35,8 @@ const char *htx_set_up_load(htx_state *state, const uint32_t *words, htx_load *l
     unsigned size_log2 = image->size - 1U;
     unsigned step_log2 = load->kind == LOAD_TLUT && image->size == HTX_16BIT ? 1 : 3;
     uint32_t texels = (uint32_t)(right - left + 1) & 0xFFF;
+    if (load->kind == LOAD_BLOCK && texels > LONGEST_BLOCK)
+        texels = 0;
     load->tile = tile;
     load->image_size = image->size;
     load->row_bytes = image->width << size_log2;

@@ -48,12 +48,14 @@ static uint32_t place_columns(const htx_vi *vi, htx_vi_axis *x)
 }
 
 /* Returns the field's first line that is not black. A window that starts above the picture keeps
- * its full height. */
+ * its full height, and one that ends before it starts runs to the bottom. */
 static uint32_t place_lines(const htx_vi *vi, htx_vi_axis *y)
 {
     uint32_t window = vi->registers[HTX_VI_V_VIDEO];
     int32_t start_half_lines = (int32_t)field(window, 16, 10);
-    int32_t height = ((int32_t)field(window, 0, 10) - start_half_lines) / 2;
+    int32_t end_half_lines = (int32_t)field(window, 0, 10);
+    int32_t height =
+        end_half_lines < start_half_lines ? INT32_MAX : (end_half_lines - start_half_lines) / 2;
     int32_t start = (start_half_lines - standard_of(vi).top) / 2;
     int32_t top = max32(start, 0);
     *y = scaled_axis(vi->registers[HTX_VI_Y_SCALE], top - start,
@@ -68,12 +70,20 @@ static bool has_signal(const htx_vi *vi)
 }
 
 /* Chooses the rows of the next field. Returns whether the others hold the field before. */
-static bool weave(htx_vi *vi, bool interlaced)
+static bool weave(htx_vi *vi, bool interlaced, uint32_t first_line)
 {
     bool follows = interlaced && vi->woven_height == htx_vi_height(vi);
     bool current_bit = bit(vi->registers[HTX_VI_V_CURRENT], 0);
-    vi->odd_rows = follows && (current_bit != vi->current_bit ? !current_bit : !vi->odd_rows);
+    if (!follows)
+        vi->odd_rows = false;
+    else if (current_bit != vi->current_bit)
+        vi->odd_rows = !current_bit;
+    else if (vi->first_line && first_line != vi->first_line)
+        vi->odd_rows = first_line < vi->first_line; /* games start that field a line sooner */
+    else
+        vi->odd_rows = !vi->odd_rows;
     vi->current_bit = current_bit;
+    vi->first_line = first_line;
     vi->woven_height = interlaced ? htx_vi_height(vi) : 0;
     return follows;
 }
@@ -109,7 +119,7 @@ bool htx_vi_begin_field(htx_vi *vi, const htx_memory *memory, uint8_t *picture, 
     size_t top = place_lines(vi, &video->y);
     bool visible = has_signal(vi) && video->x.count && video->y.count;
     bool interlaced = visible && has_control(vi, HTX_VI_INTERLACE);
-    bool keeps_other_rows = weave(vi, interlaced);
+    bool keeps_other_rows = weave(vi, interlaced, (uint32_t)top + 1);
 
     for (size_t y = 0, height = htx_vi_height(vi); y < height; y++) {
         uint8_t *row = picture + y * stride;

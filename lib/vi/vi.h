@@ -14,6 +14,7 @@ typedef struct htx_vi {
     /* Of the last field. The height is 0 unless it was interlaced. */
     uint32_t woven_height;
     bool odd_rows, current_bit;
+    uint32_t first_line; /* counted from 1; 0 if it is not known */
 } htx_vi;
 
 /* Output pixel n along an axis shows the frame at start + n * step. */
@@ -34,7 +35,34 @@ typedef struct htx_vi_field {
 
     uint8_t *pixels; /* its top left corner in the caller's picture */
     size_t stride;
+    bool blue_first;
 } htx_vi_field;
+
+/* Where red, green or blue goes among a picture's four bytes. */
+static inline unsigned place_of_channel(unsigned channel, bool blue_first)
+{
+    return blue_first ? 2 - channel : channel;
+}
+
+/* A grey is a pixel's first byte. */
+typedef enum pixels_kind { PIXELS_RGBA16, PIXELS_RGBA32, PIXELS_GREY16, PIXELS_GREY8 } pixels_kind;
+
+static inline uint32_t pixel_bytes_of(pixels_kind kind)
+{
+    return kind == PIXELS_GREY8 ? 1 : kind == PIXELS_RGBA32 ? 4 : 2;
+}
+
+/* An image to be read as it is, with none of the filters. */
+typedef struct htx_image_read {
+    htx_memory memory;
+    uint32_t address; /* on a whole pixel */
+    uint32_t width, height;
+    pixels_kind kind;
+
+    uint8_t *pixels;
+    size_t stride;
+    bool blue_first;
+} htx_image_read;
 
 enum { VI_FULL_COVERAGE = 7, VI_STEP_ONE = 1 << 10 };
 

@@ -45,4 +45,5 @@ const htx_backend_ops htx_ref_backend = {.load = htx_ref_load,
                                          .draw = draw,
                                          .read_leftovers = htx_ref_read_leftovers,
                                          .has_span = has_span,
-                                         .scanout = htx_ref_scanout};
+                                         .scanout = htx_ref_scanout,
+                                         .read_image = htx_ref_read_image};

@@ -75,7 +75,8 @@ static void scan_line(const htx_vi_field *video, uint32_t line, uint8_t *out)
                 right = interpolate(right, lower[at + 1].channel[c], down);
             }
             int32_t dither = video->gamma_dither ? noise(seed, x, c) : 0;
-            out[c] = (uint8_t)correct_gamma(video, interpolate(left, right, across), dither);
+            out[place_of_channel(c, video->blue_first)] =
+                (uint8_t)correct_gamma(video, interpolate(left, right, across), dither);
         }
         out[3] = 255;
     }

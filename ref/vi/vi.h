@@ -14,5 +14,6 @@ htx_vi_pixel htx_ref_vi_filter(const htx_vi_field *video, uint32_t address, bool
 htx_vi_pixel htx_ref_vi_divot(htx_vi_pixel left, htx_vi_pixel center, htx_vi_pixel right);
 
 void htx_ref_scanout(const htx_vi_field *video);
+void htx_ref_read_image(const htx_image_read *read);
 
 #endif

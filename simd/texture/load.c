@@ -1,45 +1,11 @@
 /* Loads in which each step goes to the place after the last. */
+#include "simd/blit/source.h"
 #include "simd/kernels.h"
 
 enum {
     ODD_ROW = 0x800, /* the bit of a block load's counter that says so */
     LONG_ROWS_DXT = ODD_ROW / (2 * LANES)
 };
-
-/* For a vector that passes the end of its source. */
-static vec read_slowly(const htx_memory *source, uint32_t address)
-{
-    uint8_t bytes[VECTOR_BYTES] = {0};
-    if (!source->swizzle && address < source->size && source->size <= HTX_RDRAM_MAX) {
-        /* The end of an image in the host's memory. */
-        memcpy(bytes, source->rdram + address, source->size - address);
-    } else {
-        for (uint32_t i = 0; i < VECTOR_BYTES; i++)
-            bytes[i] = (uint8_t)memory_read8(source, address + i);
-    }
-    return high_byte_first(load(bytes));
-}
-
-/* How the rows of a load lie in their source. */
-typedef enum source_order { READ_WORDS, READ_ACROSS_WORDS, READ_BYTES, READ_NEAR_END } source_order;
-
-/* The halfwords that start at any byte. */
-INLINE vec read_source(const htx_memory *source, size_t address, source_order reading)
-{
-    if (reading == READ_NEAR_END) {
-        address = (uint32_t)address; /* a block can start below zero, and run on past it */
-        if (address > source->size ||
-            source->size - address < VECTOR_BYTES + (source->swizzle ? 4U : 0))
-            return read_slowly(source, (uint32_t)address);
-        reading = source->swizzle ? READ_ACROSS_WORDS : READ_BYTES;
-    }
-    if (reading != READ_ACROSS_WORDS)
-        return in_layout(load(source->rdram + address), reading == READ_WORDS);
-    const uint8_t *word = source->rdram + (address & ~(size_t)3);
-    uint32_t skipped = (uint32_t)(address & 3) * 8;
-    return swap_halves(
-        (vec)((wide)load(word) << skipped | (wide)load(word + 4) >> 1 >> (31 - skipped)));
-}
 
 INLINE mask in_odd_row(uint32_t counter, uint32_t dxt, vec steps)
 {
@@ -253,20 +219,18 @@ INLINE htx_tmem_words load_tmem(htx_unit *unit, const htx_load *load, const htx_
     if (tile->tmem + words > TMEM_HIGH_HALF / 4)
         outdate_palette(&workspace_of(unit)->palette, tile->tmem, words);
 
-    const htx_memory *source = load->source;
-    bool overreads = source->swizzle || load->steps * 4 < LANES;
-    uint64_t end = (uint64_t)load->address + (load->rows - 1) * load->row_bytes + load->steps * 8 +
-                   (overreads ? VECTOR_BYTES + 4 : 0);
+    uint32_t row_size = (uint32_t)max32((int32_t)load->steps * 8, VECTOR_BYTES);
+    source_order reading =
+        order_of_source(load->source, load->address, load->rows > 1 ? load->row_bytes : 0,
+                        (load->rows - 1) * load->row_bytes + row_size);
     if (load->kind == LOAD_TLUT)
         load_tlut(unit, as_given);
-    else if (end > source->size || tile->tmem + words > TMEM_HALFWORDS / 4)
+    else if (reading == READ_NEAR_END || tile->tmem + words > TMEM_HALFWORDS / 4)
         load_in_parts(unit, as_given, split);
-    else if (!source->swizzle)
-        load_rows(unit, load, READ_BYTES);
-    else if ((load->address | (load->rows > 1 ? load->row_bytes : 0)) & 3)
-        load_rows(unit, load, READ_ACROSS_WORDS);
+    else if (reading == READ_IN_PLACE)
+        load_rows(unit, load, READ_IN_PLACE);
     else
-        load_rows(unit, load, READ_WORDS);
+        load_rows(unit, load, READ_ACROSS_WORDS);
     ran(unit, load->kind == LOAD_TLUT ? "load-tlut" : split ? "load-split" : "load-words");
     return tile->tmem + words > TMEM_HALFWORDS / 4 ? all_of_tmem()
                                                    : (htx_tmem_words){tile->tmem, (uint16_t)words};

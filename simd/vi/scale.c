@@ -145,17 +145,17 @@ static void place_columns(const htx_vi_field *video, columns *part)
 }
 
 /* At the length of a line, memcpy() turns to string instructions that are much slower. */
-static void copy_out(uint8_t *to, const uint32_t *from, size_t count)
+INLINE void copy_out(uint8_t *to, const uint32_t *from, size_t count, bool blue_first)
 {
-    if (count < VECTOR_PIXELS) {
-        memcpy(to, from, 4 * count);
-        return;
-    }
-    size_t last = count - VECTOR_PIXELS;
+    size_t last = count < VECTOR_PIXELS ? 0 : count - VECTOR_PIXELS;
 #pragma GCC unroll 4
     for (size_t at = 0; at < last; at += VECTOR_PIXELS)
-        store(to + 4 * at, load(from + at));
-    store(to + 4 * last, load(from + last));
+        store(to + 4 * at, blue_first ? red_for_blue(load(from + at)) : load(from + at));
+    vec pixels = blue_first ? red_for_blue(load(from + last)) : load(from + last);
+    if (count < VECTOR_PIXELS)
+        memcpy(to, &pixels, 4 * count);
+    else
+        store(to + 4 * last, pixels);
 }
 
 static void scan_columns(const htx_vi_field *video, const columns *part)
@@ -178,8 +178,11 @@ static void scan_columns(const htx_vi_field *video, const columns *part)
         }
         pixels = scale_across(video->x.step_2_10, pixels, part, scaled);
         pixels = correct_gamma(video, pixels, part, line, scaled);
-        copy_out(video->pixels + line * video->stride + (size_t)4 * part->first, pixels,
-                 part->count);
+        uint8_t *to = video->pixels + line * video->stride + (size_t)4 * part->first;
+        if (video->blue_first)
+            copy_out(to, pixels, part->count, true);
+        else
+            copy_out(to, pixels, part->count, false);
     }
 }
 

@@ -44,6 +44,14 @@ void KERNEL(vi_begin_strip)(vi_strip *strip, const htx_vi_field *video, uint32_t
 const uint32_t *KERNEL(vi_filtered_row)(vi_strip *strip, uint32_t row, bool misses_row_below);
 
 void KERNEL(scanout)(const htx_vi_field *video);
+void KERNEL(read_image)(const htx_image_read *read);
+
+/* Exchanges the first and third bytes of each pixel. */
+INLINE vec red_for_blue(vec pixels)
+{
+    vec first_bytes = low_byte_first(splat(0x00FF));
+    return (swap_halves(pixels) & first_bytes) | (pixels & ~first_bytes);
+}
 
 /* Bytewise, (plus - minus) * weight / 256 to the nearest, modulo 256. Each 16-bit lane has a weight
  * for its even byte and one for its odd byte. */

@@ -19,7 +19,8 @@ static void try_write(htx_context *context, uint32_t start, uint32_t size, build
     for (size_t i = 0; i < AREA; i++)
         bytes[i] = (uint8_t)any(dice);
     memset(desc->rdram, UNTOUCHED, AREA);
-    memset(desc->hidden, 1, AREA / 2);
+    uint8_t old_bits = (uint8_t)(any(dice) & 3);
+    memset(desc->hidden, old_bits, AREA / 2);
     ASSERT_OK(htx_write_rdram(context, start, bytes, size));
     ASSERT_OK(htx_read_rdram(context, start, back, size));
     cr_assert_eq(memcmp(back, bytes, size), 0);
@@ -28,7 +29,12 @@ static void try_write(htx_context *context, uint32_t start, uint32_t size, build
     for (uint32_t at = 0; at < AREA; at++) {
         bool written = at - start < size;
         right &= console_byte(desc, at) == (written ? bytes[at - start] : UNTOUCHED);
-        right &= !(at & 1) || desc->hidden[at / 2] == (written ? (bytes[at - start] & 1) * 3 : 1);
+        /* An even byte's hidden bit follows the odd byte only if both are written. */
+        uint32_t place = ~at & 1;
+        uint32_t wanted = !written                  ? old_bits >> place
+                          : (at | 1) - start < size ? bytes[(at | 1) - start]
+                                                    : 0;
+        right &= !((desc->hidden[at / 2] >> place ^ wanted) & 1);
     }
     cr_assert(right, "%u bytes at %u", size, start);
 }
@@ -127,6 +133,43 @@ Test(memory, reads_each_kind_of_image_as_rgba8)
     }
 }
 
+static void read_both_ways(htx_context *reference, htx_context *context, const htx_image *image)
+{
+    enum { STRIDE = 4 * 80, SIZE = 3 * STRIDE };
+    uint8_t wanted[SIZE] = {0};
+    uint8_t rgba[SIZE] = {0};
+    uint8_t bgra[SIZE] = {0};
+    ASSERT_OK(htx_read_rgba8(reference, image, wanted, STRIDE));
+    ASSERT_OK(htx_read_rgba8(context, image, rgba, STRIDE));
+    ASSERT_OK(htx_read_bgra8(context, image, bgra, STRIDE));
+    bool right = true;
+    for (size_t i = 0; i < SIZE; i++)
+        right &= rgba[i] == wanted[i] && bgra[i] == wanted[i & 1 ? i : i ^ 2];
+    cr_assert(right, "%u pixels of size %u at 0x%X", image->width, image->size, image->address);
+}
+
+Test(memory, every_back_end_reads_images_alike_in_both_orders)
+{
+    builder b = begin_case();
+    for (unsigned n = 2 * HTX_BACKEND_REF; n < 2 * HTX_BACKEND_COUNT; n++) {
+        if (!htx_backend_available(n / 2))
+            continue;
+        htx_context *reference = new_context((htx_desc){.backend = HTX_BACKEND_REF});
+        htx_context *context = new_context((htx_desc){.backend = n / 2, .layout = n % 2});
+        gen_stage(b.made, reference);
+        gen_stage(b.made, context);
+        for (int i = 0; i < 300; i++) {
+            /* Inside, over the end, or round the end of the addresses. */
+            static const uint32_t places[] = {0, 0, GEN_WINDOW - 256, HTX_ADDRESS_MASK - 255};
+            htx_image image = {places[any(&b) % 4] + any(&b) % 256, 1 + any(&b) % 79, 3,
+                               any(&b) & 1 ? HTX_RGBA : HTX_IA, (uint8_t)(any(&b) & 3)};
+            read_both_ways(reference, context, &image);
+        }
+        htx_destroy(reference);
+        htx_destroy(context);
+    }
+}
+
 /* The generator puts images at the very ends of memory and at odd addresses, between guard pages.
  */
 Test(memory, kernels_stay_inside_4_and_8_mib)
@@ -146,6 +189,26 @@ Test(memory, a_host_image_may_end_within_a_word)
     for (uint32_t size = 4; size <= 8; size++) {
         htx_memory image = {.rdram = bytes, .size = size};
         cr_expect_eq(memory_read32(&image, 4), second_word[size - 4]);
+    }
+}
+
+Test(memory, a_block_of_over_2048_texels_loads_nothing)
+{
+    for (uint32_t texels = 2048; texels <= 2049; texels++) {
+        builder b = begin_case();
+        put(&b, HTX_OP_SET_TEXTURE_IMAGE, HTX_16BIT << 19, 0);
+        put(&b, HTX_OP_SET_TILE, HTX_16BIT << 19, 0);
+        put(&b, HTX_OP_LOAD_BLOCK, 0, pair(texels - 1, 0));
+        htx_context *context = new_context((htx_desc){0});
+        gen_stage(b.made, context);
+        ASSERT_OK(gen_draw(b.made, context));
+        uint8_t tmem[HTX_TMEM_SIZE];
+        uint8_t wanted[HTX_TMEM_SIZE] = {0};
+        htx_get_tmem(context, tmem);
+        if (texels == 2048)
+            ASSERT_OK(htx_read_rdram(context, 0, wanted, sizeof wanted));
+        cr_assert_arr_eq(tmem, wanted, sizeof tmem);
+        htx_destroy(context);
     }
 }
 

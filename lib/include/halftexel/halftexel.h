@@ -108,7 +108,7 @@ HTX_API const char *htx_message(const htx_context *context);
  * HTX_ERR_LOCKUP.
  *
  * With threads, drawing may go on after the return, until a full sync or htx_finish(). Until then,
- * leave the images that the commands use alone. */
+ * leave the colour and depth images alone. Textures have been read by the return. */
 HTX_API htx_status htx_submit(htx_context *context, const uint32_t *words, size_t count);
 
 /* The number of 32-bit words in the RDP command that starts with this one. */
@@ -118,7 +118,7 @@ HTX_API size_t htx_command_length(uint32_t first_word);
 HTX_API void htx_finish(htx_context *context);
 
 /* Says that the CPU or a DMA wrote this range. Its hidden bits become copies of each halfword's
- * lowest bit, as on the console. */
+ * lowest bit, as on the console. A byte alone changes only its own. */
 HTX_API void htx_cpu_wrote(htx_context *context, uint32_t address, uint32_t size);
 
 /* Copy bytes in console order into or out of RDRAM, whatever its layout. A write also does what
@@ -141,6 +141,10 @@ HTX_API htx_image htx_drawn_image(const htx_context *context);
 /* Reads an image as R, G, B, A bytes, with rows `stride` bytes apart. A is 255. Five-bit channels
  * are widened by repeating their top bits, and one-channel images come out grey. */
 HTX_API htx_status htx_read_rgba8(htx_context *context, const htx_image *image, uint8_t *pixels,
+                                  size_t stride);
+
+/* The same as B, G, R, A bytes, which is the order that most windows want. */
+HTX_API htx_status htx_read_bgra8(htx_context *context, const htx_image *image, uint8_t *pixels,
                                   size_t stride);
 
 /* A saved state holds all of the context but RDRAM and the hidden bits, and loads on any machine,

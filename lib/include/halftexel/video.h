@@ -25,7 +25,11 @@ typedef enum htx_vi_register {
     HTX_VI_V_BURST,
     HTX_VI_X_SCALE,
     HTX_VI_Y_SCALE,
-    HTX_VI_REGISTER_COUNT
+    HTX_VI_REGISTER_COUNT, /* of those that are kept */
+
+    /* For testing the chip. They may be set, to no effect, and read as zero. */
+    HTX_VI_TEST_ADDRESS = HTX_VI_REGISTER_COUNT,
+    HTX_VI_STAGED_DATA
 } htx_vi_register;
 
 /* The bits of HTX_VI_CONTROL that affect the picture. With neither pixel size, it is black. */
@@ -62,11 +66,16 @@ HTX_API uint32_t htx_picture_height(const htx_context *context);
  * The first of a run of interlaced fields takes the even rows, and makes the odd ones black. Each
  * later field writes its own rows alone, so pass the same buffer to get the woven frame. If bit 0
  * of HTX_VI_V_CURRENT has changed since the last field, 1 chooses the even rows and 0 the odd ones.
- * If not, the rows alternate.
+ * If not, a field that HTX_VI_V_VIDEO starts sooner than the last takes the odd rows, and one that
+ * starts later the even ones. If that is the same too, the rows alternate.
  *
  * Gamma dither's noise is a function of the position and of the number of fields since reset, which
  * is part of the saved state. */
 HTX_API htx_status htx_scanout(htx_context *context, uint8_t *pixels, size_t stride, size_t size);
+
+/* The same as B, G, R, A bytes, which is the order that most windows want. */
+HTX_API htx_status htx_scanout_bgra(htx_context *context, uint8_t *pixels, size_t stride,
+                                    size_t size);
 
 #ifdef __cplusplus
 }

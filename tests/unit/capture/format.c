@@ -92,7 +92,7 @@ Test(capture, names_what_is_malformed)
         {TAPE(HEADER, 2, 0, 0, 6), "0 words"},
         {TAPE(HEADER, 2, 0, 45, 6), "45 words"},
         {TAPE(HEADER, 2, 8, 2, 0x08000000, 0, 6), "opcode takes 8"},
-        {TAPE(HEADER, 3, 14, 0, 6), "VI register 14"},
+        {TAPE(HEADER, 3, 16, 0, 6), "VI register 16"},
         {TAPE(HEADER, 0x100, 3, 0, 6), "generation 3"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -112,7 +112,7 @@ Test(capture, refuses_to_write_what_it_would_not_read)
     const htx_record bad[] = {
         {.kind = 0},
         {HTX_RECORD_STAGE_RDRAM, .offset = HTX_RDRAM_MAX, .size = 1},
-        {HTX_RECORD_VI_REGISTER, .index = HTX_VI_REGISTER_COUNT},
+        {HTX_RECORD_VI_REGISTER, .index = HTX_VI_STAGED_DATA + 1},
         {HTX_RECORD_TASK, .generation = HTX_NOT_S2DEX},
     };
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)

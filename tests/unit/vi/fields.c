@@ -65,9 +65,12 @@ Test(video_fields, registers_read_back_and_reset)
 {
     set(HTX_VI_LEAP, UINT32_MAX);
     cr_assert_eq(htx_get_vi_register(context, HTX_VI_LEAP), UINT32_MAX);
-    cr_assert_eq(htx_set_vi_register(context, HTX_VI_REGISTER_COUNT, 1), HTX_ERR_ARGUMENT);
-    cr_assert(strstr(htx_message(context), "VI register 14"));
-    cr_assert_eq(htx_get_vi_register(context, HTX_VI_REGISTER_COUNT), 0);
+    set(14, 1);
+    set(15, 1);
+    cr_assert_eq(htx_set_vi_register(context, 16, 1), HTX_ERR_ARGUMENT);
+    cr_assert(strstr(htx_message(context), "VI register 16"));
+    for (unsigned index = 14; index <= 16; index++)
+        cr_assert_eq(htx_get_vi_register(context, index), 0);
     htx_reset(context);
     cr_assert_eq(htx_get_vi_register(context, HTX_VI_LEAP), 0);
 }
@@ -134,6 +137,36 @@ Test(video_fields, interlaced_fields_are_woven)
     scan();
     set(HTX_VI_CONTROL, PLAIN | HTX_VI_INTERLACE);
     assert_next_field(6, 6, 0);
+}
+
+Test(video_fields, the_first_line_tells_fields_apart_if_the_field_bit_is_stuck)
+{
+    set(HTX_VI_CONTROL, PLAIN | HTX_VI_INTERLACE);
+    static const struct {
+        uint32_t start;
+        size_t parity;
+    } fields[] = {{35, 0}, {37, 0}, {35, 1}, {37, 0}, {37, 1}, {35, 1}, {37, 0}};
+    for (uint8_t i = 0; i < sizeof fields / sizeof *fields; i++) {
+        set(HTX_VI_V_VIDEO, fields[i].start << 16 | (fields[i].start + 474));
+        paint_frame(i + 1);
+        scan();
+        cr_assert_eq(red_at(320, 100 + fields[i].parity), i + 1, "field %u", i);
+    }
+}
+
+Test(video_fields, an_area_that_ends_before_it_starts_runs_to_the_bottom)
+{
+    set(HTX_VI_V_VIDEO, 100 << 16 | 2);
+    scan();
+    for (size_t y = 0; y < 240; y++)
+        cr_assert_eq(red_at(320, y), y < (100 - 34) / 2 ? 0 : 100);
+}
+
+Test(video_fields, blue_can_come_first)
+{
+    ((uint32_t *)htx_get_desc(context)->rdram)[ORIGIN / 4 + 100] = 0x102030FF;
+    cr_assert_eq(htx_scanout_bgra(context, picture[0], STRIDE, sizeof picture), HTX_OK);
+    cr_assert_arr_eq(&picture[0][4 * 200], ((uint8_t[]){0x30, 0x20, 0x10, 255}), 4);
 }
 
 Test(video_fields, gamma_dither_is_even_handed_and_changes_with_the_field)

@@ -60,12 +60,13 @@ typedef struct scanner {
 } scanner;
 
 /* The picture ends at a guard page. */
-static void scan(const scanner *with, const uint32_t *vi)
+static void scan(const scanner *with, const uint32_t *vi, bool blue_first)
 {
     for (unsigned i = 0; i < HTX_VI_REGISTER_COUNT; i++)
         htx_set_vi_register(with->context, i, vi[i]);
     size_t size = (size_t)htx_picture_height(with->context) * ROW_SIZE;
-    cr_assert_eq(htx_scanout(with->context, with->room + PICTURE_SIZE - size, ROW_SIZE, size),
+    cr_assert_eq((blue_first ? htx_scanout_bgra : htx_scanout)(
+                     with->context, with->room + PICTURE_SIZE - size, ROW_SIZE, size),
                  HTX_OK);
 }
 
@@ -93,7 +94,7 @@ static void compare_with_reference(htx_layout layout)
         uint32_t vi[HTX_VI_REGISTER_COUNT];
         choose_registers(&b, vi);
         for (size_t i = 0; i < count; i++) {
-            scan(&scanners[i], vi);
+            scan(&scanners[i], vi, number % 3 == 0);
             cr_assert(i == 0 || memcmp(scanners[i].room, scanners[0].room, PICTURE_SIZE) == 0,
                       "case %u on %s", number,
                       htx_backend_name(htx_get_desc(scanners[i].context)->backend));
