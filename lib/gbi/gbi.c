@@ -80,9 +80,14 @@ bool htx_gbi_store(htx_gbi *gbi, uint32_t address, const uint32_t *words, uint32
     output_settle_write(&gbi->output, address, size);
     if (gbi->output.stopped)
         return false;
-    for (uint32_t at = 0; at < size; at += 2) {
-        uint32_t halfword = field(words[at / 4], at % 4 ? 0 : 16, 16);
-        memory_write16(memory, address + at, halfword, (halfword & 1) * 3);
+    /* Each halfword's hidden bits follow its lowest bit. */
+    const htx_memory to = *memory;
+    for (uint32_t at = address; at < address + size; at += 4) {
+        uint32_t word = *words++;
+        uint32_t stored = memory_word_at(&to, (const uint8_t *)&word);
+        memcpy(to.rdram + at, &stored, sizeof stored);
+        to.hidden[at / 2] = (uint8_t)(field(word, 16, 1) * 3);
+        to.hidden[at / 2 + 1] = (uint8_t)(field(word, 0, 1) * 3);
     }
     return true;
 }

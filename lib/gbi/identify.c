@@ -19,8 +19,11 @@ static htx_identity next_build(const htx_catalog *catalog, cursor *at)
     return (htx_identity){0};
 }
 
-static uint64_t doubleword_at(const htx_memory *memory, uint32_t address)
+INLINE uint64_t doubleword_at(const htx_memory *memory, uint32_t address)
 {
+    if (USUALLY(address + 8 <= memory->size))
+        return (uint64_t)memory_word_at(memory, memory->rdram + address) << 32 |
+               memory_word_at(memory, memory->rdram + address + 4);
     return (uint64_t)memory_read32(memory, address) << 32 | memory_read32(memory, address + 4);
 }
 
@@ -41,10 +44,11 @@ static bool matches(checksums *sums, htx_output *output, htx_signature signature
 {
     if (sums->size < signature.size)
         output_settle(output, sums->address, signature.size);
-    for (; sums->size < signature.size; sums->size += 8)
-        sums->up_to[sums->size / 8 + 1] =
-            htx_checksum(sums->up_to[sums->size / 8],
-                         doubleword_at(&output->rdp->memory, sums->address + sums->size));
+    const htx_memory memory = output->rdp->memory;
+    for (uint64_t sum = sums->up_to[sums->size / 8]; sums->size < signature.size; sums->size += 8) {
+        sum = htx_checksum(sum, doubleword_at(&memory, sums->address + sums->size));
+        sums->up_to[sums->size / 8 + 1] = sum;
+    }
     return sums->up_to[signature.size / 8] == signature.checksum;
 }
 

@@ -86,6 +86,66 @@ INLINE wide clamp_words(wide value, int32_t low, int32_t high)
     return least_words(greatest_words(value, all(low)), all(high));
 }
 
+INLINE wide magnitude_of(wide value)
+{
+    return greatest_words(value, -value);
+}
+
+/* Whether any lane has any of these bits. */
+INLINE bool any_has(wide value, uint32_t bits)
+{
+#if defined(HTX_ISA_AVX2)
+    return !_mm256_testz_si256((native)value, (native)all(bits));
+#else
+    return any(~is_zero((vec)(value & bits)));
+#endif
+}
+
+/* A signed 64-bit value for each lane: those of the low and of the high word of each doubleword. */
+typedef struct longs {
+    doublewords low, high;
+} longs;
+
+/* Of the low word of each doubleword, signed. */
+INLINE doublewords low_products(doublewords a, doublewords b)
+{
+#if defined(HTX_ISA_AVX2) || defined(HTX_ISA_AVX512)
+    return (doublewords)X(mul_epi32)((native)a, (native)b);
+#elif defined(HTX_ISA_SSE2)
+    wide excess = (is_negative((wide)a) & (wide)b) + (is_negative((wide)b) & (wide)a);
+    return (doublewords)_mm_mul_epu32((native)a, (native)b) - ((doublewords)excess << 32);
+#elif defined(HTX_ISA_NEON)
+    return (doublewords)vmull_s32(vmovn_s64((int64x2_t)a), vmovn_s64((int64x2_t)b));
+#else
+    for (size_t i = 0; i < WORD_LANES / 2; i++)
+        a[i] = (uint64_t)((int64_t)(int32_t)a[i] * (int32_t)b[i]);
+    return a;
+#endif
+}
+
+INLINE longs long_product(wide a, wide b)
+{
+    return (longs){low_products((doublewords)a, (doublewords)b),
+                   low_products((doublewords)a >> 32, (doublewords)b >> 32)};
+}
+
+INLINE longs long_sum(longs a, longs b)
+{
+    return (longs){a.low + b.low, a.high + b.high};
+}
+
+/* The 32 bits from `lowest` up, which is at most 32. */
+INLINE wide word_at(longs value, int lowest)
+{
+    doublewords low = value.low >> lowest;
+    doublewords high = value.high << (32 - lowest);
+#if defined(HTX_ISA_AVX2)
+    return (wide)_mm256_blend_epi32((native)low, (native)high, 0xAA);
+#else
+    return (wide)((low & UINT32_MAX) | (high & ~(uint64_t)UINT32_MAX));
+#endif
+}
+
 /* Rounds towards zero. */
 INLINE wide from_floats(floats value)
 {
@@ -100,6 +160,9 @@ INLINE uint32_t bits_in_any(wide value)
         bits |= value[i];
     return bits;
 }
+
+/* Copies one word of each granule to all four. */
+#define SPREAD_WORD(value, word) ((wide)MOVE_WORDS(value, value, THE_SAME, word))
 
 /* Within each granule, word j of rows[i] changes places with word i of rows[j]. */
 INLINE void transpose_words(wide rows[4])
