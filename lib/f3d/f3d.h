@@ -36,6 +36,10 @@ typedef struct htx_f3d {
     uint32_t triangle_words; /* 0 if the command would be malformed */
     uint32_t own_color_bits; /* a corner's other bits are those of the flat colour */
 
+    /* The first generation's. Its later lights start as its banner: these have a bit for each. */
+    uint32_t first_mode; /* the geometry mode as it numbers it */
+    uint32_t unset_lights, unaimed_lights;
+
     htx_f3d_set_up *set_up;
     htx_f3d_vertices vertices;
     htx_f3d_queue queue;
@@ -44,21 +48,49 @@ typedef struct htx_f3d {
 extern const htx_family htx_f3d_family;
 
 /* Each generation's table of builds. NULL after the last. */
+const htx_f3d_build *htx_first_build(size_t index);
 const htx_f3d_build *htx_f3dex2_build(size_t index);
 
+void htx_fast3d_walk(htx_f3d *f3d);
+void htx_f3dex_walk(htx_f3d *f3d);
+void htx_l3dex_walk(htx_f3d *f3d);
 void htx_f3dex2_walk(htx_f3d *f3d);
+void htx_l3dex2_walk(htx_f3d *f3d);
+
+static inline uint32_t slot_count(const htx_f3d *f3d)
+{
+    return f3d->view.traits & F3D_FAST3D ? 16 : f3d->view.traits & F3D_REJECTS ? 64 : 32;
+}
+
+/* The planes of a guard band that is `ratio` times the view. */
+void htx_f3d_reset_planes(htx_f3d_view *view, uint32_t ratio);
 
 /* For a command whose result the HLE does not know. Always false. */
 __attribute__((cold)) bool htx_f3d_refuse(htx_f3d *f3d, const char *cause);
+__attribute__((cold)) bool htx_f3d_refuse_overwrite(htx_f3d *f3d);
+
+/* Whether a command that writes `size` bytes at `offset` stays within `room`. Refuses it if not. */
+bool htx_f3d_fits(htx_f3d *f3d, uint32_t offset, uint32_t size, size_t room);
+void htx_f3d_write_bytes(htx_f3d *f3d, void *to, size_t room, uint32_t offset,
+                         const uint32_t *words, uint32_t size);
 
 /* --- matrices.c. A list's matrix is eight words of whole halves and then eight of fractions. ---
  */
 
 enum { MATRIX_WORDS = 16, MATRIX_BYTES = 4 * MATRIX_WORDS };
 
-void htx_f3d_unpack_matrix(htx_f3d_matrix *matrix, const uint32_t words[MATRIX_WORDS]);
 void htx_f3d_pack_matrix(const htx_f3d_matrix *matrix, uint32_t words[MATRIX_WORDS]);
-void htx_f3d_set_matrix_word(htx_f3d_matrix *matrix, uint32_t index, uint32_t word);
+void htx_f3d_write_matrix(htx_f3d *f3d, htx_f3d_matrix *matrix, uint32_t offset,
+                          const uint32_t *words, uint32_t size);
+
+/* Replaces the projection or the model matrix, or multiplies it from the left. */
+void htx_f3d_apply_matrix(htx_f3d *f3d, const uint32_t words[MATRIX_WORDS], bool projects,
+                          bool loads);
+
+/* Takes the model matrix from `matrix_stack`. */
+void htx_f3d_restore_matrix(htx_f3d *f3d);
+
+void htx_f3d_combine_matrices(htx_f3d *f3d);
 
 /* --- vertices.c. Functions that return false have stopped the work. --- */
 
@@ -71,6 +103,10 @@ void htx_f3d_load_vertices(htx_f3d *f3d, htx_f3d_vertex_kernel *kernel, uint32_t
 
 /* Whether a command's index, which is twice the slot, names a vertex that has been loaded. */
 bool htx_f3d_check_vertex(htx_f3d *f3d, uint32_t twice_slot);
+
+/* The same for the three in a triangle's low bytes. Whatever a vertex holds, three of it make no
+ * triangle: that is false too, but no error. */
+__attribute__((cold)) bool htx_f3d_check_corners(htx_f3d *f3d, uint32_t indices);
 
 /* `offset` is that of G_MWO_POINT_RGBA, _ST, _XYSCREEN or _ZSCREEN. */
 void htx_f3d_modify_vertex(htx_f3d *f3d, uint32_t slot, uint32_t offset, uint32_t word);

@@ -6,11 +6,6 @@
 /* Where F3D_REJECTS leaves a vertex that is outside the guard band, and where it draws none. */
 enum { REJECTED_Y = INT16_MAX, UNDRAWN_Y = 0x7FFC };
 
-static uint32_t slot_count(const htx_f3d *f3d)
-{
-    return f3d->view.traits & F3D_REJECTS ? 64 : 32;
-}
-
 static void set_mode(htx_f3d *f3d, uint32_t mode)
 {
     f3d->view.mode = mode;
@@ -20,25 +15,14 @@ static void set_mode(htx_f3d *f3d, uint32_t mode)
 
 void htx_f3dex2_start(htx_f3d *f3d)
 {
-    static const uint32_t planes[PLANES][2] = {
-        [PLANE_LEFT] = {1 << 16, 2}, [PLANE_BOTTOM] = {1, 2},    [PLANE_RIGHT] = {1 << 16, 0xFFFE},
-        [PLANE_TOP] = {1, 0xFFFE},   [PLANE_FAR] = {0, 0x1FFFF}, [PLANE_NEAR] = {0, 0x10001}};
     htx_f3d_view *view = &f3d->view;
-    memcpy(view->planes, planes, sizeof planes);
-    if (view->traits & F3D_NO_NEAR_PLANE)
-        view->planes[PLANE_NEAR][1] = 1;
+    htx_f3d_reset_planes(view, 2);
     memset(view->lights, 0, sizeof view->lights);
     view->light_count = view->fog = view->texture_scale = 0;
     if (f3d->matrix_stack == 0)
         f3d->matrix_stack = f3d->gbi->os_task[HTX_TASK_MATRIX_STACK];
     f3d->set_up = f3d->kernels->set_up;
     set_mode(f3d, F3D_CLIPPING);
-}
-
-static void combine_matrices(htx_f3d *f3d)
-{
-    f3d->kernels->multiply(&f3d->view.combined, &f3d->view.model, &f3d->view.projection);
-    f3d->combined_is_stale = false;
 }
 
 static void load_vertices(htx_f3d *f3d, htx_gfx command)
@@ -61,7 +45,7 @@ static void load_vertices(htx_f3d *f3d, htx_gfx command)
         f3d->aims_are_stale = false;
     }
     if (f3d->combined_is_stale)
-        combine_matrices(f3d);
+        htx_f3d_combine_matrices(f3d);
     htx_f3d_load_vertices(f3d, f3d->kernels->load_vertices, command.w1, end - count, count);
 }
 
@@ -116,7 +100,7 @@ void htx_f3dex2_execute(htx_f3d *f3d, htx_list_op op, htx_gfx command)
     case HTX_G_MATRIX: htx_f3dex2_matrix(f3d, command); break;
     case HTX_G_POP_MATRIX: htx_f3dex2_pop_matrix(f3d, command); break;
     case HTX_G_RECALCULATE_MATRIX:
-        combine_matrices(f3d);
+        htx_f3d_combine_matrices(f3d);
         f3d->combined_is_stale = field(command.w0, 0, 8) == 0;
         break;
     case HTX_G_MOVE_MEM: htx_f3dex2_move_memory(f3d, command); break;
@@ -135,17 +119,6 @@ void htx_f3dex2_execute(htx_f3d *f3d, htx_list_op op, htx_gfx command)
 /* The microcode looks the culling up by the mode's whole second byte. */
 enum { STRAY_CULL_BITS = 0xFF00 & ~(F3D_CULL_FRONT | F3D_CULL_BACK) };
 
-__attribute__((cold)) static void refuse_triangle(htx_f3d *f3d, uint32_t indices)
-{
-    /* Whatever a vertex holds, three of it make no triangle. */
-    uint32_t first = field(indices, 16, 8);
-    if (field(indices, 0, 24) == first * 0x010101 && first % 2 == 0 && first / 2 < slot_count(f3d))
-        return;
-    if (htx_f3d_check_vertex(f3d, first) && htx_f3d_check_vertex(f3d, field(indices, 8, 8)) &&
-        htx_f3d_check_vertex(f3d, field(indices, 0, 8)))
-        htx_f3d_refuse(f3d, "the geometry mode has unknown bits beside those for culling");
-}
-
 /* `indices` has one in each of its three low bytes. */
 INLINE void draw_triangle(htx_f3d *f3d, uint32_t indices, bool rejects)
 {
@@ -155,7 +128,8 @@ INLINE void draw_triangle(htx_f3d *f3d, uint32_t indices, bool rejects)
     uint32_t c = field(indices, 1, 7);
     uint32_t any = codes[a] | codes[b] | codes[c];
     if (RARELY((any & NEVER_LOADED) | (indices & 0x010101) | (f3d->view.mode & STRAY_CULL_BITS))) {
-        refuse_triangle(f3d, indices);
+        if (htx_f3d_check_corners(f3d, indices))
+            htx_f3d_refuse(f3d, "the geometry mode has unknown bits beside those for culling");
         return;
     }
     if (rejects ? max32(max32(screen_y_13_2(f3d, a), screen_y_13_2(f3d, b)),

@@ -27,11 +27,15 @@
 static const uint8_t plain_ops[256] = {OPS(HTX_G_BRANCH_Z, HTX_G_SP_NOOP, HTX_G_SP_NOOP)};
 static const uint8_t hal_ops[256] = {OPS(HTX_G_BRANCH_Z, HTX_G_SP_NOOP, HTX_G_RECALCULATE_MATRIX)};
 static const uint8_t zelda_ops[256] = {OPS(HTX_G_BRANCH_W, HTX_G_SP_NOOP, HTX_G_SP_NOOP)};
+static const uint8_t line_ops[256] = {OPS(HTX_G_BRANCH_Z, HTX_G_LINE, HTX_G_SP_NOOP)};
+static const uint8_t zelda_line_ops[256] = {OPS(HTX_G_BRANCH_W, HTX_G_LINE, HTX_G_SP_NOOP)};
 
-static const htx_list_rules rules = {.dialect = HTX_DIALECT_F3DEX2,
-                                     .mode_field = MODE_FIELD_FROM_TOP,
-                                     .nesting = 18,
-                                     .branch_flag_bits = 1};
+#define RULES                                                                                      \
+    .dialect = HTX_DIALECT_F3DEX2, .mode_field = MODE_FIELD_FROM_TOP, .nesting = 18,               \
+    .branch_flag_bits = 1
+
+static const htx_list_rules rules = {RULES};
+static const htx_list_rules line_rules = {RULES, .repeats_scissor = true};
 
 /* Each version mended something. */
 enum {
@@ -47,6 +51,13 @@ enum {
         {name,   "Gfx ucode " banner, {text_size, text_sum}, {data_size, data_sum}, ops,           \
          &rules, SWAP_##output},                                                                   \
             htx_f3dex2_walk, traits                                                                \
+    }
+
+#define LINES(name, banner, output, ops, text_size, text_sum, data_sum)                            \
+    {                                                                                              \
+        {name, "Gfx ucode " banner, {text_size, text_sum}, {0x3F0, data_sum},                      \
+         ops,  &line_rules,         SWAP_##output},                                                \
+            htx_l3dex2_walk, F3D_LINES | F3D_LOSES_SHORT_CUTS                                      \
     }
 
 static const htx_f3d_build builds[] = {
@@ -98,6 +109,14 @@ static const htx_f3d_build builds[] = {
           0x0D8C4B420694CD9C, 0x410, 0x004043BB131A7955),
     BUILD("F3DEX2.Rej-2.08-xbus", "F3DEX.Rej   xbus 2.08 ", XBUS, plain_ops, REJ, 0x11A0,
           0xEF15F00F5FCE75E4, 0x410, 0x1AC516C8EE950446),
+    LINES("L3DEX2-2.08", "L3DEX       fifo 2.08 ", FIFO, line_ops, 0x1190, 0xF47A0532E3F5DA5C,
+          0x9C30A14F6E4D4456),
+    LINES("L3DEX2-2.08-xbus", "L3DEX       xbus 2.08 ", XBUS, line_ops, 0x11B0, 0x9E35DFD7AB17C71A,
+          0xEAAA4E6A1F143D8D),
+    LINES("L3DZEX-2.08J", "L3DZEX      fifo 2.08J", FIFO, zelda_line_ops, 0x1190,
+          0x3C80DFE49D0AEF10, 0x6E4784D591A9EBD6),
+    LINES("L3DZEX-2.08J-xbus", "L3DZEX      xbus 2.08J", XBUS, zelda_line_ops, 0x11B0,
+          0xBF6C9BE93040EA74, 0xF0DAC12D2E9CFA0E),
 };
 
 const htx_f3d_build *htx_f3dex2_build(size_t index)

@@ -13,13 +13,6 @@ enum { WHOLE_MATRIX = (MATRIX_BYTES - 1) / 8 << 19 };
 
 enum { LIGHT_BYTES = 4 * LIGHT_WORDS };
 
-static const char out_of_bounds[] = "it would overwrite other data of the microcode's";
-
-static void outdate(htx_f3d *f3d)
-{
-    f3d->combined_is_stale = f3d->aims_are_stale = true;
-}
-
 /* The stack has no end: what a push overwrites is the list's own business. */
 static bool push_matrix(htx_f3d *f3d)
 {
@@ -34,23 +27,13 @@ void htx_f3dex2_matrix(htx_f3d *f3d, htx_gfx command)
 {
     uint32_t words[MATRIX_WORDS];
     if ((command.w0 & 0xF9FFF8) != WHOLE_MATRIX) {
-        htx_f3d_refuse(f3d, out_of_bounds);
+        htx_f3d_refuse_overwrite(f3d);
         return;
     }
     if (!(command.w0 & (MATRIX_KEEPS_STACK | MATRIX_PROJECTS)) && !push_matrix(f3d))
         return;
-    if (!fetch_structure(f3d->gbi, command.w1, words, MATRIX_BYTES))
-        return;
-    outdate(f3d);
-    htx_f3d_matrix *current =
-        command.w0 & MATRIX_PROJECTS ? &f3d->view.projection : &f3d->view.model;
-    if (command.w0 & MATRIX_LOADS) {
-        htx_f3d_unpack_matrix(current, words);
-        return;
-    }
-    htx_f3d_matrix factor;
-    htx_f3d_unpack_matrix(&factor, words);
-    f3d->kernels->multiply(current, &factor, current);
+    if (fetch_structure(f3d->gbi, command.w1, words, MATRIX_BYTES))
+        htx_f3d_apply_matrix(f3d, words, command.w0 & MATRIX_PROJECTS, command.w0 & MATRIX_LOADS);
 }
 
 void htx_f3dex2_pop_matrix(htx_f3d *f3d, htx_gfx command)
@@ -62,38 +45,10 @@ void htx_f3dex2_pop_matrix(htx_f3d *f3d, htx_gfx command)
     if (top == f3d->matrix_stack)
         return;
     f3d->matrix_stack = top;
-
-    uint32_t words[MATRIX_WORDS];
-    if ((command.w0 & 0xF9FFFE) != (WHOLE_MATRIX | TO_MODEL)) {
-        htx_f3d_refuse(f3d, out_of_bounds);
-    } else if (!fetch(f3d->gbi, dma_address(top), words, MATRIX_BYTES)) {
-        htx_output_fail(&f3d->gbi->output, HTX_ERR_ADDRESS,
-                        "the matrix stack at 0x%06X is outside RDRAM", dma_address(top));
-    } else {
-        htx_f3d_unpack_matrix(&f3d->view.model, words);
-        outdate(f3d);
-    }
-}
-
-static bool fits(htx_f3d *f3d, uint32_t offset, uint32_t size, size_t room)
-{
-    return (offset % 4 == 0 && offset + size <= room) || htx_f3d_refuse(f3d, out_of_bounds);
-}
-
-static void write_bytes(htx_f3d *f3d, void *to, size_t room, uint32_t offset, const uint32_t *words,
-                        uint32_t size)
-{
-    if (fits(f3d, offset, size, room))
-        memcpy((uint8_t *)to + offset, words, size);
-}
-
-static void write_matrix(htx_f3d *f3d, htx_f3d_matrix *matrix, uint32_t offset,
-                         const uint32_t *words, uint32_t size)
-{
-    if (!fits(f3d, offset, size, MATRIX_BYTES))
-        return;
-    for (uint32_t i = 0; i < size / 4; i++)
-        htx_f3d_set_matrix_word(matrix, offset / 4 + i, words[i]);
+    if ((command.w0 & 0xF9FFFE) == (WHOLE_MATRIX | TO_MODEL))
+        htx_f3d_restore_matrix(f3d);
+    else
+        htx_f3d_refuse_overwrite(f3d);
 }
 
 /* Neither the combined matrix nor the aims of the lights follow what this changes. */
@@ -106,14 +61,16 @@ void htx_f3dex2_move_memory(htx_f3d *f3d, htx_gfx command)
     if (!fetch_structure(f3d->gbi, command.w1, words, size))
         return;
     switch (command.w0 & 0xFE) {
-    case TO_MODEL: write_matrix(f3d, &view->model, offset, words, size); break;
-    case TO_PROJECTION: write_matrix(f3d, &view->projection, offset, words, size); break;
-    case TO_COMBINED: write_matrix(f3d, &view->combined, offset, words, size); break;
+    case TO_MODEL: htx_f3d_write_matrix(f3d, &view->model, offset, words, size); break;
+    case TO_PROJECTION: htx_f3d_write_matrix(f3d, &view->projection, offset, words, size); break;
+    case TO_COMBINED: htx_f3d_write_matrix(f3d, &view->combined, offset, words, size); break;
     case TO_VIEWPORT:
-        write_bytes(f3d, view->viewport, sizeof view->viewport, offset, words, size);
+        htx_f3d_write_bytes(f3d, view->viewport, sizeof view->viewport, offset, words, size);
         break;
-    case TO_LIGHTS: write_bytes(f3d, view->lights, sizeof view->lights, offset, words, size); break;
-    default: htx_f3d_refuse(f3d, out_of_bounds); break;
+    case TO_LIGHTS:
+        htx_f3d_write_bytes(f3d, view->lights, sizeof view->lights, offset, words, size);
+        break;
+    default: htx_f3d_refuse_overwrite(f3d); break;
     }
 }
 
@@ -135,30 +92,30 @@ void htx_f3dex2_move_word(htx_f3d *f3d, htx_gfx command)
     if (move_segment(gbi, place, word))
         return;
     switch (place.index) {
-    case HTX_MW_MATRIX: write_matrix(f3d, &view->combined, place.offset, &word, 4); break;
+    case HTX_MW_MATRIX: htx_f3d_write_matrix(f3d, &view->combined, place.offset, &word, 4); break;
     case HTX_MW_CLIP:
-        write_bytes(f3d, view->planes, sizeof view->planes, place.offset, &word, 4);
+        htx_f3d_write_bytes(f3d, view->planes, sizeof view->planes, place.offset, &word, 4);
         break;
-    case HTX_MW_FOG: write_bytes(f3d, &view->fog, 4, place.offset, &word, 4); break;
+    case HTX_MW_FOG: htx_f3d_write_bytes(f3d, &view->fog, 4, place.offset, &word, 4); break;
     case HTX_MW_LIGHTCOL:
-        write_bytes(f3d, view->lights, sizeof view->lights,
-                    FIRST_LIGHT * LIGHT_BYTES + place.offset, &word, 4);
+        htx_f3d_write_bytes(f3d, view->lights, sizeof view->lights,
+                            FIRST_LIGHT * LIGHT_BYTES + place.offset, &word, 4);
         break;
     case HTX_MW_NUMLIGHT:
-        if (fits(f3d, place.offset, 4, 4))
+        if (htx_f3d_fits(f3d, place.offset, 4, 4))
             set_light_count(f3d, word);
         break;
     case HTX_MW_FORCEMTX:
-        if (fits(f3d, place.offset, 4, 4))
+        if (htx_f3d_fits(f3d, place.offset, 4, 4))
             f3d->combined_is_stale = field(word, 16, 8) == 0;
         break;
     case HTX_MW_PERSPNORM:
         /* The word's other half lands on the end of the last RDPHalf1. */
-        if (fits(f3d, place.offset, 4, 4)) {
+        if (htx_f3d_fits(f3d, place.offset, 4, 4)) {
             view->w_scale_0_16 = word & 0xFFFF;
             gbi->half_1 = (gbi->half_1 & 0xFFFF0000) | word >> 16;
         }
         break;
-    default: htx_f3d_refuse(f3d, out_of_bounds); break;
+    default: htx_f3d_refuse_overwrite(f3d); break;
     }
 }

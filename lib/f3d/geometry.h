@@ -15,7 +15,12 @@ enum {
     F3D_FAN_FROM_FIRST = 1 << 4,   /* the corner that a clipped polygon's triangles share */
     F3D_LOSES_SHORT_CUTS = 1 << 5, /* an edge that spans under 1.0 is cut at its inner end */
     F3D_NEGATIVE_DEPTH = 1 << 6,   /* screen z is not clamped at 0 */
-    F3D_FLAT_TEXGEN = 1 << 7       /* linear texgen lacks its linear term */
+    F3D_FLAT_TEXGEN = 1 << 7,      /* linear texgen lacks its linear term */
+    F3D_LINES = 1 << 8,            /* draws lines in place of triangles */
+    F3D_FIRST_GENERATION = 1 << 9, /* has kernels of its own, and the rest are for those */
+    F3D_FAST3D = 1 << 10,          /* 16 vertices, and other fields in the commands */
+    F3D_EARLIEST = 1 << 11,  /* Fast3D 2.0D: culls by the guard band too; a pop keeps the aims */
+    F3D_WHOLE_ROWS = 1 << 12 /* F3DLX: rounds y to a scanline, and heeds F3D_CLIPPING */
 };
 
 /* The geometry mode, as the second generation numbers it. */
@@ -65,6 +70,9 @@ enum {
     VIEW_SIDES_SHIFT = PLANES,
     OUTSIDE_GUARD_BAND = (1 << PLANES) - 1,
     OUTSIDE_VIEW = 15 << VIEW_SIDES_SHIFT | 1 << PLANE_FAR | 1 << PLANE_NEAR,
+    BEFORE_GUARD_BAND = 1 << 10, /* the first generation widens z too, for culling alone */
+    PAST_GUARD_BAND = 1 << 11,
+    NO_CLIP_CODE = 1 << 14, /* it was loaded with clipping off */
     NEVER_LOADED = 1 << 15
 };
 
@@ -124,6 +132,10 @@ typedef struct htx_f3d_queue {
     uint32_t place[QUEUED_MAX];
     uint32_t count;
     uint32_t traits;
+
+    /* For the first generation. */
+    uint32_t nearest_w_15_16[QUEUED_MAX]; /* times the perspective normalization */
+    uint32_t least_depth_slope;           /* Fast3D keeps DzDy this far from zero */
 } htx_f3d_queue;
 
 /* Writes each queued triangle at words + its place, and rubbish to 16 words at words + spare. */
@@ -131,7 +143,8 @@ typedef void htx_f3d_set_up(const htx_f3d_queue *queue, uint32_t *words, uint32_
 
 typedef struct htx_geometry {
     /* `product` may be either factor. */
-    void (*multiply)(htx_f3d_matrix *product, const htx_f3d_matrix *a, const htx_f3d_matrix *b);
+    void (*multiply)(htx_f3d_matrix *product, const htx_f3d_matrix *a, const htx_f3d_matrix *b,
+                     uint32_t traits);
     /* Sets LIGHT_AIM and its copy, for the axes of texgen too. */
     void (*aim_lights)(htx_f3d_view *view);
     void (*load_vertices)(const htx_f3d_view *view, htx_f3d_vertices *vertices,
@@ -139,6 +152,12 @@ typedef struct htx_geometry {
     void (*cut_edges)(const htx_f3d_view *view, htx_f3d_vertices *vertices,
                       const htx_f3d_cuts *cuts);
     htx_f3d_set_up *set_up;
+
+    /* The first generation's, where it shares none of those. */
+    void (*first_aim_lights)(htx_f3d_view *view);
+    void (*first_load_vertices)(const htx_f3d_view *view, htx_f3d_vertices *vertices,
+                                const htx_f3d_load *load);
+    htx_f3d_set_up *first_set_up;
 } htx_geometry;
 
 #endif

@@ -36,6 +36,15 @@ bool htx_f3d_check_vertex(htx_f3d *f3d, uint32_t twice_slot)
     return false;
 }
 
+bool htx_f3d_check_corners(htx_f3d *f3d, uint32_t indices)
+{
+    uint32_t first = field(indices, 16, 8);
+    if (field(indices, 0, 24) == first * 0x010101 && first % 2 == 0 && first / 2 < slot_count(f3d))
+        return false;
+    return htx_f3d_check_vertex(f3d, first) && htx_f3d_check_vertex(f3d, field(indices, 8, 8)) &&
+           htx_f3d_check_vertex(f3d, field(indices, 0, 8));
+}
+
 void htx_f3d_modify_vertex(htx_f3d *f3d, uint32_t slot, uint32_t offset, uint32_t word)
 {
     enum { FIRST_OFFSET = 0x10 };

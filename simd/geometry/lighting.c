@@ -2,8 +2,6 @@
  * by the transpose of the model matrix, which is its inverse only if it scales all axes alike. */
 #include "simd/geometry/lighting.h"
 
-enum { ONE_0_15 = 0x7FFF, HALF_0_15 = 0x4000, COLOR_SHIFT = 7 };
-
 /* One coordinate of a direction in the eye's space, in the model's. */
 INLINE wide in_model_space(const htx_f3d_matrix *model, const wide direction[3], size_t axis)
 {
@@ -39,26 +37,13 @@ INLINE wide aimed(const htx_f3d_matrix *model, wide packed)
 
 void KERNEL(aim_lights)(htx_f3d_view *view)
 {
-    uint32_t count = FIRST_LIGHT + view->light_count;
-    for (uint32_t first = 0; first < count; first += WORD_LANES) {
-        uint32_t lanes = count - first < WORD_LANES ? count - first : WORD_LANES;
-        wide directions = all(0);
-        for (uint32_t lane = 0; lane < lanes; lane++)
-            directions |=
-                is_equal(word_numbers(), all(lane)) & view->lights[first + lane][LIGHT_DIRECTION];
-        uint32_t aims[WORD_LANES];
-        store_words(aims, aimed(&view->model, directions));
-        for (uint32_t lane = 0; lane < lanes; lane++) {
-            uint32_t *light = view->lights[first + lane];
-            light[LIGHT_AIM] = light[LIGHT_AIM_COPY] = aims[lane];
-        }
-    }
+    aim_each_light(view, aimed);
 }
 
 /* A word of a light, or its copy in the even lanes. */
 INLINE wide word_or_copy(const uint32_t *word)
 {
-    return choose(is_negative(word_numbers() << 31), all(word[0]), all(word[1]));
+    return choose(odd_places(), all(word[0]), all(word[1]));
 }
 
 /* The cosine between a normal and a light's aim, both s0.7, as s0.15 that may overflow. */
@@ -118,11 +103,6 @@ INLINE wide begin_round(wide level_8_7)
 INLINE wide end_round(wide total)
 {
     return least_words(total >> 15, all(ONE_0_15));
-}
-
-INLINE wide level_of(wide color, int channel)
-{
-    return byte_of(color, channel) << COLOR_SHIFT;
 }
 
 INLINE void shine(wide totals[3], const uint32_t *light, wide strength_0_15)

@@ -14,7 +14,8 @@ INLINE void spread_columns(const uint32_t *rows, wide columns[4])
     transpose_words(columns);
 }
 
-void KERNEL(multiply)(htx_f3d_matrix *product, const htx_f3d_matrix *a, const htx_f3d_matrix *b)
+void KERNEL(multiply)(htx_f3d_matrix *product, const htx_f3d_matrix *a, const htx_f3d_matrix *b,
+                      uint32_t traits)
 {
     htx_f3d_matrix result;
     for (uint32_t first = 0; first < 16; first += WORD_LANES) {
@@ -28,7 +29,7 @@ void KERNEL(multiply)(htx_f3d_matrix *product, const htx_f3d_matrix *a, const ht
             total = plus(total, times(row_in_each_granule(b, k), (fixed){wholes[k], fractions[k]}));
 
         /* The second generation reads the fractions of the last two rows early. */
-        wide late = is_less(word_numbers() + first, all(8));
+        wide late = is_less(word_numbers() + first, all(traits & F3D_FIRST_GENERATION ? 16 : 8));
         total.early_whole = choose(late, total.whole, total.early_whole);
         fixed elements = saturated(total);
         store_words(result.whole + first, elements.whole);

@@ -126,13 +126,9 @@ INLINE void set_up_texture(destination *to, const shape *form, const corner sort
         sorted[BOTTOM].field[CORNER_INVERSE_W]);
     fixed scale = split(rough_reciprocal(nearest));
     fixed values[3][3];
-    for (size_t i = 0; i < 3; i++) {
-        fixed weight = product(split(sorted[i].field[CORNER_INVERSE_W]), scale);
-        wide st = sorted[i].field[CORNER_ST];
-        values[0][i] = saturated_late(times_whole(weight, high_half(st)));
-        values[1][i] = saturated_late(times_whole(weight, signed_low_half(st)));
-        values[2][i] = saturated_late(times_whole(weight, all(INT16_MAX)));
-    }
+    for (size_t i = 0; i < 3; i++)
+        weigh_corner(values, i, &sorted[i],
+                     product(split(sorted[i].field[CORNER_INVERSE_W]), scale));
     gradient coordinates[4];
     for (size_t i = 0; i < 3; i++)
         coordinates[i] = gradient_through(form, values[i]);

@@ -51,6 +51,15 @@ INLINE void exchange(wide where, corner *a, corner *b)
     }
 }
 
+/* Sets values[S, T and W][index] for one corner, whose weight is its scaled 1 / w. */
+INLINE void weigh_corner(fixed values[3][3], size_t index, const corner *point, fixed weight)
+{
+    wide st = point->field[CORNER_ST];
+    values[0][index] = saturated_late(times_whole(weight, high_half(st)));
+    values[1][index] = saturated_late(times_whole(weight, signed_low_half(st)));
+    values[2][index] = saturated_late(times_whole(weight, all(INT16_MAX)));
+}
+
 /* An attribute at the major edge's start, and its steps. */
 typedef struct gradient {
     fixed start, per_x, per_edge, per_y;

@@ -1,28 +1,11 @@
 /* The second generation's vertices, a lane each: those that a list loads, and those that clipping
- * makes. Both go from clip space to the screen in the same way. */
+ * makes. Both go from clip space to the screen in the same way. The first generation's edges are
+ * cut here too. */
+#include "simd/geometry/first.h"
 #include "simd/geometry/lighting.h"
-
-enum { VIEWPORT_OFFSETS = 4 /* in halfwords */ };
 
 /* An outcast is moved this far, so that all its coordinates saturate. */
 enum { OUT_OF_REACH = INT16_MAX * INT16_MAX };
-
-INLINE wide guard_band_w(const htx_f3d_view *view, fixed w)
-{
-    return joined(scaled(w, halfword(view->planes[PLANE_LEFT], AXIS_W)));
-}
-
-INLINE wide clip_code(const htx_f3d_view *view, const fixed clip[4])
-{
-    wide x = joined(clip[AXIS_X]);
-    wide y = joined(clip[AXIS_Y]);
-    wide z = joined(clip[AXIS_Z]);
-    wide w = joined(clip[AXIS_W]);
-    wide too_near = view->traits & F3D_NO_NEAR_PLANE ? is_negative(w) : is_below(z, w);
-    return side_codes(x, y, guard_band_w(view, clip[AXIS_W])) |
-           side_codes(x, y, w) << VIEW_SIDES_SHIFT | (is_above(z, w) & 1 << PLANE_FAR) |
-           (too_near & 1 << PLANE_NEAR);
-}
 
 /* For F3D_REJECTS, whose guard band widens z too. */
 INLINE wide is_rejected(const htx_f3d_view *view, const fixed clip[4])
@@ -32,11 +15,6 @@ INLINE wide is_rejected(const htx_f3d_view *view, const fixed clip[4])
     for (size_t axis = AXIS_X; axis <= AXIS_Z; axis++)
         outside |= is_below(joined(clip[axis]), w) | is_above(joined(clip[axis]), w);
     return outside;
-}
-
-INLINE sum stretched(fixed coordinate, wide scale, wide offset)
-{
-    return plus_times_whole(as_sum(from_whole(offset)), coordinate, scale);
 }
 
 /* Stores all but the texture coordinates. */
@@ -56,19 +34,15 @@ INLINE void project(const htx_f3d_view *view, htx_f3d_vertices *vertices, slots 
     } else {
         inverse_w.whole = clamp16(inverse.whole + (is_negative(clip[AXIS_W].whole) & OUT_OF_REACH));
         store_field(vertices->code, to, clip_code(view, clip));
-#pragma GCC unroll 4
-        for (size_t axis = 0; axis < 4; axis++)
-            store_field(vertices->clip_15_16[axis], to, joined(clip[axis]));
+        store_position(vertices, to, clip);
     }
 
     fixed divided[3];
     sum screen[3];
 #pragma GCC unroll 3
     for (size_t axis = 0; axis < 3; axis++) {
-        wide scale = halfword(view->viewport, axis);
         divided[axis] = times_fraction(product(clip[axis], inverse_w), w_scale_0_16);
-        screen[axis] = stretched(divided[axis], axis == AXIS_Y ? clamp16(-scale) : scale,
-                                 halfword(view->viewport, VIEWPORT_OFFSETS + axis) + displaced);
+        screen[axis] = in_viewport(view, divided[axis], axis, displaced);
     }
     fixed z = saturated(screen[AXIS_Z]);
     if (!(view->traits & F3D_NEGATIVE_DEPTH))
@@ -109,6 +83,18 @@ INLINE fixed total_of(const fixed terms[4])
     return added(added(terms[0], terms[1]), added(terms[2], terms[3]));
 }
 
+INLINE fixed inverse_of_span(fixed span, uint32_t traits)
+{
+    if (traits & F3D_FIRST_GENERATION)
+        return first_reciprocal(span);
+    if (!(traits & F3D_LINES))
+        return saturated(refined_reciprocal(span, 4));
+    /* The same step, but scaled before its product is rounded. */
+    fixed rough = split(rough_reciprocal(joined(span)));
+    sum correction = plus(as_sum(from_whole(all(4))), times(scaled(rough, all(-4)), span));
+    return product(rough, saturated(correction));
+}
+
 /* How far along an edge the plane is, from the inner end: that end's distance from the plane, over
  * the difference between the two ends' distances. It is never quite 0 or 1. */
 INLINE wide crossing_0_16(const htx_f3d_view *view, const uint32_t *plane, const fixed inside[4],
@@ -116,12 +102,14 @@ INLINE wide crossing_0_16(const htx_f3d_view *view, const uint32_t *plane, const
 {
     fixed distances[4];
     fixed spans[4];
+    bool first = view->traits & F3D_FIRST_GENERATION;
 #pragma GCC unroll 4
     for (size_t axis = 0; axis < 4; axis++) {
         wide factor = halfword(plane, axis);
         sum distance = times_whole(inside[axis], factor);
-        distances[axis] = whole_saturated(distance);
-        spans[axis] = saturated(plus_times_whole(distance, outside[axis], clamp16(-factor)));
+        sum span = plus_times_whole(distance, outside[axis], clamp16(-factor));
+        distances[axis] = first ? saturated_late(distance) : whole_saturated(distance);
+        spans[axis] = first ? saturated_late(span) : saturated(span);
     }
     fixed span = total_of(spans);
 
@@ -132,9 +120,13 @@ INLINE wide crossing_0_16(const htx_f3d_view *view, const uint32_t *plane, const
     fixed rough = scaled(split(rough_reciprocal(joined(span))), twice_sign);
     wide shrink_0_16 = choose(is_equal(rough.whole, all(0)), rough.fraction, all(0xFFFF));
 
-    fixed inverse = saturated(refined_reciprocal(times_fraction(span, shrink_0_16), 4));
-    fixed quotient = times_fraction(product(total_of(distances), inverse), shrink_0_16);
-    return clamp_words(joined(quotient), 1, 0xFFFF);
+    fixed inverse = inverse_of_span(times_fraction(span, shrink_0_16), view->traits);
+    wide quotient = joined(times_fraction(product(total_of(distances), inverse), shrink_0_16));
+    if (!first)
+        return clamp_words(quotient, 1, 0xFFFF);
+    /* The first generation cuts a little farther out, and takes less than 0 for 1. */
+    quotient += 3;
+    return choose(is_negative(quotient), all(0xFFFF), clamp_words(quotient, 1, 0xFFFF));
 }
 
 /* Between two signed 16-bit values. */
@@ -174,6 +166,9 @@ void KERNEL(cut_edges)(const htx_f3d_view *view, htx_f3d_vertices *vertices,
         store_field(vertices->corner[CORNER_ST], to,
                     paired(between(high_half(st[0]), high_half(st[1]), crossing),
                            between(signed_low_half(st[0]), signed_low_half(st[1]), crossing)));
-        project(view, vertices, to, clip, color, false);
+        if (view->traits & F3D_FIRST_GENERATION)
+            KERNEL(first_project)(view, vertices, to, clip, color);
+        else
+            project(view, vertices, to, clip, color, false);
     }
 }

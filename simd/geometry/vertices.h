@@ -76,6 +76,42 @@ INLINE wide side_codes(wide x_15_16, wide y_15_16, wide w_15_16)
            (is_above(y_15_16, w_15_16) & 1 << PLANE_TOP);
 }
 
+INLINE wide guard_band_w(const htx_f3d_view *view, fixed w)
+{
+    return joined(scaled(w, halfword(view->planes[PLANE_LEFT], AXIS_W)));
+}
+
+INLINE wide clip_code(const htx_f3d_view *view, const fixed clip[4])
+{
+    wide x = joined(clip[AXIS_X]);
+    wide y = joined(clip[AXIS_Y]);
+    wide z = joined(clip[AXIS_Z]);
+    wide w = joined(clip[AXIS_W]);
+    wide too_near = view->traits & F3D_NO_NEAR_PLANE ? is_negative(w) : is_below(z, w);
+    return side_codes(x, y, guard_band_w(view, clip[AXIS_W])) |
+           side_codes(x, y, w) << VIEW_SIDES_SHIFT | (is_above(z, w) & 1 << PLANE_FAR) |
+           (too_near & 1 << PLANE_NEAR);
+}
+
+INLINE sum stretched(fixed coordinate, wide scale, wide offset)
+{
+    return plus_times_whole(as_sum(from_whole(offset)), coordinate, scale);
+}
+
+/* One coordinate, after the division by w, on the screen: where y points down. */
+INLINE sum in_viewport(const htx_f3d_view *view, fixed coordinate, size_t axis, wide displaced)
+{
+    enum { VIEWPORT_OFFSETS = 4 /* in halfwords */ };
+    wide scale = halfword(view->viewport, axis);
+    return stretched(coordinate, axis == AXIS_Y ? clamp16(-scale) : scale,
+                     halfword(view->viewport, VIEWPORT_OFFSETS + axis) + displaced);
+}
+
+INLINE wide odd_places(void)
+{
+    return is_negative(word_numbers() << 31);
+}
+
 /* Where the lanes go: `count` of them, or all, to the slots from `first` on. */
 typedef struct slots {
     uint32_t first;
@@ -90,6 +126,13 @@ INLINE slots slots_from(uint32_t first, uint32_t count)
 INLINE void store_field(uint32_t *field, slots to, wide value)
 {
     store_words(field + to.first, choose(to.used, value, load_words(field + to.first)));
+}
+
+INLINE void store_position(htx_f3d_vertices *vertices, slots to, const fixed clip[4])
+{
+#pragma GCC unroll 4
+    for (size_t axis = 0; axis < 4; axis++)
+        store_field(vertices->clip_15_16[axis], to, joined(clip[axis]));
 }
 
 /* Lane n has the slot that indices[n] names, for the first `count` lanes. */

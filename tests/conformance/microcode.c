@@ -1,6 +1,7 @@
 /* Compares the HLE with real microcode, which runs on the interpreter, on random display lists.
  * The project has no microcode: docs/testing.md says what the folder must hold. */
 #define _POSIX_C_SOURCE 200809L
+#include "tests/support/microcode.h"
 #include "tools/common/stale_bits.h"
 #include "tools/generator/generator.h"
 
@@ -66,30 +67,17 @@ static bool open_side(side *s, htx_backend backend, htx_rsp_mode mode)
     return true;
 }
 
-static bool stage_file(const char *folder, const char *name, const char *suffix, uint32_t address,
-                       size_t room)
-{
-    char path[4096];
-    uint8_t bytes[GEN_DATA_OFFSET] = {0};
-    (void)snprintf(path, sizeof path, "%s/%s.%s", folder, name, suffix);
-    FILE *file = fopen(path, "rb");
-    bool read = file && fread(bytes, 1, room, file) > 0;
-    if (!read)
-        (void)fprintf(stderr, "cannot read %s\n", path);
-    if (file)
-        (void)fclose(file);
-    return read && htx_write_rdram(real.context, address, bytes, room) == HTX_OK;
-}
-
 static bool stage_microcodes(const char *folder, const char *build)
 {
     const char *names[GEN_MICROCODES];
     gen_name_microcodes(build, names);
-    bool staged = stage_file(folder, "rspboot", "text", GEN_BOOT, GEN_BOOT_SIZE);
+    memset(real.rdram, 0, sizeof real.rdram);
+    bool staged = stage_microcode_file(real.context, folder, "rspboot", "text", GEN_BOOT);
     for (uint32_t slot = 0; staged && slot < GEN_MICROCODES && names[slot]; slot++) {
         uint32_t text = gen_microcode_address(slot);
-        staged = stage_file(folder, names[slot], "text", text, GEN_DATA_OFFSET) &&
-                 stage_file(folder, names[slot], "data", text + GEN_DATA_OFFSET, GEN_DATA_SIZE);
+        staged =
+            stage_microcode_file(real.context, folder, names[slot], "text", text) &&
+            stage_microcode_file(real.context, folder, names[slot], "data", text + GEN_DATA_OFFSET);
     }
     return staged;
 }

@@ -1,0 +1,142 @@
+/* The first generation's triangles: dropping, clipping and queueing them. */
+#include "lib/f3d/first.h"
+#include "lib/f3d/triangles.h"
+
+INLINE void queue_if_facing(htx_f3d *f3d, uint32_t a, uint32_t b, uint32_t c, uint32_t flat)
+{
+    enum { W = 3 };
+    if (!is_facing(f3d, a, b, c))
+        return;
+    const uint32_t *w = f3d->vertices.clip_15_16[W];
+    int64_t nearest = min32(min32((int32_t)w[a], (int32_t)w[b]), (int32_t)w[c]);
+    f3d->queue.nearest_w_15_16[f3d->queue.count] =
+        (uint32_t)(nearest * f3d->view.w_scale_0_16 >> 16);
+    queue_triangle(f3d, a, b, c, flat);
+}
+
+/* Each plane adds a corner at most. */
+typedef struct polygon {
+    uint32_t count;
+    uint8_t corners[3 + PLANES];
+} polygon;
+
+/* The index of the first corner from `from` on, going round, that is outside the plane or is not.
+ * If there is none, it is from + count. */
+static uint32_t find_corner(const uint32_t *codes, const polygon *shape, uint32_t from,
+                            uint32_t plane, bool outside)
+{
+    uint32_t at = from;
+    while (at < from + shape->count &&
+           bit(codes[shape->corners[at % shape->count]], plane) != outside)
+        at++;
+    return at;
+}
+
+/* Keeps one run of corners that are inside the plane, the first after one that is outside, between
+ * two new ones. So a polygon that rounding has made concave loses its other parts. */
+static bool cut_polygon(htx_f3d *f3d, polygon *shape, uint32_t plane)
+{
+    const uint32_t *codes = f3d->vertices.code;
+    const polygon whole = *shape;
+    uint32_t outside = find_corner(codes, &whole, 0, plane, true);
+    if (outside == whole.count)
+        return true;
+    uint32_t enters = find_corner(codes, &whole, outside, plane, false);
+    if (enters == outside + whole.count)
+        return false;
+    uint32_t leaves = find_corner(codes, &whole, enters, plane, true);
+
+    htx_f3d_cuts cuts = {
+        .plane = plane,
+        .first = FIRST_CUT + 2 * plane,
+        .count = 2,
+        .inside = {whole.corners[enters % whole.count], whole.corners[(leaves - 1) % whole.count]},
+        .outside = {whole.corners[(enters - 1) % whole.count],
+                    whole.corners[leaves % whole.count]}};
+    f3d->kernels->cut_edges(&f3d->view, &f3d->vertices, &cuts);
+    shape->count = 0;
+    shape->corners[shape->count++] = (uint8_t)cuts.first;
+    for (uint32_t at = enters; at < leaves; at++)
+        shape->corners[shape->count++] = whole.corners[at % whole.count];
+    shape->corners[shape->count++] = (uint8_t)(cuts.first + 1);
+    return true;
+}
+
+static void clip(htx_f3d *f3d, uint32_t a, uint32_t b, uint32_t c, uint32_t flat)
+{
+    polygon shape = {3, {(uint8_t)c, (uint8_t)b, (uint8_t)a}};
+    for (uint32_t plane = PLANES; plane-- > 0;)
+        if (!cut_polygon(f3d, &shape, plane))
+            return;
+    for (uint32_t i = 2; i < shape.count; i++)
+        queue_if_facing(f3d, shape.corners[i], shape.corners[i - 1], shape.corners[0], flat);
+}
+
+/* `indices` has twice a slot in each of its three low bytes. */
+INLINE void draw_triangle(htx_f3d *f3d, uint32_t indices, uint32_t flat_corner)
+{
+    const uint32_t *codes = f3d->vertices.code;
+    uint32_t a = field(indices, 17, 7);
+    uint32_t b = field(indices, 9, 7);
+    uint32_t c = field(indices, 1, 7);
+    uint32_t flat = field(indices, 17 - 8 * flat_corner, 7);
+    uint32_t any = codes[a] | codes[b] | codes[c];
+    if (RARELY((any & NEVER_LOADED) | (indices & 0x010101))) {
+        htx_f3d_check_corners(f3d, indices);
+        return;
+    }
+    if (f3d->view.mode & F3D_CLIPPING) {
+        if (codes[a] & codes[b] & codes[c] & culling_codes(f3d->view.traits))
+            return;
+        if (RARELY(any & (OUTSIDE_GUARD_BAND | NO_CLIP_CODE))) {
+            if (htx_first_check_code(f3d, 2 * a) && htx_first_check_code(f3d, 2 * b) &&
+                htx_first_check_code(f3d, 2 * c))
+                clip(f3d, a, b, c, flat);
+            return;
+        }
+    }
+    queue_if_facing(f3d, a, b, c, flat);
+}
+
+/* Its indices are ten times the slots, and its top byte says which corner gives a flat colour. */
+INLINE void draw_fast3d_triangle(htx_f3d *f3d, uint32_t word)
+{
+    uint32_t flat_corner = f3d->own_color_bits ? 0 : word >> 24;
+    uint32_t indices =
+        field(word, 16, 8) / 5 << 16 | field(word, 8, 8) / 5 << 8 | field(word, 0, 8) / 5;
+    if (RARELY(5 * indices != field(word, 0, 24) || flat_corner > 2))
+        htx_f3d_refuse(f3d, "a vertex's index is no multiple of 10, or the flag names no corner");
+    else
+        draw_triangle(f3d, indices, flat_corner);
+}
+
+INLINE void execute_fast3d(void *family, htx_list_op op, htx_gfx command)
+{
+    if (op == HTX_G_TRIANGLE)
+        draw_fast3d_triangle(family, command.w1);
+    else
+        htx_first_execute(family, op, command);
+}
+
+INLINE void execute_f3dex(void *family, htx_list_op op, htx_gfx command)
+{
+    if (op != HTX_G_TRIANGLE && op != HTX_G_TWO_TRIANGLES) {
+        htx_first_execute(family, op, command);
+        return;
+    }
+    draw_triangle(family, command.w1, 0);
+    if (op == HTX_G_TWO_TRIANGLES)
+        draw_triangle(family, command.w0, 0);
+}
+
+void htx_fast3d_walk(htx_f3d *f3d)
+{
+    htx_first_start(f3d);
+    walk(f3d->gbi, f3d, execute_fast3d);
+}
+
+void htx_f3dex_walk(htx_f3d *f3d)
+{
+    htx_first_start(f3d);
+    walk(f3d->gbi, f3d, execute_f3dex);
+}
