@@ -4,6 +4,7 @@
 
 #include "simd/raster/batch.h"
 #include "simd/raster/plan.h"
+#include "simd/texture/room.h"
 
 /* The TLUT without its three spare copies, made sixteen entries at a time. */
 typedef struct tlut_cache {
@@ -18,23 +19,45 @@ typedef struct row_room {
     vec looked_up[TMEM_HIGH_HALF * 4 / LANES + 12]; /* all the indices that TMEM can hold */
 } row_room;
 
-/* What depends on x alone in an upright rectangle. */
+typedef vec row_plane[WIDEST_ROW / LANES + 2];
+
+/* What depends on x alone in a rectangle. */
 typedef struct column_planes {
-    plane even_samples, odd_samples; /* covered in each even and each odd quarter of a scanline */
-    plane first_sample;              /* not zero where the first is */
-    plane word;                      /* where in a row of the tile the granule's texels start */
-    plane nibble[2], fraction;       /* a pixel's two columns, counted from there */
+    row_plane even_samples,
+        odd_samples;               /* covered in each even and each odd quarter of a scanline */
+    row_plane first_sample;        /* all ones where the first is */
+    row_plane word;                /* where in a row of the tile the granule's texels start */
+    row_plane nibble[2], fraction; /* a pixel's two columns, counted from there */
 } column_planes;
+
+/* How the images are reached. It holds for pixels before `end_x` and `end_y`. */
+typedef struct image_aim {
+    int32_t end_x, end_y;
+    bool one_by_one; /* no row can be drawn in place, or one's colour may be another's depth */
+    bool same_image; /* each pixel's colour is its own depth */
+    row_limits limits;
+} image_aim;
+
+/* See stand_in.c. They are in the host's words. */
+typedef struct stand_in_images {
+    uint32_t color[BATCH_GRANULES * 8];
+    uint16_t color_hidden[BATCH_GRANULES * 8], depth[BATCH_GRANULES * 8];
+    uint8_t depth_hidden[BATCH_GRANULES * 8];
+    const htx_primitive *writing_for; /* on an 8-bit image */
+} stand_in_images;
 
 typedef struct workspace {
     union { /* no primitive needs both */
         column_planes columns;
         row_room row_room;
     };
-    draw_plan plan;
-    bool aimed; /* the batch's target is right for every row inside the scissor */
+    const draw_plan *plan;
+    image_aim aim;
     tlut_cache palette;
+    plan_cache plans;
     pixel_batch batch;
+    texture_room texture;
+    stand_in_images stand_in;
 } workspace;
 
 static inline workspace *workspace_of(const htx_unit *unit)
@@ -61,33 +84,36 @@ INLINE void ran(htx_unit *unit, const char *name)
 htx_tmem_words KERNEL(load)(htx_unit *unit, const htx_load *load);
 void KERNEL(fill)(htx_unit *unit, const htx_primitive *primitive);
 bool KERNEL(copy)(htx_unit *unit, const htx_primitive *primitive);
-bool KERNEL(draw_spans)(htx_unit *unit, const htx_primitive *primitive);
+void KERNEL(draw_run)(htx_unit *unit, const htx_run *run);
 
 bool KERNEL(can_share)(htx_unit *unit);
 
 /* The entries that a tile's texels index, or NULL if their copies in the four banks differ. */
 const uint16_t *KERNEL(palette_for)(htx_unit *unit, const htx_tile *tile);
 
-/* Takes the batch through all its stages; rows[row_count] is the row that follows, if any. */
-void KERNEL(run_batch)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch);
+/* Takes a batch of granules through all the stages; or one that has its coverage, depth and texels
+ * through the rest. */
+void KERNEL(run_batch)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, bool tests_early);
+void KERNEL(finish_batch)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, bool tested);
 
-/* The two ways to make batches of the batch's primitive: for any, and for most rectangles. */
-void KERNEL(draw_rows)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch);
-bool KERNEL(draw_upright)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch);
-
-/* The stages, in order. Each runs over a whole batch. */
+/* The stages, in order. The plan's merge_kernel has the early test and the last. */
 void KERNEL(cover)(const draw_plan *plan, pixel_batch *batch);
-void KERNEL(shade)(const draw_plan *plan, pixel_batch *batch);
-void KERNEL(interpolate_depth)(pixel_batch *batch);
-void KERNEL(cull)(pixel_batch *batch);
-void KERNEL(make_noise)(const htx_state *state, const draw_plan *plan, pixel_batch *batch);
+void KERNEL(interpolate_depth)(const draw_plan *plan, pixel_batch *batch);
+void KERNEL(drop_hidden)(pixel_batch *batch);
 void KERNEL(texture)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch);
-void KERNEL(combine)(htx_unit *unit, const combiner_cycle *cycle, const pixel_batch *batch);
+void KERNEL(shade)(const draw_plan *plan, pixel_batch *batch);
+void KERNEL(make_noise)(const htx_state *state, const draw_plan *plan, pixel_batch *batch);
 void KERNEL(look_ahead)(const pixel_batch *batch, operand source, vec *next);
+void KERNEL(follow_recurrence)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch);
+void KERNEL(combine)(htx_unit *unit, const combiner_cycle *cycle, const pixel_batch *batch);
 void KERNEL(key)(const htx_state *state, const draw_plan *plan, pixel_batch *batch);
-void KERNEL(stage_in)(const htx_unit *unit, const draw_plan *plan, pixel_batch *batch);
-void KERNEL(look_back)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch);
-void KERNEL(blend_first)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch);
-void KERNEL(stage_out)(htx_unit *unit, pixel_batch *batch);
+void KERNEL(blend_first)(htx_unit *unit, const merge_job *job);
+void KERNEL(merge_one_by_one)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch);
+
+/* What a run leaves in the chip. */
+void KERNEL(keep_combined)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch);
+void KERNEL(keep_last_pixel)(htx_unit *unit, const htx_primitive *primitive, int32_t x, int32_t y);
+void KERNEL(read_leftovers)(htx_unit *unit, const htx_site *site);
+void KERNEL(end_byte_writes)(htx_unit *unit, const htx_run *run);
 
 #endif

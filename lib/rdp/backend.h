@@ -93,7 +93,7 @@ enum { WIDEST_ROW = 1024, TALLEST_IMAGE = 1024 };
 /* One-cycle or two-cycle primitives that wait to be drawn together. They follow each other with no
  * load between them, use the same tile and levels, and see the same registers, but for the
  * scissor's corners and the primitive depth. See run.h. */
-enum { LONGEST_RUN = 2 };
+enum { LONGEST_RUN = 64 };
 
 typedef struct htx_run {
     size_t count;

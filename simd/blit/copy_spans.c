@@ -37,8 +37,9 @@ static vec with_bytes_first(const htx_tile *tile, vec halfwords, vec texels)
     return pick(has_bit(lane_numbers(), 2), halfwords, pairs);
 }
 
-/* From the batch's points. */
-static void read_texels(htx_unit *unit, const htx_tile *tile, const pixel_batch *batch, vec *out)
+/* From the room's points. */
+static void read_texels(htx_unit *unit, const htx_tile *tile, const texture_room *room,
+                        size_t vectors, vec *out)
 {
     const tile_layout layout = layout_of(tile);
     const tile_axis s = axis_of(&tile->s);
@@ -50,10 +51,10 @@ static void read_texels(htx_unit *unit, const htx_tile *tile, const pixel_batch 
     unsigned size = indexed && tile->size > HTX_8BIT ? HTX_8BIT : tile->size;
     const uint16_t *palette = indexed ? KERNEL(palette_for)(unit, tile) : NULL;
 
-    for (size_t i = 0; i < batch->vectors; i++) {
-        vec columns = copied_columns(&s, batch->here.s[i], lane_numbers());
+    for (size_t i = 0; i < vectors; i++) {
+        vec columns = copied_columns(&s, room->here.s[i], lane_numbers());
         vec address = address_of(&layout, yuv ? with_chroma_columns(columns) : columns,
-                                 wrapped(&t, copied_texel(&t, batch->here.t[i])));
+                                 wrapped(&t, copied_texel(&t, room->here.t[i])));
         vec halfwords = fetch(&all, yuv ? served_addresses(address) : address);
         vec texels = to_top(halfwords, address, size);
         if (palette)
@@ -66,39 +67,48 @@ static void read_texels(htx_unit *unit, const htx_tile *tile, const pixel_batch 
     }
 }
 
-/* Where each lane's clock samples, or one some clocks ahead. */
-static void find_points(const pixel_batch *batch, wide start, int ahead, point_planes *found)
+/* Where each lane's clock samples. */
+static void find_points(quad start, quad step, size_t vectors, point_planes *found)
 {
-    quad step = load_quad(batch->primitive->per_x + ATTR_S) * (uint32_t)batch->direction;
-    vec clocks = (lane_numbers() >> 2) + splat(ahead);
-    for (size_t i = 0; i < batch->vectors; i++, clocks += LANES / 4) {
+    vec clocks = lane_numbers() >> 2;
+    for (size_t i = 0; i < vectors; i++, clocks += LANES / 4) {
         found->s[i] = stepped(start[0], step[0], clocks);
         found->t[i] = stepped(start[1], step[1], clocks);
         found->w[i] = stepped(start[2], step[2], clocks);
     }
 }
 
-static void read_row(const copy_job *job, pixel_batch *batch, wide start, vec *out)
+static void read_vectors(const copy_job *job, quad start, quad step, size_t vectors, vec *out)
 {
     htx_unit *unit = job->unit;
     const htx_state *state = &unit->state;
-    find_points(batch, start, 0, &batch->here);
+    texture_room *room = &workspace_of(unit)->texture;
+    find_points(start, step, vectors, &room->here);
     if (has_mode(state, HTX_MODE_PERSPECTIVE))
-        KERNEL(project)(batch);
+        KERNEL(project)(room, vectors);
     if (!has_levels(state, job->primitive)) {
-        read_texels(unit, job->tile, batch, out);
+        read_texels(unit, job->tile, room, vectors, out);
         return;
     }
 
-    find_points(batch, start, 1, &batch->lod_points[0]);
-    find_points(batch, start, 2, &batch->lod_points[1]);
-    KERNEL(find_lod)(state, batch);
+    find_points(start + step, step, vectors, &room->lod_points[0]);
+    find_points(start + step * 2, step, vectors, &room->lod_points[1]);
+    KERNEL(find_lod)(state, job->primitive, room, vectors, room->packed.lod_fraction);
     for (uint32_t level = 0; level <= job->primitive->max_level + 1; level++) {
         uint32_t tile = (job->primitive->tile + level) & 7;
-        read_texels(unit, &state->tile[tile], batch, batch->one_tile[0]);
-        for (size_t i = 0; i < batch->vectors; i++)
-            out[i] = pick(equal(batch->lod_tile[0][i], splat(tile)), batch->one_tile[0][i], out[i]);
+        read_texels(unit, &state->tile[tile], room, vectors, room->one_tile[0]);
+        for (size_t i = 0; i < vectors; i++)
+            out[i] = pick(equal(room->lod_tile[0][i], splat(tile)), room->one_tile[0][i], out[i]);
     }
+}
+
+static void read_row(const copy_job *job, wide origin, size_t vectors, vec *out)
+{
+    quad step = load_quad(job->primitive->per_x + ATTR_S);
+    step = job->primitive->left_major ? step : -step;
+    for (size_t i = 0; i < vectors; i += BATCH_VECTORS)
+        read_vectors(job, load_quad(&origin) + step * (uint32_t)(i * LANES / 4), step,
+                     vectors - i < BATCH_VECTORS ? vectors - i : BATCH_VECTORS, out + i);
 }
 
 static void write_bytes(htx_unit *unit, const row_span *span, const uint16_t *texels)
@@ -142,9 +152,6 @@ void KERNEL(copy_spans)(const copy_job *job)
     run_kind kind = has_render(state, HTX_RENDER_ALPHA_COMPARE) ? RUN_CUT_OUT : RUN_OPAQUE;
     gradient_set gradients = gradients_of(job->primitive, ATTR_S);
     vec *room = workspace_of(unit)->row_room.texels + 1;
-    pixel_batch *batch = &workspace_of(unit)->batch;
-    batch->primitive = job->primitive;
-    batch->direction = job->primitive->left_major ? 1 : -1;
     if (image->size == HTX_8BIT)
         begin_byte_writes(unit);
     ran(unit, !in_runs ? "copy-byte-by-byte" : bytes ? "copy-bytes" : "copy-spans");
@@ -153,11 +160,11 @@ void KERNEL(copy_spans)(const copy_job *job)
     for (start_walk(&walk, &state->scissor, job->primitive); walk_on(&walk);) {
         const row_span *span = &walk.span;
         uint32_t length = length_of(span);
-        batch->vectors = ((length - 1) >> bytes) / LANES + 1;
-        read_row(job, batch, at_origin(&gradients, on_edge(&gradients, job->primitive, span->y), 0),
-                 room);
+        read_row(job, at_origin(&gradients, splat_wide((uint32_t)span->y), splat_wide(0)),
+                 ((length - 1) >> bytes) / LANES + 1, room);
         if (!in_runs)
-            write_byte_by_byte(unit, span, batch->direction, lanes_of(room), kind);
+            write_byte_by_byte(unit, span, job->primitive->left_major ? 1 : -1, lanes_of(room),
+                               kind);
         else if (bytes)
             write_bytes(unit, span, lanes_of(room));
         else

@@ -38,6 +38,17 @@ INLINE __m128i high_granule(vec value)
     return _mm256_extracti128_si256((native)value, 1);
 }
 
+INLINE uint32_t lane_bits(vec where)
+{
+    return (uint32_t)_mm_movemask_epi8(_mm_packs_epi16(low_granule(where), high_granule(where)));
+}
+
+#define high_halves high_halves
+INLINE vec high_halves(wide even, wide odd)
+{
+    return (vec)_mm256_blend_epi16((native)(even >> 16), (native)odd, 0xAA);
+}
+
 INLINE int least(vec value)
 {
     return _mm_extract_epi16(

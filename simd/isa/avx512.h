@@ -54,6 +54,11 @@ INLINE bool any(mask where)
     return where;
 }
 
+INLINE uint32_t lane_bits(mask where)
+{
+    return where;
+}
+
 INLINE int least(vec value)
 {
     __m256i half = _mm256_min_epi16(_mm512_castsi512_si256((native)value),

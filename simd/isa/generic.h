@@ -176,10 +176,18 @@ INLINE wide square_root(wide value)
 #define THE_SAME(i, n, which) (which)
 #define FLIPPED(i, n, bits) ((i) ^ (bits))
 #define ZIPPED(i, n, half) ((i) / 2 + (i) % 2 * (n) + (half) * (n) / 2)
+#define ZIPPED_PAIRS(i, n, half) ((i) % 2 + (i) / 2 * (n) + (half)*2)
+#define TWICE_EACH(i, n, which) ((which) + (i) / 2 * (n))
 #define EVERY_OTHER(i, n, first) ((i)*2 + (first))
 
 #ifndef SPREAD
 #define SPREAD(value, lane) MOVE_LANES(value, splat(0), THE_SAME, lane)
+#endif
+
+#define SPREAD_WORD(value, word) ((wide)MOVE_WORDS(value, splat(0), THE_SAME, word))
+
+#ifndef SPREAD_WORDS
+#define SPREAD_WORDS(a, b, word) MOVE_WORDS(a, b, TWICE_EACH, word)
 #endif
 
 #ifndef swap_bytes
@@ -234,6 +242,21 @@ INLINE void zip_words(vec even, vec odd, vec *a, vec *b)
 }
 #endif
 
+#ifndef zip_doublewords
+INLINE void zip_doublewords(vec even, vec odd, vec *a, vec *b)
+{
+    *a = MOVE_WORDS(even, odd, ZIPPED_PAIRS, 0);
+    *b = MOVE_WORDS(even, odd, ZIPPED_PAIRS, 1);
+}
+#endif
+
+#ifndef high_halves
+INLINE vec high_halves(wide even, wide odd)
+{
+    return (vec)(LOW_HALF ? (even & 0xFFFF0000) | odd >> 16 : even >> 16 | (odd & 0xFFFF0000));
+}
+#endif
+
 #ifndef unzip
 INLINE void unzip(vec a, vec b, vec *even, vec *odd)
 {
@@ -265,6 +288,36 @@ INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t coun
     }
 }
 #endif
+
+#ifndef two_doublewords
+/* In each granule, the doublewords at the words of `table` that two of its lanes number. */
+INLINE vec two_doublewords(const uint32_t *table, const uint16_t *lanes, size_t first,
+                           size_t second)
+{
+    doublewords found = {0};
+#pragma GCC unroll 8
+    for (size_t i = 0; i < GRANULES * 2; i++) {
+        uint64_t one;
+        memcpy(&one, table + lanes[i / 2 * 8 + (i % 2 ? second : first)], sizeof one);
+        found[i] = one;
+    }
+    return (vec)found;
+}
+#endif
+
+INLINE void look_up_four(const uint32_t *table, const vec *indices, vec out[4])
+{
+    const uint16_t *lanes = (const uint16_t *)indices;
+    vec pairs[4]; /* of lanes 0 and 1, 4 and 5, 2 and 3, 6 and 7 */
+    zip(two_doublewords(table, lanes, 0, 4), two_doublewords(table, lanes, 1, 5), pairs, pairs + 1);
+    zip(two_doublewords(table, lanes, 2, 6), two_doublewords(table, lanes, 3, 7), pairs + 2,
+        pairs + 3);
+    vec fours[4];
+    zip_words(pairs[0], pairs[2], fours, fours + 1);
+    zip_words(pairs[1], pairs[3], fours + 2, fours + 3);
+    zip_doublewords(fours[0], fours[2], out, out + 1);
+    zip_doublewords(fours[1], fours[3], out + 2, out + 3);
+}
 
 #ifndef look_up_bytes
 INLINE vec look_up_bytes(const uint16_t *table, const uint16_t *halfwords)
@@ -300,6 +353,14 @@ INLINE vec narrow_pair(vec a, vec b)
 INLINE lane_bytes narrow(vec value)
 {
     return (lane_bytes)((doublewords)narrow_pair(value, value))[0];
+}
+#endif
+
+#ifndef lane_bits
+INLINE uint32_t lane_bits(mask where)
+{
+    vec bits = keep(where, (vec){1, 2, 4, 8, 16, 32, 64, 128});
+    return (uint32_t)((uint64_t)narrow(bits) * 0x0101010101010101U >> 56); /* the bytes' sum */
 }
 #endif
 

@@ -11,6 +11,12 @@ enum { SHUFFLED_TABLE = 0 };
 
 #include "simd/isa/x86.h"
 
+#define lane_bits lane_bits
+INLINE uint32_t lane_bits(vec where)
+{
+    return (uint32_t)_mm_movemask_epi8(_mm_packs_epi16((native)where, _mm_setzero_si128()));
+}
+
 #define any any
 INLINE bool any(vec where)
 {

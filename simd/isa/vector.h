@@ -3,6 +3,7 @@
  *
  *   greater(a, b), equal(a, b)   signed comparisons. Masks combine with &, | and ~.
  *   pick(m, a, b), any(m)        a where m holds, else b; whether it holds anywhere
+ *   lane_bits(m)                 bit n is set where m holds in lane n
  *   keep(m, a), increment(m, a)  a where m holds, else 0; a + 1 where it holds, else a
  *   minimum, maximum             signed
  *   least(v)                     the smallest lane, as a scalar; all lanes must be positive
@@ -15,6 +16,8 @@
  *                                shuffles, in a time that grows with `size`.
  *                                With WIDE_SHUFFLES, 64 entries take one or two instructions.
  *   look_up_bytes(table, p)      the entries, out of 256, for the next LANES bytes of TMEM
+ *   look_up_four(table, v, out)  out[0] to out[3] get the four halfwords at each lane's word
+ *   high_halves(even, odd)       the top halves of two vectors' words, as even and odd lanes
  *   swap_halves(v)               exchanges the lanes of each 32-bit word
  *   swap_bytes(v)                and the bytes of each lane
  *   swap_words(v)                and the words of each 64 bits
@@ -29,13 +32,15 @@
  *
  *   swap_doublewords(v)          exchanges its two halves
  *   SPREAD(v, lane)              copies one of its lanes to all
+ *   SPREAD_WORD(v, word)         the same for a word
+ *   SPREAD_WORDS(a, b, word)     that word of a twice, and then that of b twice
  *   pick_bytes(v, i)             for each byte of i, which is below 128, byte i % 16 of v. Only if
  *                                HAS_SHUFFLES.
  *   per_granule(values)          values[g] in each lane of granule g. It may read eight.
  *   repeat(quad)                 the same four words in each
  *   unzip(a, b, &even, &odd), zip(even, odd, &a, &b)   between two granules' lanes and their
  *                                even and odd ones
- *   zip_bytes, zip_words         as zip(), on bytes and on words
+ *   zip_bytes, zip_words, zip_doublewords   as zip(), on other sizes
  *   gather, gather_bytes         granule g from base + at[g] * scale
  *   scatter, scatter_bytes       the reverse, last granule first
  *
@@ -46,12 +51,12 @@
 #ifndef HTX_SIMD_ISA_VECTOR_H
 #define HTX_SIMD_ISA_VECTOR_H
 
+#include "lib/base/hints.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
-
-#define INLINE static inline __attribute__((always_inline))
 
 #if defined(HTX_ISA_AVX512)
 #define VECTOR_BYTES 64
@@ -75,6 +80,7 @@ typedef uint8_t byte_vec __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint64_t doublewords __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint8_t lane_bytes __attribute__((vector_size(LANES)));
 typedef uint32_t quad __attribute__((vector_size(16)));
+typedef int32_t signed_quad __attribute__((vector_size(16)));
 
 INLINE vec splat(int64_t value)
 {
@@ -178,6 +184,12 @@ INLINE mask is_zero(vec value)
 INLINE mask has_bit(vec value, int one_bit)
 {
     return equal(value & splat(one_bit), splat(one_bit));
+}
+
+/* From lanes that have all their bits set, or none. */
+INLINE mask as_mask(vec value)
+{
+    return greater(splat(0), value);
 }
 
 INLINE mask nowhere(void)

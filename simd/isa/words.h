@@ -161,9 +161,6 @@ INLINE uint32_t bits_in_any(wide value)
     return bits;
 }
 
-/* Copies one word of each granule to all four. */
-#define SPREAD_WORD(value, word) ((wide)MOVE_WORDS(value, value, THE_SAME, word))
-
 /* Within each granule, word j of rows[i] changes places with word i of rows[j]. */
 INLINE void transpose_words(wide rows[4])
 {

@@ -65,6 +65,15 @@ INLINE void zip_words(vec even, vec odd, vec *a, vec *b)
     *b = (vec)X(unpackhi_epi32)((native)even, (native)odd);
 }
 
+#define zip_doublewords zip_doublewords
+INLINE void zip_doublewords(vec even, vec odd, vec *a, vec *b)
+{
+    *a = (vec)X(unpacklo_epi64)((native)even, (native)odd);
+    *b = (vec)X(unpackhi_epi64)((native)even, (native)odd);
+}
+
+#define SPREAD_WORDS(a, b, word) ((vec)X(shuffle_ps)((floats)(a), (floats)(b), (word)*0x55))
+
 #define min_bytes min_bytes
 INLINE vec min_bytes(vec a, vec b)
 {

@@ -14,28 +14,28 @@ vec KERNEL(divide_like_the_chip)(vec dividend, vec divisor)
     return quotient;
 }
 
-INLINE void blend_first(const htx_state *state, const draw_plan *plan, pixel_batch *batch,
-                        htx_blend_selectors select)
+INLINE void blend_first(const merge_job *job, htx_blend_selectors select)
 {
-    blender_inputs in = {.blend = splat_color(&state->blend), .fog = splat_color(&state->fog)};
-    vec own_slope = splat(batch->primitive->depth_slope_log2);
+    const draw_plan *plan = job->plan;
+    pixel_batch *batch = job->batch;
+    plane *memory = batch->neighbors.memory;
+    blender_inputs in = {.blend = splat_color(&job->state->blend),
+                         .fog = splat_color(&job->state->fog)};
     operand red = plan->color[RED];
     operand green = plan->color[GREEN];
     operand blue = plan->color[BLUE];
-    size_t vectors = batch->drawn_vectors;
 
-    for (size_t i = 0; i < vectors; i++) {
-        const vec *dither = plan->dithers_alpha ? &batch->alpha_dither[i] : NULL;
-        in.pixel =
-            (colors){clamp_to_byte(value_of(red, i)), clamp_to_byte(value_of(green, i)),
-                     clamp_to_byte(value_of(blue, i)),
-                     final_alpha(plan->render, value_of(plan->color[ALPHA], i), batch->coverage[i],
-                                 dither, plan->keys ? &batch->key_alpha[i] : NULL)};
+    for (size_t i = job->first, end = job->end; i < end; i++) {
+        const vec *dither = plan->dithers_alpha ? &batch->noise.alpha_dither[i] : NULL;
+        in.pixel = (colors){clamp_to_byte(value_of(red, i)), clamp_to_byte(value_of(green, i)),
+                            clamp_to_byte(value_of(blue, i)),
+                            final_alpha(plan->render, value_of(plan->color[ALPHA], i),
+                                        batch->cover.drawn[i], dither,
+                                        plan->keys ? &batch->combiner.key_alpha[i] : NULL)};
         in.shade_alpha = dithered_alpha(batch->shade[ALPHA][i], dither);
-        in.memory = (colors){batch->previous_memory[RED][i], batch->previous_memory[GREEN][i],
-                             batch->previous_memory[BLUE][i], batch->previous_memory[ALPHA][i]};
-        in.steeper_by =
-            own_slope - (plan->reads_depth ? batch->previous_memory[SLOPE][i] : splat(15));
+        in.memory = (colors){memory[RED][i], memory[GREEN][i], memory[BLUE][i], memory[ALPHA][i]};
+        in.steeper_by = SPREAD((vec)OWNERS(batch, i, scalars), SLOPE_LOG2_LANE) -
+                        (plan->reads_depth ? memory[SLOPE][i] : splat(15));
 
         blender_terms terms = select_terms(select, &in);
         colors result = mix(select, &terms);
@@ -45,7 +45,7 @@ INLINE void blend_first(const htx_state *state, const draw_plan *plan, pixel_bat
     }
 }
 
-void KERNEL(blend_first)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)
+void KERNEL(blend_first)(htx_unit *unit, const merge_job *job)
 {
     const uint32_t selectors = HTX_BLENDER(0, 3, 3, 3, 3);
     const uint32_t fog = HTX_BLENDER(0, HTX_BLEND_FOG_COLOR, HTX_BLEND_A_SHADE, HTX_BLEND_PIXEL,
@@ -53,7 +53,7 @@ void KERNEL(blend_first)(htx_unit *unit, const draw_plan *plan, pixel_batch *bat
     bool is_fog = (unit->state.render & selectors) == fog;
     ran(unit, is_fog ? "fog" : "blend-first");
     if (is_fog)
-        blend_first(&unit->state, plan, batch, blend_selectors(fog, 0));
+        blend_first(job, blend_selectors(fog, 0));
     else
-        blend_first(&unit->state, plan, batch, blend_selectors(unit->state.render, 0));
+        blend_first(job, blend_selectors(unit->state.render, 0));
 }

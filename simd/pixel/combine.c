@@ -20,9 +20,9 @@ INLINE void modulate(const vec *a, operand c, size_t vectors, vec *result)
 
 void KERNEL(combine)(htx_unit *unit, const combiner_cycle *cycle, const pixel_batch *batch)
 {
-    size_t vectors = batch->vectors;
+    size_t vectors = batch->granules.vectors;
     for (size_t n = 0; n < cycle->step_count; n++) {
-        const combiner_step step = cycle->steps[n];
+        const combiner_step step = cycle->steps[cycle->computed[n]];
         bool modulates = step.modulates && !batch->wide_texels;
         ran(unit, modulates ? "modulate" : "combine");
         if (modulates) {
@@ -56,8 +56,10 @@ INLINE vec key_margin(const combiner_step *step, size_t i, int32_t width)
 
 void KERNEL(key)(const htx_state *state, const draw_plan *plan, pixel_batch *batch)
 {
-    for (size_t i = 0; i < batch->drawn_vectors; i++)
-        batch->key_alpha[i] = minimum(key_margin(&plan->key[RED], i, state->key_width.r),
-                                      minimum(key_margin(&plan->key[GREEN], i, state->key_width.g),
-                                              key_margin(&plan->key[BLUE], i, state->key_width.b)));
+    const combiner_step *steps = plan->combine[1].steps;
+    for (size_t i = 0; i < batch->granules.drawn_vectors; i++)
+        batch->combiner.key_alpha[i] =
+            minimum(key_margin(&steps[RED], i, state->key_width.r),
+                    minimum(key_margin(&steps[GREEN], i, state->key_width.g),
+                            key_margin(&steps[BLUE], i, state->key_width.b)));
 }

@@ -17,12 +17,31 @@ INLINE depths expand_depth(vec stored)
     return (depths){0x8000 - left + mul_high_unsigned(mantissa, scale), mantissa * scale >> 13};
 }
 
-INLINE halfwords compress_depth(depths depth, uint32_t slope_log2)
+/* The top 14 bits of what is stored. */
+INLINE vec compress_depth(depths depth)
 {
     vec exponent = 14 - log2_of((depth.high ^ 0x7FFF) | 0x80);
     vec scale = power_of_two(minimum(exponent, splat(6)));
     vec mantissa = (depth.high * scale + (depth.low * scale >> 3)) >> 1 & 0x1FFC;
-    return (halfwords){exponent << 13 | mantissa | splat(slope_log2 >> 2), splat(slope_log2 & 3)};
+    return exponent << 13 | mantissa;
+}
+
+/* Compressing rounds down, and keeps the order. */
+INLINE mask is_stored_nearer(vec compressed, vec stored)
+{
+    return ~is_zero(sub_or_zero(stored & 0xFFFC, compressed));
+}
+
+INLINE halfwords read_depths(const draw_target *target, const uint32_t *offsets)
+{
+    return read_halfwords(target->depth, target->depth_hidden, offsets, target->swizzled);
+}
+
+INLINE void write_depths(const draw_target *target, const uint32_t *offsets, mask where,
+                         depths depth, vec slope_log2, halfwords old)
+{
+    write_halfwords(target->depth, target->depth_hidden, offsets, target->swizzled, where,
+                    (halfwords){compress_depth(depth) | slope_log2 >> 2, slope_log2 & 3}, old);
 }
 
 INLINE vec slope_log2_in(halfwords stored)

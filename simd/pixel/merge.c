@@ -1,4 +1,8 @@
-/* The last stage: the tests, the blender's last cycle, dither, and the write.
+/* The stages that touch memory, and so go in order: the tests, the blender's last cycle, dither,
+ * and the write.
+ *
+ * Where colour has no say in the tests, they are run early, so that hidden pixels are never
+ * coloured. They then also write what later tests read: depth, and perhaps coverage.
  *
  * One body serves every render mode. The table at the end builds it again for the common ones, with
  * the mode as a constant. */
@@ -10,25 +14,59 @@
 typedef struct test_verdict {
     mask passes, wrapped, blends;
     vec coverage;
+    vec memory_slope_log2;
 } test_verdict;
 
-INLINE void test_depth(uint32_t render, depths depth, const depth_order *order,
-                       test_verdict *verdict)
+/* Memory that is not read counts as fully covered. */
+INLINE bool always_wraps(uint32_t render)
+{
+    return !(render & (HTX_RENDER_IMAGE_READ | HTX_RENDER_COVERAGE_TIMES_ALPHA));
+}
+
+/* Whether the blender mixes only at the edges between two parts of one surface. */
+INLINE bool blends_edges(uint32_t render)
+{
+    return render & HTX_RENDER_ANTIALIAS && !(render & HTX_RENDER_FORCE_BLEND) &&
+           !always_wraps(render);
+}
+
+/* Whether memory's coverage has a say in the depth test. */
+INLINE bool tests_coverage(uint32_t render)
+{
+    return render & HTX_RENDER_IMAGE_READ && (render & DEPTH_FIELD) == HTX_RENDER_DEPTH_OPAQUE;
+}
+
+INLINE test_verdict test_coverage(uint32_t render, vec coverage, vec in_memory)
+{
+    mask wrapped = greater(coverage + in_memory, splat(7));
+    return (test_verdict){.passes = everywhere(),
+                          .wrapped = wrapped,
+                          .blends = only_if(blends_edges(render), ~wrapped),
+                          .coverage = coverage,
+                          .memory_slope_log2 = splat(15)};
+}
+
+INLINE void test_depth(uint32_t render, depths depth, halfwords old, vec own, test_verdict *verdict)
 {
     uint32_t mode = render & DEPTH_FIELD;
-    if (mode == HTX_RENDER_DEPTH_DECAL) {
-        verdict->passes = order->not_well_behind & order->not_well_in_front & ~order->cleared;
-    } else if (mode == HTX_RENDER_DEPTH_TRANSLUCENT) {
-        verdict->passes = order->in_front | order->cleared;
-    } else {
-        verdict->passes =
-            order->cleared | order->in_front | (order->not_well_behind & ~verdict->wrapped);
-    }
+    depth_order order = order_depths(depth, old, SPREAD(own, TOLERANCE_LOG2_LANE));
+    /* A depth that is compressed anyway is quicker to compare so. */
+    mask in_front = render & HTX_RENDER_DEPTH_UPDATE
+                        ? is_stored_nearer(compress_depth(depth), old.value)
+                        : order.in_front;
+    if (mode == HTX_RENDER_DEPTH_DECAL)
+        verdict->passes = order.not_well_behind & order.not_well_in_front & ~order.cleared;
+    else if (mode == HTX_RENDER_DEPTH_TRANSLUCENT || always_wraps(render))
+        verdict->passes = in_front | order.cleared;
+    else
+        verdict->passes = in_front | order.cleared | (order.not_well_behind & ~verdict->wrapped);
     if (mode == HTX_RENDER_DEPTH_INTERPENETRATING)
         verdict->coverage =
-            pick(order->in_front & order->not_well_in_front & verdict->wrapped,
-                 coverage_in_front(depth, order, verdict->coverage), verdict->coverage);
-    verdict->blends &= order->not_well_in_front;
+            pick(in_front & order.not_well_in_front & verdict->wrapped,
+                 coverage_in_front(depth, &order, verdict->coverage), verdict->coverage);
+    if (blends_edges(render))
+        verdict->blends &= order.not_well_in_front;
+    verdict->memory_slope_log2 = slope_log2_in(old);
 }
 
 INLINE colors blend_last(uint32_t render, const blender_inputs *in, const test_verdict *verdict)
@@ -41,9 +79,9 @@ INLINE colors blend_last(uint32_t render, const blender_inputs *in, const test_v
         mixes &= greater(splat(255), in->pixel.a);
 
     colors result = terms.p;
-    if (forced || select.b == HTX_BLEND_B_INVERSE)
+    if (forced || (blends_edges(render) && select.b == HTX_BLEND_B_INVERSE))
         result = pick_color(mixes, mix(select, &terms), result);
-    else if (any(mixes & verdict->passes))
+    else if (blends_edges(render) && any(mixes & verdict->passes))
         result = pick_color(mixes, mix_and_divide(&terms, mixes & verdict->passes), result);
     if (render & HTX_RENDER_COLOR_ON_COVERAGE)
         result = pick_color(verdict->wrapped, result, terms.m);
@@ -75,67 +113,116 @@ INLINE vec dithered(vec value, vec threshold, bool deep)
 INLINE mask passes_alpha_test(uint32_t render, const draw_plan *plan, const pixel_batch *batch,
                               size_t i, vec own_alpha, const vec *dither)
 {
-    vec alpha = plan->two_cycles ? final_alpha(render, batch->next_alpha[i],
-                                               batch->next_coverage[i], dither, NULL)
+    vec alpha = plan->two_cycles ? final_alpha(render, batch->neighbors.alpha[i],
+                                               batch->neighbors.coverage[i], dither, NULL)
                                  : own_alpha;
     return ~greater(value_of(plan->threshold, i), alpha);
 }
 
-INLINE void merge(const htx_state *state, const draw_plan *plan, pixel_batch *batch,
-                  uint32_t render, bool deep)
+INLINE depths depths_of(const pixel_batch *batch, size_t i)
 {
-    const draw_target target = batch->target;
+    return (depths){batch->depth.high[i], batch->depth.low[i]};
+}
+
+/* The bits of cover_planes' `underneath`, below memory's slope. */
+enum { MEMORY_COVERAGE = 7, BLENDS = 8, SLOPE_SHIFT = 4 };
+
+INLINE bool needs_underneath(uint32_t render)
+{
+    return render & (HTX_RENDER_IMAGE_READ | HTX_RENDER_FORCE_BLEND);
+}
+
+INLINE void test_early(const merge_job *job, const draw_target *images, uint32_t render, bool deep)
+{
+    const draw_target target = *images;
+    pixel_batch *batch = job->batch;
+    for (size_t i = job->first, end = job->end; i < end; i++) {
+        uint32_t offsets[GRANULES];
+        offsets_of(batch, i, offsets);
+        vec own = (vec)OWNERS(batch, i, scalars);
+        halfwords old_depth = read_depths(&target, offsets);
+        stored_pixels old = {0};
+        if (tests_coverage(render))
+            old = read_pixels(&target, offsets, deep);
+        /* Elsewhere memory's coverage comes in later, so here it must not stop a blend. */
+        vec in_memory = tests_coverage(render) ? colors_in(old, deep, true).a : splat(-8);
+
+        vec coverage = batch->cover.drawn[i];
+        test_verdict verdict = test_coverage(render, coverage, in_memory);
+        test_depth(render, depths_of(batch, i), old_depth, own, &verdict);
+        verdict.passes &= greater(coverage, splat(0));
+        batch->cover.drawn[i] = keep(verdict.passes, coverage);
+        note_lanes(batch, i, verdict.passes);
+        if (needs_underneath(render))
+            batch->cover.underneath[i] = (in_memory & MEMORY_COVERAGE) |
+                                         keep(verdict.blends, splat(BLENDS)) |
+                                         verdict.memory_slope_log2 << SLOPE_SHIFT;
+        if (tests_coverage(render))
+            write_coverage(&target, offsets, deep, verdict.passes,
+                           coverage_to_store(render, &verdict, in_memory), old);
+        if (render & HTX_RENDER_DEPTH_UPDATE)
+            write_depths(&target, offsets, verdict.passes, depths_of(batch, i),
+                         SPREAD(own, SLOPE_LOG2_LANE), old_depth);
+    }
+}
+
+INLINE void merge(const merge_job *job, const draw_target *images, uint32_t render, bool deep,
+                  bool tested)
+{
+    const draw_target target = *images;
+    const draw_plan *plan = job->plan;
+    pixel_batch *batch = job->batch;
     const operand red = plan->blender_color[RED];
     const operand green = plan->blender_color[GREEN];
     const operand blue = plan->blender_color[BLUE];
     const operand alpha = plan->color[ALPHA];
-    bool tests_alpha = has_render(state, HTX_RENDER_ALPHA_COMPARE);
-    bool compares = render & HTX_RENDER_DEPTH_COMPARE;
-    bool unusual = tests_alpha || plan->dithers_alpha || plan->keys || batch->staged;
+    bool tests_alpha = !tested && has_render(job->state, HTX_RENDER_ALPHA_COMPARE);
+    bool compares = !tested && render & HTX_RENDER_DEPTH_COMPARE;
+    bool updates = !tested && render & HTX_RENDER_DEPTH_UPDATE;
+    bool has_coverage = tested && tests_coverage(render); /* it is in memory already */
+    bool unusual = tests_alpha || plan->dithers_alpha || plan->keys;
     bool dithers = plan->dithers_color;
-    uint32_t slope_log2 = batch->primitive->depth_slope_log2;
-    vec tolerance_log2 = splat(log2_floor(batch->primitive->depth_slope));
-    blender_inputs in = {.blend = splat_color(&state->blend),
-                         .fog = splat_color(&state->fog),
-                         .steeper_by = splat(slope_log2) - 15};
-    size_t vectors = batch->drawn_vectors;
+    blender_inputs in = {.blend = splat_color(&job->state->blend),
+                         .fog = splat_color(&job->state->fog)};
 
-    for (size_t i = 0; i < vectors; i++) {
+    for (size_t i = job->first, end = job->end; i < end; i++) {
         uint32_t offsets[GRANULES];
-        memcpy(offsets, batch->offsets + i * GRANULES, sizeof offsets);
+        offsets_of(batch, i, offsets);
+        vec own = (vec)OWNERS(batch, i, scalars);
         stored_pixels old = read_pixels(&target, offsets, deep);
         in.memory = colors_in(old, deep, render & HTX_RENDER_IMAGE_READ);
+        if (has_coverage)
+            in.memory.a = batch->cover.underneath[i] & MEMORY_COVERAGE;
 
         vec combined = value_of(alpha, i);
-        vec coverage = batch->coverage[i];
-        test_verdict verdict = {.passes = everywhere(), .coverage = coverage};
-        if (render & HTX_RENDER_COVERAGE_TIMES_ALPHA)
-            verdict.coverage = weighted_coverage(render, combined, coverage) >> 5;
-        verdict.wrapped = greater(verdict.coverage + in.memory.a, splat(7));
-        verdict.blends = only_if(render & HTX_RENDER_ANTIALIAS, ~verdict.wrapped);
-
-        depths depth = {batch->depth_high[i], batch->depth_low[i]};
+        vec coverage = batch->cover.drawn[i];
+        bool weighs = render & HTX_RENDER_COVERAGE_TIMES_ALPHA;
+        test_verdict verdict = test_coverage(
+            render, weighs ? weighted_coverage(render, combined, coverage) >> 5 : coverage,
+            in.memory.a);
         halfwords old_depth = {0};
-        if (compares || render & HTX_RENDER_DEPTH_UPDATE)
-            old_depth = read_halfwords(target.depth, target.depth_hidden, offsets, target.swizzled);
-        if (compares) {
-            depth_order order = order_depths(depth, old_depth, tolerance_log2);
-            test_depth(render, depth, &order, &verdict);
-            in.steeper_by = splat(slope_log2) - slope_log2_in(old_depth);
+        if (compares || updates)
+            old_depth = read_depths(&target, offsets);
+        if (compares)
+            test_depth(render, depths_of(batch, i), old_depth, own, &verdict);
+        if (tested && needs_underneath(render)) {
+            mask blends = has_bit(batch->cover.underneath[i], BLENDS);
+            verdict.blends = has_coverage ? blends : verdict.blends & blends;
+            verdict.memory_slope_log2 = batch->cover.underneath[i] >> SLOPE_SHIFT;
         }
-        verdict.passes &= greater(
-            render & HTX_RENDER_ANTIALIAS ? verdict.coverage : batch->covers_first[i], splat(0));
+        verdict.passes &=
+            greater(render & HTX_RENDER_ANTIALIAS ? verdict.coverage : coverage, splat(0));
 
+        in.steeper_by = SPREAD(own, SLOPE_LOG2_LANE) - verdict.memory_slope_log2;
         in.pixel.a = final_alpha(render, combined, coverage, NULL, NULL);
         in.shade_alpha = value_of(plan->blender_shade_alpha, i);
         if (unusual) {
-            const vec *dither = plan->dithers_alpha ? &batch->alpha_dither[i] : NULL;
+            const vec *dither = plan->dithers_alpha ? &batch->noise.alpha_dither[i] : NULL;
             in.pixel.a = final_alpha(render, combined, coverage, dither,
-                                     plan->keys ? &batch->key_alpha[i] : NULL);
+                                     plan->keys ? &batch->combiner.key_alpha[i] : NULL);
             in.shade_alpha = dithered_alpha(in.shade_alpha, dither);
             if (tests_alpha)
                 verdict.passes &= passes_alpha_test(render, plan, batch, i, in.pixel.a, dither);
-            batch->written[i] = keep(verdict.passes, splat(1));
         }
         if (compares && !any(verdict.passes))
             continue;
@@ -145,16 +232,19 @@ INLINE void merge(const htx_state *state, const draw_plan *plan, pixel_batch *ba
         in.pixel.b = clamp_to_byte(value_of(blue, i));
         colors color = blend_last(render, &in, &verdict);
         if (dithers) {
-            vec threshold = batch->color_dither[i];
+            vec threshold = batch->noise.color_dither[i];
             color.r = dithered(color.r, threshold, deep);
             color.g = dithered(color.g, threshold >> 3, deep);
             color.b = dithered(color.b, threshold >> 6, deep);
         }
         color.a = coverage_to_store(render, &verdict, in.memory.a);
-        write_pixels(&target, offsets, deep, verdict.passes, color, old);
-        if (render & HTX_RENDER_DEPTH_UPDATE)
-            write_halfwords(target.depth, target.depth_hidden, offsets, target.swizzled,
-                            verdict.passes, compress_depth(depth, slope_log2), old_depth);
+        if (has_coverage && !deep)
+            write_color_only(&target, offsets, verdict.passes, color, old);
+        else
+            write_pixels(&target, offsets, deep, verdict.passes, color, old);
+        if (updates)
+            write_depths(&target, offsets, verdict.passes, depths_of(batch, i),
+                         SPREAD(own, SLOPE_LOG2_LANE), old_depth);
     }
 }
 
@@ -186,32 +276,50 @@ enum {
     ROW(aa_opa_surf, EDGE | SMOOTH | READ)                                                         \
     ROW(aa_tex_terr, OVER | CUTOUT | READ)                                                         \
     ROW(aa_xlu_surf, OVER | LAYER)                                                                 \
+    ROW(aa_zb_tex_edge, EDGE | CUTOUT | READ | SOLID_Z)
+
+/* Those for which can_test_early() holds. */
+#define EARLY_RENDER_MODES(ROW)                                                                    \
     ROW(zb_opa_surf, EDGE | HTX_RENDER_ALPHA_FROM_COVERAGE | FULL | SOLID_Z)                       \
     ROW(zb_xlu_surf, OVER | FORCE | READ | FULL | CLEAR_Z)                                         \
     ROW(zb_xlu_solid, OVER | FORCE | READ | FULL | CLEAR_Z | SOLID_Z)                              \
     ROW(aa_zb_opa_surf, EDGE | SMOOTH | READ | SOLID_Z)                                            \
-    ROW(aa_zb_tex_edge, EDGE | CUTOUT | READ | SOLID_Z)                                            \
     ROW(aa_zb_xlu_surf, OVER | LAYER | CLEAR_Z)
 
-#define DEFINE_KERNELS(name, render)                                                               \
-    static void name##_16(const htx_state *state, const draw_plan *plan, pixel_batch *batch)       \
+#define KERNEL_OF(name, call)                                                                      \
+    static void name(const merge_job *job, const draw_target *target)                              \
     {                                                                                              \
-        merge(state, plan, batch, render, false);                                                  \
-    }                                                                                              \
-    static void name##_32(const htx_state *state, const draw_plan *plan, pixel_batch *batch)       \
-    {                                                                                              \
-        merge(state, plan, batch, render, true);                                                   \
+        call;                                                                                      \
     }
 
-#define TABLE_ROW(name, render) {"merge-" #name, render, {name##_16, name##_32}},
+#define DEFINE_WHOLE(name, render)                                                                 \
+    KERNEL_OF(name##_16, merge(job, target, render, false, false))                                 \
+    KERNEL_OF(name##_32, merge(job, target, render, true, false))
 
-RENDER_MODES(DEFINE_KERNELS)
-DEFINE_KERNELS(any, plan->render)
+#define DEFINE_SPLIT(name, render)                                                                 \
+    DEFINE_WHOLE(name, render)                                                                     \
+    KERNEL_OF(test_##name, test_early(job, target, render, false))                                 \
+    KERNEL_OF(after_##name, merge(job, target, render, false, true))
+
+RENDER_MODES(DEFINE_WHOLE)
+EARLY_RENDER_MODES(DEFINE_SPLIT)
+DEFINE_SPLIT(any, job->plan->render)
+/* Few programs have a depth image beside 32-bit colour. */
+KERNEL_OF(test_32, test_early(job, target, job->plan->render, true))
+KERNEL_OF(after_32, merge(job, target, job->plan->render, true, true))
+
+#define WHOLE_ROW(name, mode) {"merge-" #name, mode, .whole = {name##_16, name##_32}},
+#define SPLIT_ROW(name, mode)                                                                      \
+    {"merge-" #name,                                                                               \
+     mode,                                                                                         \
+     {name##_16, name##_32},                                                                       \
+     {test_##name, test_32},                                                                       \
+     {after_##name, after_32}},
 
 const merge_kernel *KERNEL(find_merge)(uint32_t render)
 {
-    static const merge_kernel kernels[] = {RENDER_MODES(TABLE_ROW)};
-    static const merge_kernel general[] = {TABLE_ROW(any, 0)};
+    static const merge_kernel kernels[] = {RENDER_MODES(WHOLE_ROW) EARLY_RENDER_MODES(SPLIT_ROW)};
+    static const merge_kernel general[] = {SPLIT_ROW(any, 0)};
     for (size_t i = 0; i < sizeof kernels / sizeof *kernels; i++) {
         if (kernels[i].render == render)
             return &kernels[i];

@@ -1,75 +1,101 @@
-/* What a pixel sees of the next one and of the one before: a plane moved by a lane, and mended at
- * the ends of each row. */
+/* What a pixel sees of the next one; and the combiner's result, which it passes on to that. */
 #include "simd/kernels.h"
-#include "simd/pixel/depth.h"
-
-static void move_plane(const vec *from, int32_t lanes, size_t vectors, vec *to)
-{
-    for (size_t i = 0; i < vectors; i++)
-        to[i] = load((const uint16_t *)(from + i) + lanes);
-}
 
 void KERNEL(look_ahead)(const pixel_batch *batch, operand source, vec *next)
 {
     if (!source.step) {
-        for (size_t i = 0; i < batch->vectors; i++)
+        for (size_t i = 0; i < batch->granules.vectors; i++)
             next[i] = *source.values;
         return;
     }
-    move_plane(source.values, batch->direction, batch->vectors, next);
-    for (const batch_row *row = batch->rows; row < batch->rows + batch->row_count; row++) {
-        int32_t last_x = last_x_of(batch, &row->span);
-        int32_t x =
-            batch->direction > 0 ? max32(row->span.covered_end - 1, row->span.left) : last_x;
-        for (; x <= last_x; x++)
-            lanes_of(next)[lane_of(batch, row, x)] =
-                lane_in(source, lane_of(batch, row, x + batch->direction));
+    /* What spills over a row's end is overwritten by the rows after it. */
+    for (const listed_row *row = batch->list.rows; row < batch->list.rows + batch->list.count;
+         row++) {
+        const uint16_t *from = (const uint16_t *)source.values + row->direction;
+        size_t end = lane_of(row, max32(row->first, row->last)) + 1;
+        for (size_t lane = lane_of(row, min32(row->first, row->last)); lane < end; lane += LANES)
+            store(lanes_of(next) + lane, load(from + lane));
     }
 }
 
-static void read_leftovers_at(htx_unit *unit, int32_t x, int32_t y)
+INLINE int32_t number_in(operand source, size_t lane)
 {
-    htx_site site = site_of(&unit->state, x, y);
-    unit->reference->read_leftovers(unit, &site);
+    return (int16_t)lane_in(source, lane);
 }
 
-static void read_memory(const htx_state *state, const draw_plan *plan, pixel_batch *batch)
+/* One channel of one pixel. */
+INLINE uint16_t combine_lane(const combiner_step *step, size_t lane)
 {
-    const draw_target *target = &batch->target;
-    for (size_t i = 0; i < batch->drawn_vectors; i++) {
-        const uint32_t *offsets = batch->offsets + i * GRANULES;
-        colors color = colors_in(read_pixels(target, offsets, batch->deep), batch->deep,
-                                 has_render(state, HTX_RENDER_IMAGE_READ));
-        batch->memory[RED][i] = color.r;
-        batch->memory[GREEN][i] = color.g;
-        batch->memory[BLUE][i] = color.b;
-        batch->memory[ALPHA][i] = color.a;
-        if (plan->reads_depth)
-            batch->memory[SLOPE][i] = slope_log2_in(
-                read_halfwords(target->depth, target->depth_hidden, offsets, target->swizzled));
+    int32_t difference = number_in(step->a, lane) - number_in(step->b, lane);
+    int32_t factor = sign_extend(lane_in(step->c, lane), 9);
+    int32_t sum = ((difference * factor + 128) >> 8) + number_in(step->d, lane);
+    return lanes_of(step->result)[lane] = (uint16_t)(((sum + 128) & 511) - 128);
+}
+
+/* Takes a pixel through the cycles from `first` to `last`, with `combined` going in and out. Colour
+ * can depend on alpha, but not alpha on colour. */
+INLINE void combine_pixel(const draw_plan *plan, pixel_batch *batch, size_t lane, unsigned first,
+                          unsigned last, unsigned first_channel, uint16_t combined[4])
+{
+#pragma GCC unroll 4
+    for (unsigned channel = first_channel; channel <= ALPHA; channel++)
+        lanes_of(batch->combiner.before[channel])[lane] = combined[channel];
+    for (unsigned cycle = first; cycle <= last; cycle++) {
+#pragma GCC unroll 4
+        for (unsigned channel = first_channel; channel <= ALPHA; channel++)
+            combined[channel] = combine_lane(&plan->combine[cycle].steps[channel], lane);
     }
 }
 
-void KERNEL(look_back)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)
+INLINE void follow(const draw_plan *plan, pixel_batch *batch, unsigned first_channel,
+                   uint16_t combined[4])
 {
-    read_memory(&unit->state, plan, batch);
-    for (unsigned n = RED; n <= SLOPE; n++)
-        move_plane(batch->memory[n], -batch->direction, batch->drawn_vectors,
-                   batch->previous_memory[n]);
-
-    const htx_leftovers *before = &unit->leftovers;
-    for (const batch_row *row = batch->rows; row < batch->rows + batch->row_count; row++) {
-        const row_span *span = &row->span;
-        if (batch->direction < 0 && span->covered_end == span->right)
-            read_leftovers_at(unit, span->right, span->y);
-        if (span->left < span->covered_end) {
-            size_t lane =
-                lane_of(batch, row, batch->direction > 0 ? span->left : span->covered_end - 1);
-            const int32_t values[] = {before->memory.r, before->memory.g, before->memory.b,
-                                      before->memory.a >> 5, before->memory_slope_log2};
-            for (unsigned n = RED; n <= SLOPE; n++)
-                lanes_of(batch->previous_memory[n])[lane] = (uint16_t)values[n];
-        }
-        read_leftovers_at(unit, last_x_of(batch, span), span->y);
+    for (const listed_row *row = batch->list.rows; row < batch->list.rows + batch->list.count;
+         row++) {
+        size_t after = lane_of(row, row->last + row->direction);
+        for (size_t lane = lane_of(row, row->first); lane != after; lane += (size_t)row->direction)
+            combine_pixel(plan, batch, lane, !plan->two_cycles, 1, first_channel, combined);
+        if (!plan->two_cycles)
+            continue;
+        /* The first cycle runs one pixel past the span, and the next span gets that result. */
+        uint16_t begun[4];
+        memcpy(begun, combined, sizeof begun);
+        combine_pixel(plan, batch, after, 0, 0, first_channel, row->ends_span ? combined : begun);
     }
+}
+
+static void leave(htx_unit *unit, const uint16_t combined[4])
+{
+    unit->leftovers.combined = (htx_color){combined[RED] & 511, combined[GREEN] & 511,
+                                           combined[BLUE] & 511, combined[ALPHA] & 511};
+}
+
+static uint16_t nine_bit_lane(int32_t bits)
+{
+    return (uint16_t)(((bits + 128) & 511) - 128);
+}
+
+/* Only this goes pixel by pixel. It fills the planes of what the pixel before left, and the
+ * combiner then reads those like any other input. */
+void KERNEL(follow_recurrence)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)
+{
+    const htx_color *left = &unit->leftovers.combined;
+    uint16_t combined[4] = {nine_bit_lane(left->r), nine_bit_lane(left->g), nine_bit_lane(left->b),
+                            nine_bit_lane(left->a)};
+    if (plan->recurrent_color)
+        follow(plan, batch, RED, combined);
+    else
+        follow(plan, batch, ALPHA, combined);
+    leave(unit, combined);
+}
+
+void KERNEL(keep_combined)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)
+{
+    uint16_t combined[4];
+    for (unsigned channel = RED; channel <= ALPHA; channel++)
+        combined[channel] = lane_in(plan->combine[1].result[channel], batch->granules.last_lane);
+    /* Of two cycles, the next pixel's first has run by then. */
+    if (plan->two_cycles)
+        combine_pixel(plan, batch, batch->granules.after_lane, 0, 0, RED, combined);
+    leave(unit, combined);
 }

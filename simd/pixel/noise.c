@@ -1,9 +1,9 @@
 /* Noise, the dither values and the random alpha threshold. */
 #include "simd/kernels.h"
 
-INLINE vec random_at(vec x, vec y, uint32_t seed)
+INLINE vec random_at(vec x, vec y, vec seed)
 {
-    vec hash = x * 0x9E37 + y * 0x7F4B + splat(seed);
+    vec hash = x * 0x9E37 + y * 0x7F4B + seed;
     hash = (hash ^ hash >> 8) * 0xA3D3;
     hash = (hash ^ hash >> 7) * 0x4B2D;
     return hash ^ hash >> 9;
@@ -20,12 +20,12 @@ INLINE void make_patterns(const htx_state *state, pixel_batch *batch, bool bayer
     bool inverse = (state->modes & ALPHA_DITHER_FIELD) == HTX_MODE_ALPHA_DITHER_INVERSE;
     vec flipped = splat(inverse ? 7 : 0);
     uint16_t field_shift = state->scissor.one_field;
-    size_t vectors = batch->vectors;
+    size_t vectors = batch->granules.vectors;
     for (size_t i = 0; i < vectors; i++) {
-        vec x = SPREAD(batch->places[i], 0) + lanes_in_granule();
-        vec pattern = matrix(bayer, x, SPREAD(batch->places[i], 1) >> field_shift);
-        batch->color_dither[i] = pattern * 0111; /* three bits for each channel */
-        batch->alpha_dither[i] = pattern ^ flipped;
+        vec x = SPREAD(sites_of(batch, i), SITE_X_LANE) + lanes_in_granule();
+        vec pattern = matrix(bayer, x, SPREAD(sites_of(batch, i), SITE_Y_LANE) >> field_shift);
+        batch->noise.color_dither[i] = pattern * 0111; /* three bits for each channel */
+        batch->noise.alpha_dither[i] = pattern ^ flipped;
     }
 }
 
@@ -33,17 +33,17 @@ __attribute__((noinline)) static void make_random(const htx_state *state, pixel_
 {
     bool in_color = (state->modes & COLOR_DITHER_FIELD) == HTX_MODE_COLOR_DITHER_NOISE;
     bool in_alpha = (state->modes & ALPHA_DITHER_FIELD) == HTX_MODE_ALPHA_DITHER_NOISE;
-    uint32_t seed = batch->primitive->noise_seed;
-    size_t vectors = batch->vectors;
+    size_t vectors = batch->granules.vectors;
     for (size_t i = 0; i < vectors; i++) {
-        vec bits = random_at(SPREAD(batch->places[i], 0) + lanes_in_granule(),
-                             SPREAD(batch->places[i], 1), seed);
-        batch->noise[i] = wrap_nine_bits((bits & 7) * 64 + 32);
-        batch->threshold[i] = bits * 0x6D2B >> 8;
+        vec seed = SPREAD((vec)OWNERS(batch, i, scalars), NOISE_SEED_LANE);
+        vec bits = random_at(SPREAD(sites_of(batch, i), SITE_X_LANE) + lanes_in_granule(),
+                             SPREAD(sites_of(batch, i), SITE_Y_LANE), seed);
+        batch->noise.input[i] = wrap_nine_bits((bits & 7) * 64 + 32);
+        batch->noise.threshold[i] = bits * 0x6D2B >> 8;
         if (in_color)
-            batch->color_dither[i] = bits >> 3;
+            batch->noise.color_dither[i] = bits >> 3;
         if (in_alpha)
-            batch->alpha_dither[i] = bits & 7;
+            batch->noise.alpha_dither[i] = bits & 7;
     }
 }
 

@@ -55,12 +55,22 @@ INLINE colors colors_in(stored_pixels stored, bool deep, bool reads_coverage)
     return color;
 }
 
+INLINE colors with_alpha(colors color, vec alpha)
+{
+    return (colors){color.r, color.g, color.b, alpha};
+}
+
+/* Only the top bit of the coverage is in the halfword. */
+INLINE vec rgba16_of(colors color, vec coverage)
+{
+    return (color.r & 0xF8) << 8 | (color.g & 0xF8) << 3 | ((color.b & 0xF8) | coverage) >> 2;
+}
+
 INLINE void write_pixels(const draw_target *target, const uint32_t *offsets, bool deep, mask where,
                          colors color, stored_pixels old)
 {
     if (!deep) {
-        vec value =
-            (color.r & 0xF8) << 8 | (color.g & 0xF8) << 3 | ((color.b & 0xF8) | color.a) >> 2;
+        vec value = rgba16_of(color, color.a);
         write_halfwords(target->color, target->color_hidden, offsets, target->swizzled, where,
                         (halfwords){value, color.a & 3}, old.first);
         return;
@@ -77,6 +87,28 @@ INLINE void write_pixels(const draw_target *target, const uint32_t *offsets, boo
     scatter(target->color + 16, offsets, 4, right);
     scatter(target->color_hidden, offsets, 2,
             pick(where, low_byte_first((color.g & 1) * 3), old.first.hidden));
+}
+
+/* For pixels whose colour is written later. */
+INLINE void write_coverage(const draw_target *target, const uint32_t *offsets, bool deep,
+                           mask where, vec coverage, stored_pixels old)
+{
+    if (deep)
+        write_pixels(target, offsets, deep, where,
+                     with_alpha(colors_in(old, deep, false), coverage), old);
+    else
+        write_halfwords(target->color, target->color_hidden, offsets, target->swizzled, where,
+                        (halfwords){(old.first.value & 0xFFFE) | coverage >> 2, coverage & 3},
+                        old.first);
+}
+
+/* And that later write, on a 16-bit image. */
+INLINE void write_color_only(const draw_target *target, const uint32_t *offsets, mask where,
+                             colors color, stored_pixels old)
+{
+    vec value = rgba16_of(color, splat(0)) | (old.first.value & 1);
+    scatter(target->color, offsets, 2,
+            in_layout(pick(where, value, old.first.value), target->swizzled));
 }
 
 #endif

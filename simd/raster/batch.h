@@ -1,23 +1,32 @@
 /* One-cycle and two-cycle pixels on their way through the stages.
  *
- * A batch is some whole rows of one primitive. Each row is cut into granules of eight pixels, and
- * the granules of all rows follow each other, so a vector can hold pieces of several short rows.
- * Every value of a pixel has a plane of its own, with 16 bits to a pixel.
+ * Each row of a primitive is cut into granules of eight pixels. A batch is some granules in the
+ * order of drawing, from any of a run's primitives, so one vector can hold pieces of several. Every
+ * value of a pixel has a plane of its own, with 16 bits to a pixel:
  *
- * After the granules that are drawn come the tails: pixels just past a row's end that are never
- * written, but whose values the chip lets a neighbour, or the next primitive, see. */
+ *     owner       0          0          1          padding    2          tail
+ *     coverage  | 38888510 | 02888300 | 04710000 | 00000000 | 06820000 | 00000000 |
+ *               |      vector 0       |      vector 1       |      vector 2       |
+ *
+ * A vector's memory is read, and later written back, all at once. So no two of its granules may
+ * overlap in the image, and padding keeps those that would apart. Padding covers nothing, and has
+ * the address of the granule before it, which is stored later and wins.
+ *
+ * The tail is padding with a purpose. It holds the run's last pixel, covered or not, whose result
+ * stays in the combiner. */
 #ifndef HTX_SIMD_RASTER_BATCH_H
 #define HTX_SIMD_RASTER_BATCH_H
 
 #include "simd/raster/edges.h"
 
 enum {
-    BATCH_ROWS = 32,
-    FULL_BATCH = 48, /* granules: few enough for the planes to stay in the first-level cache */
-    /* A full batch, one more row of 1,024 pixels, the tails, and room to write whole vectors. */
-    BATCH_GRANULES = 232,
+    FULL_BATCH = 64, /* granules: few enough for the planes to stay in the first-level cache */
+    /* And a rectangle's column of LANES more, the tail, and room to write whole vectors. */
+    BATCH_GRANULES = FULL_BATCH + LANES + 4 * GRANULES,
     BATCH_VECTORS = BATCH_GRANULES / GRANULES
 };
+
+enum { TAIL_PIXELS = 3 }; /* the last pixel, and one on either side */
 
 enum { RED, GREEN, BLUE, ALPHA, SLOPE };
 
@@ -54,157 +63,176 @@ typedef struct colors {
     vec r, g, b, a;
 } colors;
 
-typedef struct batch_row {
-    quad shade, point; /* R, G, B, A and S, T, W, Z at run_x */
-    row_span span;
-    int32_t run_x;        /* its first granule's first pixel */
-    uint32_t lane, lanes; /* where its granules are in a plane */
-    uint32_t tail_lane;
-} batch_row;
-
-/* Texture coordinates: the whole parts of S, T and W, and after the divide S / W and T / W. */
-typedef struct point_planes {
-    plane s, t, w;
-} point_planes;
-
-/* Where the last stage reads and writes: RDRAM, or a copy of the batch's pixels. */
+/* Where the images are read and written: RDRAM, or a stand-in. */
 typedef struct draw_target {
     uint8_t *color, *color_hidden, *depth, *depth_hidden;
     bool swizzled;
+    bool deep; /* it has 32 bits to a pixel */
 } draw_target;
 
-/* See staging.c. They are in little-endian words. */
-typedef struct staged_images {
-    uint32_t color[BATCH_GRANULES * 8];
-    uint16_t color_hidden[BATCH_GRANULES * 8], depth[BATCH_GRANULES * 8];
-    uint8_t depth_hidden[BATCH_GRANULES * 8];
-} staged_images;
+/* From cut.c or rectangle.c. */
+typedef struct granule_list {
+    plane ranges;         /* the row's, as in row_span */
+    plane shades, points; /* the attributes at the first pixel */
+    granule_site sites[BATCH_GRANULES];
+    size_t count;                  /* without the tail */
+    size_t vectors, drawn_vectors; /* with the tail, and without */
 
-typedef struct pixel_batch {
-    const htx_primitive *primitive;
-    int32_t direction;
+    /* In a run's last batch: the lanes of its last pixel, and of the one after. */
+    bool ends_run;
+    size_t last_lane, after_lane;
+    bool has_tail;
+} granule_list;
 
-    int32_t alignment_mask; /* for the x at which a row may start */
-    bool staged;
-    bool deep;    /* the target has 32 bits to a pixel */
-    bool upright; /* coverage and taps are already filled in; see upright.c */
-    bool has_following;
-    bool wide_texels; /* they may be outside 0 to 255 */
-    draw_target target;
-    uint32_t culls_to_skip;
-    size_t row_count, granules; /* the granules that are drawn; an upright batch does not say */
-    /* With no row following: the primitive's last pixel, and the lane of its last combiner result.
-     */
-    int32_t last_x, last_y;
-    size_t last_combined_lane;
-    size_t vectors, drawn_vectors; /* with the tails, and without */
-    batch_row rows[BATCH_ROWS + 1];
+/* A row, or a part of a long one, for the stages that must know. All its pixels have lanes, covered
+ * or not, and so have the next two in the order of drawing. */
+typedef struct listed_row {
+    quad origin, next_origin; /* S, T and W where this span starts, and the next scanline's */
+    bool has_next;
+    bool in_place;
+    bool ends_span, ends_run;
+    uint32_t owner;
+    int32_t y, direction, origin_x;
+    int32_t span_last;   /* in the order of drawing, as are... */
+    int32_t first, last; /* ...the ends of this part */
+    int32_t x;           /* of the first granule that is drawn */
+    uint32_t granule, granules;
+} listed_row;
 
-    /* For each granule: its first pixel's number in the image, its x and y, the row's sample
-     * ranges counted from there, and the attributes there. */
-    uint32_t offsets[BATCH_GRANULES];
-    plane places, ranges, shades, depths_and_points;
+enum { NONE_DRAWN = BATCH_VECTORS };
 
-    plane coverage;
-    plane covers_first; /* not zero where the first sample point is covered */
-    plane sample_column, sample_row;
-    plane shade[4];
-    plane depth_high, depth_low; /* 15 bits and 3 */
+typedef struct row_list {
+    bool one_by_one; /* each starts a vector, and is finished before the next is read */
+    size_t count;
+    size_t first_drawn; /* vector. Those before hold only padding, which has no address. */
+    listed_row rows[FULL_BATCH];
+} row_list;
+
+INLINE size_t lane_of(const listed_row *row, int32_t x)
+{
+    return (size_t)((int32_t)row->granule * 8 + x - row->x);
+}
+
+/* From cover.c. The early test takes away the pixels that fail it. */
+typedef struct cover_planes {
+    plane drawn;        /* the coverage, or 0 if the pixel cannot be drawn */
+    plane first_sample; /* four times the row of the first covered point, plus its column */
+    plane all;          /* the coverage, whether or not */
+    plane underneath;   /* what the early test found in memory */
+    uint8_t lanes[BATCH_GRANULES]; /* a bit for each lane of `drawn` that is not 0 */
+} cover_planes;
+
+typedef struct depth_planes {
+    plane high, low; /* 15 bits and 3 */
+} depth_planes;
+
+typedef struct noise_planes {
+    plane color_dither, alpha_dither, input, threshold;
+} noise_planes;
+
+typedef struct texel_planes {
+    plane color[2][4];
     plane lod_fraction;
-    plane texel[2][4];
-    plane combined[2][4];
-    plane color_dither, alpha_dither, noise, threshold;
+} texel_planes;
+
+typedef struct combiner_planes {
+    plane result[2][4];
+    plane before[4]; /* what the pixel before left */
     plane key_alpha;
-    plane next_texel[4], next_alpha, next_coverage, next_shade_alpha;
-    plane written;
+} combiner_planes;
 
-    union {
-        struct { /* the texture stage's own */
-            point_planes here;
-            plane reciprocal, scale;
-            /* A vector's one or three texels side by side, its triangle's own corner first: the
-             * address, the halfword there, and the same from TMEM's high half. */
-            vec tap_addresses[3 * BATCH_VECTORS], taps[3 * BATCH_VECTORS];
-            vec high_taps[3 * BATCH_VECTORS];
-            plane weights[2];
-            point_planes lod_points[3];
-            plane lod_tile[2];
-            plane one_tile[4];
-        };
-        struct { /* for the stages after the combiner */
-            plane blended[3];
-            plane memory[5], previous_memory[5]; /* red, green, blue, coverage and depth slope */
-            staged_images images;
-        };
-    };
+/* What a pixel sees of the next one, and of the one before. */
+typedef struct neighbor_planes {
+    plane texel[4], alpha, coverage, shade_alpha;
+    plane memory[5]; /* red, green, blue, coverage and depth slope */
+} neighbor_planes;
+
+/* Each member is written by one stage, and read by later ones. */
+typedef struct pixel_batch {
+    const htx_run *run;
+    draw_target target;
+    row_list list;
+    granule_list granules;
+    cover_planes cover;
+    depth_planes depth;
+    plane shade[4];
+    noise_planes noise;
+    texel_planes texels;
+    bool wide_texels; /* they may be outside 0 to 255 */
+    combiner_planes combiner;
+    neighbor_planes neighbors;
+    plane blended[3]; /* by the first of two cycles */
+    primitive_setup setups[LONGEST_RUN];
 } pixel_batch;
-
-/* The granules of LANES rows. */
-typedef struct granule_runs {
-    row_values x, granules;
-    row_values
-        overshoots; /* into the next row of the image, which must then wait for another batch */
-} granule_runs;
-
-/* Whole granules are read and written back, so a run is kept inside its row where it can be. */
-INLINE void place_runs(const pixel_batch *batch, uint32_t width, vec left, vec covered_end,
-                       granule_runs *runs)
-{
-    vec x = left & splat(batch->alignment_mask);
-    vec pixels = keep(greater(covered_end, left), (covered_end - x + 7) & 0xFFF8);
-    vec inside_x = splat(width) - pixels;
-    mask overshoots =
-        greater(x, inside_x) & (greater(covered_end, splat(width)) | greater(splat(0), inside_x));
-    runs->x.all = pick(overshoots, x, minimum(x, inside_x));
-    runs->granules.all = pixels >> 3;
-    runs->overshoots.all = keep(overshoots, splat(1));
-}
-
-/* How many of a pixel's two sample points in a quarter, which start at `own`, are in the range. */
-INLINE vec samples_in(vec from, vec to, vec own)
-{
-    return sub_or_zero(minimum(to, own + 2), maximum(from, own));
-}
 
 INLINE quad *granules_of(vec *values)
 {
     return (quad *)values;
 }
 
-/* The caller must make what follows the drawn granules cover nothing. In the last drawn vector it
- * shares the last granule's memory, and is stored before it. */
-INLINE void set_granules(pixel_batch *batch, size_t drawn, size_t with_tails)
+INLINE vec sites_of(const pixel_batch *batch, size_t vector)
 {
-    batch->granules = drawn;
-    batch->drawn_vectors = (drawn + GRANULES - 1) / GRANULES;
-    batch->vectors = (with_tails + GRANULES - 1) / GRANULES;
-    for (size_t i = 0; i < GRANULES && drawn; i++)
-        batch->offsets[drawn + i] = batch->offsets[drawn - 1];
+    return load(batch->granules.sites + vector * GRANULES);
 }
 
-/* In the order of drawing. */
-INLINE int32_t last_x_of(const pixel_batch *batch, const row_span *span)
+INLINE void offsets_of(const pixel_batch *batch, size_t vector, uint32_t offsets[GRANULES])
 {
-    return batch->direction > 0 ? span->right : span->left;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < GRANULES; i++)
+        offsets[i] = batch->granules.sites[vector * GRANULES + i].offset;
 }
 
-/* A tail starts with the first pixel that a row's covered part leaves out. */
-INLINE int32_t tail_x_of(const pixel_batch *batch, const row_span *span)
+INLINE wide gather_from_owners(const pixel_batch *batch, size_t vector, size_t member)
 {
-    return batch->direction > 0 ? span->covered_end : span->left - 1;
+    uint32_t owners[GRANULES];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < GRANULES; i++)
+        owners[i] = batch->granules.sites[vector * GRANULES + i].owner;
+    return (wide)gather((const uint8_t *)batch->setups + member, owners, sizeof *batch->setups);
 }
 
-INLINE bool in_granules(const batch_row *row, int32_t x)
+/* In each granule of a vector, that member of its own primitive's set-up. */
+#define OWNERS(batch, vector, member)                                                              \
+    gather_from_owners(batch, vector, offsetof(primitive_setup, member))
+
+INLINE void note_lanes(pixel_batch *batch, size_t vector, mask where)
 {
-    return (uint32_t)(x - row->run_x) < row->lanes;
+    uint32_t bits = lane_bits(where);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < GRANULES; i++)
+        batch->cover.lanes[vector * GRANULES + i] = (uint8_t)(bits >> 8 * i);
 }
 
-/* The lane of a pixel of the row's span, or of the one after. Not of a span's uncovered first. */
-INLINE size_t lane_of(const pixel_batch *batch, const batch_row *row, int32_t x)
+/* Whether granules from `offset` on, put at `at`, may overlap an earlier one of that vector. */
+INLINE bool collides(const granule_site *sites, size_t at, uint32_t offset, uint32_t granules)
 {
-    if (in_granules(row, x))
-        return row->lane + (uint32_t)(x - row->run_x);
-    return row->tail_lane + (uint32_t)(x - tail_x_of(batch, &row->span));
+    const granule_site *vector = sites + at / GRANULES * GRANULES;
+    unsigned found = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i + 1 < GRANULES; i++)
+        found |= (unsigned)(i < at % GRANULES) & (vector[i].offset - offset + 7 < granules * 8 + 7);
+    return found;
+}
+
+/* Fills the rest of the vector with padding, and returns where the next starts. `nothing` is the
+ * plane that says that it covers nothing. */
+INLINE size_t pad(granule_site *sites, vec *nothing, size_t at)
+{
+    for (; at % GRANULES; at++) {
+        sites[at] = sites[at - 1];
+        granules_of(nothing)[at] = (quad){0};
+    }
+    return at;
+}
+
+/* Ends the list after `count` granules and its tail, if it has one. */
+INLINE void close_list(granule_list *list, vec *nothing, size_t count)
+{
+    if (list->has_tail && count % GRANULES)
+        list->sites[count].offset = list->sites[count - 1].offset;
+    list->count = count;
+    list->drawn_vectors = (count + GRANULES - 1) / GRANULES;
+    list->vectors = pad(list->sites, nothing, count + list->has_tail) / GRANULES;
 }
 
 #endif

@@ -1,7 +1,35 @@
-/* The edge walker, with a scanline in each lane. Positions are in eighths of a pixel. */
+/* The edge walker, with a scanline in each lane. Positions are in quarters of a pixel. */
 #include "simd/raster/edges.h"
 
-/* Kept at the top of 32 bits, where it wraps as the chip's 28 do. */
+/* A granule of each lane's edge_setup. A granule of lanes has two owners, so it has two. */
+typedef struct owners_record {
+    vec first[2], second[2]; /* with each lane doubled to a word */
+} owners_record;
+
+INLINE owners_record record_of(const uint8_t *granule, const int16_t *owners)
+{
+    uint32_t at[2][GRANULES];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < 2 * GRANULES; i++)
+        at[i % 2][i / 2] = (uint16_t)owners[i * ROW_GROUP];
+    vec first = gather(granule, at[0], sizeof(primitive_setup));
+    vec second = gather(granule, at[1], sizeof(primitive_setup));
+    owners_record record;
+    zip(first, first, &record.first[0], &record.first[1]);
+    zip(second, second, &record.second[0], &record.second[1]);
+    return record;
+}
+
+/* Each lane's own value of a member of edge_setup, or of one half of it. */
+#define LANE_OF(member, half) (offsetof(edge_setup, member) / 2 + (half))
+#define OWN_LANE(records, lane)                                                                    \
+    SPREAD_WORDS((records)[(lane) / 8].first[(lane) / 4 % 2],                                      \
+                 (records)[(lane) / 8].second[(lane) / 4 % 2], (lane) % 4)
+#define OWN(records, member) OWN_LANE(records, LANE_OF(member, 0))
+#define OWN_WORD(records, member)                                                                  \
+    ((edge_x){OWN_LANE(records, LANE_OF(member, HIGH_HALF)),                                       \
+              OWN_LANE(records, LANE_OF(member, LOW_HALF))})
+
 typedef struct edge_x {
     vec high, low;
 } edge_x;
@@ -10,32 +38,151 @@ typedef struct walking_edge {
     edge_x x, step;
 } walking_edge;
 
-/* The low halves are biased, so that a signed comparison finds the carry. */
+/* The low half of `a` is biased, so that a signed comparison finds the carry. */
 INLINE edge_x add(edge_x a, edge_x b)
 {
     vec low = a.low + b.low;
     return (edge_x){increment(greater(a.low, low), a.high + b.high), low};
 }
 
-INLINE walking_edge start_edge(htx_edge edge, int32_t quarters_down)
+INLINE walking_edge start_edge(edge_x x, edge_x step, vec line)
 {
-    uint32_t x = (edge.x_s11_16 + edge.step * (uint32_t)quarters_down) << 4;
-    edge_x step = {splat(edge.step >> 12), splat(edge.step << 4)};
-    vec quarters = lane_numbers() * 4;
-    edge_x ramp = {quarters * step.high + mul_high_unsigned(quarters, step.low),
-                   quarters * step.low};
-    return (walking_edge){add((edge_x){splat(x >> 16), splat(x ^ 0x8000)}, ramp), step};
+    edge_x moved = {line * step.high + mul_high_unsigned(line, step.low), line * step.low};
+    return (walking_edge){add((edge_x){x.high, x.low ^ 0x8000}, moved), step};
 }
 
-/* Quarter pixels, and below them a bit that is set if anything was cut off. */
-INLINE vec to_eighths(edge_x x)
+INLINE vec rounded_down(edge_x x)
 {
-    vec cut_off = increment(greater(x.low, splat(INT16_MIN)), splat(0)) | (x.high & 1);
-    return shift_signed(x.high, 1) | cut_off;
+    return shift_signed(x.high << (WALKER_BITS - EDGE_BITS), WALKER_BITS - EDGE_BITS);
+}
+
+INLINE vec rounded_up(edge_x x)
+{
+    return increment(greater(x.low, splat(INT16_MIN)), rounded_down(x));
+}
+
+/* The spans of LANES scanlines, in pixels. */
+typedef struct span_lanes {
+    mask exists, is_first, is_last; /* of its primitive's scanlines */
+    vec left, right, covered_end, origin_x, x_fraction;
+    vec ranges[8];
+} span_lanes;
+
+INLINE void walk(const primitive_setup *setups, const htx_scissor *scissor, const int16_t *owners,
+                 vec y, span_lanes *spans)
+{
+    const uint8_t *edges = (const uint8_t *)&setups->edges;
+    const owners_record own[3] = {record_of(edges, owners), record_of(edges + 16, owners),
+                                  record_of(edges + 32, owners)};
+    vec line = y * 4;
+    walking_edge major = start_edge(OWN_WORD(own, major.x), OWN_WORD(own, major.step), line);
+    walking_edge upper = start_edge(OWN_WORD(own, upper.x), OWN_WORD(own, upper.step), line);
+    walking_edge lower = start_edge(OWN_WORD(own, lower.x), OWN_WORD(own, lower.step), line);
+    /* In quarters from the top of the lane's scanline. */
+    vec top = OWN(own, top_y) - line;
+    vec end = OWN(own, end_y) - line;
+    vec turn = maximum(OWN(own, turn_y), line) - line;
+    vec scissor_left = OWN(own, scissor_left);
+    vec scissor_right = OWN(own, scissor_right);
+    vec flip = OWN(own, left_major); /* inverting both sides turns a comparison round */
+    mask left_major = as_mask(flip);
+
+    vec leftmost = splat(INT16_MAX);
+    vec rightmost = splat(0);
+    vec covered_end = splat(0);
+    vec least_x = splat(INT16_MAX);
+    vec greatest_x = splat(INT16_MIN);
+    edge_x outermost = major.x;
+#pragma GCC unroll 4
+    for (int quarter = 0; quarter < 4; quarter++) {
+        mask above_turn = greater(turn, splat(quarter));
+        edge_x minor = {pick(above_turn, upper.x.high, lower.x.high),
+                        pick(above_turn, upper.x.low, lower.x.low)};
+        vec left = minimum(rounded_down(major.x), rounded_down(minor));
+        vec right = maximum(rounded_down(major.x), rounded_down(minor));
+        least_x = minimum(least_x, left);
+        greatest_x = maximum(greatest_x, right);
+
+        mask crossed = greater(rounded_down(minor) ^ flip, rounded_down(major.x) ^ flip);
+        mask counts = greater(end, splat(quarter)) & ~(greater(top, splat(quarter)) | crossed);
+        leftmost = pick(counts, minimum(leftmost, left), leftmost);
+        rightmost = maximum(rightmost, keep(counts, right));
+
+        vec from = maximum(pick(left_major, rounded_up(major.x), rounded_up(minor)), scissor_left);
+        vec to = minimum(pick(left_major, rounded_up(minor), rounded_up(major.x)), scissor_right);
+        to = keep(counts, maximum(to, splat(0)));
+        covered_end = maximum(covered_end, to);
+        /* The sample points of odd quarters are a quarter of a pixel further right. */
+        spans->ranges[2 * quarter] = (from + splat(~quarter & 1)) >> 1;
+        spans->ranges[2 * quarter + 1] = (to + splat(~quarter & 1)) >> 1;
+
+        if (quarter == 3) {
+            mask last = as_mask(OWN(own, outermost_is_last));
+            outermost = (edge_x){pick(last, major.x.high, outermost.high),
+                                 pick(last, major.x.low, outermost.low)};
+        }
+        major.x = add(major.x, major.step);
+        upper.x = add(upper.x, upper.step);
+        lower.x = add(lower.x, lower.step);
+    }
+
+    spans->exists = greater(splat(INT16_MAX), leftmost) & ~greater(scissor_left, greatest_x) &
+                    greater(scissor_right, maximum(least_x, scissor_left));
+    if (scissor->one_field)
+        spans->exists &= equal(y & 1, splat(scissor->odd_field));
+    spans->is_first = greater(top, splat(-1));
+    spans->is_last = greater(splat(5), end);
+    spans->left = minimum(maximum(leftmost, scissor_left), scissor_right) >> 2;
+    spans->right = minimum(maximum(rightmost, scissor_left), scissor_right) >> 2;
+    spans->covered_end = (covered_end + 3) >> 2;
+    spans->x_fraction = (outermost.high << 6 | (outermost.low ^ 0x8000) >> 10) & 255;
+
+    /* The count of pixels that the scissor hides wraps, as x does. */
+    vec wrap = splat((1 << (EDGE_BITS - 16)) - 1);
+    vec major_x = outermost.high >> 2;
+    spans->origin_x = pick(left_major, spans->left - ((spans->left - major_x) & wrap),
+                           spans->right + ((major_x - spans->right) & wrap));
+}
+
+/* The nearest x, at or before this one, at which a granule may start. */
+INLINE vec aligned(const row_limits *limits, vec row_start, vec x)
+{
+    return x - ((row_start + x + splat(limits->parity)) & splat(limits->pair_mask));
+}
+
+/* Gives the lanes of each row's granule_site, and returns where it has any granule. */
+INLINE mask place(const row_limits *limits, const span_lanes *spans, vec owner, vec y, vec site[8])
+{
+    vec left = limits->first_samples ? (spans->ranges[0] + 1) >> 1 : spans->left;
+    vec end = limits->first_samples ? (spans->ranges[1] + 1) >> 1 : spans->covered_end;
+    mask covered = spans->exists & greater(end, left);
+    vec width = splat(limits->width);
+    vec row_start = y * width;
+    vec x = aligned(limits, row_start, left);
+    vec pixels = (end - x + 7) & 0xFFF8;
+
+    /* Granules that would overshoot are moved left. */
+    mask has_row_after = ~spans->is_last & greater(splat(limits->end_y - 1), y);
+    vec limit = width + keep(has_row_after, splat(limits->slack));
+    x = minimum(x, aligned(limits, row_start, limit - pixels));
+    mask misfits = greater(keep(~spans->is_first, splat(-limits->slack)), x) |
+                   greater(end, x + pixels) | greater(y, splat(limits->end_y - 1));
+
+    vec offset = row_start + x;
+    mask carries = greater(x ^ 0x8000, offset ^ 0x8000);
+    site[LOW_HALF] = offset;
+    site[HIGH_HALF] = increment(carries, mul_high_unsigned(y, width) + shift_signed(x, 15));
+    site[SITE_X_LANE] = x;
+    site[SITE_Y_LANE] = y;
+    site[4] = owner;
+    site[5] = keep(covered, pick(misfits, splat(MISFIT), pixels >> 3));
+    site[6] = x - spans->origin_x;
+    site[7] = spans->x_fraction;
+    return covered;
 }
 
 /* Turns eight values of each row into a granule for each. */
-INLINE void transpose(vec values[8], quad rows[LANES])
+INLINE void transpose(vec values[8], void *rows)
 {
     static const uint32_t every_eighth[4] = {0, 8, 16, 24};
     vec between[8];
@@ -49,72 +196,53 @@ INLINE void transpose(vec values[8], quad rows[LANES])
     }
 #pragma GCC unroll 8
     for (size_t i = 0; i < 8; i++)
-        scatter((uint8_t *)(rows + i), every_eighth, sizeof *rows, between[i]);
+        scatter((uint8_t *)rows + i * sizeof(quad), every_eighth, sizeof(quad), between[i]);
 }
 
-void KERNEL(walk_edges)(const htx_scissor *scissor, const htx_primitive *primitive, int32_t first_y,
-                        span_table *table)
+INLINE uint32_t sum_of_lanes(vec values)
 {
-    int32_t first_line = first_y * 4;
-    walking_edge major = start_edge(primitive->major, first_line - primitive->start_y);
-    walking_edge upper = start_edge(primitive->upper, first_line - primitive->start_y);
-    walking_edge lower = start_edge(primitive->lower, first_line - primitive->lower_y);
-    /* The lower edge takes over only if the walker passes its start. */
-    vec turn = splat(primitive->start_y <= primitive->lower_y ? primitive->lower_y : INT16_MAX);
-    vec before_top = splat(primitive->top_y - 1);
-    vec end = splat(primitive->end_y);
-    vec scissor_left = splat(scissor->left_10_2 * 2);
-    vec scissor_right = splat(scissor->right_10_2 * 2);
-    vec left_major = splat(primitive->left_major ? -1 : 0);
+    doublewords pairs = (doublewords)(even_words(values) + odd_words(values));
+    uint64_t sum = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < 2 * GRANULES; i++)
+        sum += pairs[i];
+    return (uint32_t)(sum + (sum >> 32));
+}
 
-    vec line = lane_numbers() * 4 + splat(first_line);
-    vec leftmost = splat(INT16_MAX);
-    vec rightmost = splat(0);
-    vec least_x = splat(INT16_MAX);
-    vec greatest_x = splat(INT16_MIN);
-    edge_x outermost = major.x;
-    vec ranges[8];
-#pragma GCC unroll 4
-    for (int quarter = 0; quarter < 4; quarter++, line += 1) {
-        mask above_turn = greater(turn, line);
-        vec major_x = to_eighths(major.x);
-        vec minor_x = to_eighths((edge_x){pick(above_turn, upper.x.high, lower.x.high),
-                                          pick(above_turn, upper.x.low, lower.x.low)});
-        vec exchange = (major_x ^ minor_x) & left_major;
-        vec left = minor_x ^ exchange;
-        vec right = major_x ^ exchange;
-        least_x = minimum(least_x, minimum(left, right));
-        greatest_x = maximum(greatest_x, maximum(left, right));
+void KERNEL(walk_edges)(const primitive_setup *setups, const htx_scissor *scissor,
+                        const row_limits *limits, size_t rows, span_table *table)
+{
+    uint64_t exists = 0;
+    uint64_t covered = 0;
+    vec pixels = splat(0);
+    for (size_t row = 0, i = 0; row < rows; row += LANES, i++) {
+        vec y = table->y.vectors[i];
+        span_lanes spans;
+        walk(setups, scissor, table->owner.row + row, y, &spans);
+        vec length = keep(spans.exists, spans.right - spans.left + 1);
+        table->left.vectors[i] = spans.left;
+        table->length.vectors[i] = length;
+        pixels += length;
 
-        mask counts = greater(end, line) & greater(line, before_top) & ~greater(left, right | 1);
-        left = pick(counts, minimum(maximum(left, scissor_left), scissor_right), splat(0x4000));
-        right = keep(counts, minimum(maximum(right, scissor_left), scissor_right));
-        leftmost = minimum(leftmost, left);
-        rightmost = maximum(rightmost, right);
-        /* The sample points of odd quarters are a quarter of a pixel further right. */
-        ranges[2 * quarter] = (left + splat(quarter & 1 ? 1 : 3)) >> 2;
-        ranges[2 * quarter + 1] = (right + splat(quarter & 1 ? 1 : 3)) >> 2;
-
-        if (quarter == 3 && primitive->outermost_is_last)
-            outermost = major.x;
-        major.x = add(major.x, major.step);
-        upper.x = add(upper.x, upper.step);
-        lower.x = add(lower.x, lower.step);
+        vec site[8];
+        exists |= (uint64_t)lane_bits(spans.exists) << row;
+        covered |= (uint64_t)lane_bits(place(limits, &spans, table->owner.vectors[i], y, site))
+                   << row;
+        transpose(site, table->sites + row);
+        transpose(spans.ranges, table->ranges + row);
     }
-    transpose(ranges, table->ranges);
+    table->exists = exists;
+    table->covered = covered;
+    table->pixels = sum_of_lanes(pixels);
+}
 
-    mask exists = greater(splat(0x4000), leftmost) & ~greater(scissor_left, greatest_x) &
-                  greater(scissor_right, maximum(least_x, scissor_left));
-    if (scissor->one_field)
-        exists &= equal((lane_numbers() + splat(first_y)) & 1, splat(scissor->odd_field));
-    vec left = leftmost >> 3;
-    vec right = rightmost >> 3;
-    table->length.all = keep(exists, right - left + 1);
-    table->left.all = left;
-    table->covered_end.all = (rightmost + 7) >> 3;
-    table->x_fraction.all = (outermost.high << 4 | (outermost.low ^ 0x8000) >> 12) & 255;
-    /* The count of pixels that the scissor hides has twelve bits. */
-    vec major_x = shift_signed(outermost.high, 4);
-    table->origin_x.all = primitive->left_major ? left - ((left - major_x) & 0xFFF)
-                                                : right + ((major_x - right) & 0xFFF);
+void KERNEL(walk_ends)(span_walk *walker, int32_t first_y)
+{
+    static const int16_t owners[LANES];
+    primitive_setup setup = {0};
+    set_up_edges(walker->primitive, &setup.edges);
+    span_lanes spans;
+    walk(&setup, walker->scissor, owners, lane_numbers() + splat(first_y), &spans);
+    walker->left.all = spans.left;
+    walker->length.all = keep(spans.exists, spans.right - spans.left + 1);
 }

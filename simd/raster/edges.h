@@ -1,9 +1,8 @@
-/* From a primitive to its spans. */
+/* From primitives to their spans. */
 #ifndef HTX_SIMD_RASTER_EDGES_H
 #define HTX_SIMD_RASTER_EDGES_H
 
-#include "lib/rdp/backend.h"
-#include "simd/isa/vector.h"
+#include "simd/raster/setup.h"
 
 typedef struct row_span {
     /* For each quarter of the scanline, a halfword for the first sample point that is covered and
@@ -26,27 +25,76 @@ typedef union row_values {
     int16_t row[LANES + 8];
 } row_values;
 
-/* The spans of LANES scanlines. */
+/* Where a row's granules are, or one granule. It is itself the size of a granule. */
+typedef struct granule_site {
+    uint32_t offset; /* the first pixel's number in the image */
+    uint32_t place;  /* its x in the high half, and y in the low */
+    uint16_t owner;  /* the primitive's index in the run */
+    uint16_t count;  /* of a row's granules, or MISFIT */
+    int16_t steps;   /* from the span's origin to the first pixel */
+    uint16_t x_fraction;
+} granule_site;
+
+enum { SITE_X_LANE = 2 + HIGH_HALF, SITE_Y_LANE = 2 + LOW_HALF };
+
+/* A row whose granules cannot be read and written back whole. */
+enum { MISFIT = 0x4000 };
+
+INLINE int32_t x_of(const granule_site *site)
+{
+    return (int32_t)site->place >> 16;
+}
+
+INLINE int32_t y_of(const granule_site *site)
+{
+    return (int32_t)(site->place & 0xFFFF);
+}
+
+/* The same row from `pixels` further right. */
+INLINE granule_site moved_site(granule_site site, int32_t pixels)
+{
+    site.offset += (uint32_t)pixels;
+    site.place += (uint32_t)pixels << 16;
+    site.steps = (int16_t)(site.steps + pixels);
+    return site;
+}
+
+/* Where granules may lie. They never leave the scanlines of their own primitive. */
+typedef struct row_limits {
+    int32_t width;
+    int32_t slack;      /* how far they may reach into the scanline before or after */
+    int32_t end_y;      /* from here on, no row is drawn in place */
+    int32_t pair_mask;  /* 1 if they must start with a word of RDRAM, and otherwise 0 */
+    int32_t parity;     /* 1 if pixel 0 is the second half of a word */
+    bool first_samples; /* only pixels whose first sample point is covered need a granule */
+} row_limits;
+
+/* The walker takes a scanline in each lane, and each primitive's in groups of four:
+ *
+ *     owner    0 0 0 0   1 1 1 1   1 1 1 1   2 2 2 2
+ *     y        7 8 9 10  3 4 5 6   7 8 9 10  5 6 7 8
+ *     exists   1 1 1 0   1 1 1 1   1 0 0 0   1 1 0 0
+ */
+enum { ROW_GROUP = 4, TABLE_ROWS = 64, NO_SCANLINE = 0x1FFF };
+
+typedef union row_column {
+    vec vectors[TABLE_ROWS / LANES + 1];
+    int16_t row[TABLE_ROWS + LANES];
+} row_column;
+
 typedef struct span_table {
-    row_values length; /* 0 where there is no span */
-    row_values left, covered_end, origin_x, x_fraction;
-    quad ranges[LANES];
+    row_column owner, y; /* what is asked for */
+
+    row_column left, length; /* the length is 0 where there is no span */
+    quad ranges[TABLE_ROWS]; /* as in row_span */
+    granule_site sites[TABLE_ROWS];
+    uint64_t exists, covered; /* a bit for each row: it has a span, and it has granules */
+    uint32_t pixels;          /* in all the spans */
 } span_table;
 
-void KERNEL(walk_edges)(const htx_scissor *scissor, const htx_primitive *primitive, int32_t first_y,
-                        span_table *table);
-
-INLINE row_span span_in(const span_table *table, size_t row, int32_t y)
-{
-    int32_t left = table->left.row[row];
-    return (row_span){table->ranges[row],
-                      y,
-                      left,
-                      left + table->length.row[row] - 1,
-                      table->covered_end.row[row],
-                      table->origin_x.row[row],
-                      (uint32_t)table->x_fraction.row[row]};
-}
+/* The scissor says only which field is drawn; its corners are in the set-ups. */
+void KERNEL(walk_edges)(const primitive_setup *setups, const htx_scissor *scissor,
+                        const row_limits *limits, size_t rows, span_table *table);
 
 /* Every scanline of a rectangle has the same span, but for `y` and quarters above or below it.
  * Returns whether there is one. */
@@ -70,14 +118,16 @@ INLINE bool rectangle_span(const htx_scissor *scissor, const htx_primitive *prim
     return true;
 }
 
-/* All of a primitive's spans, one at a time. */
+/* One primitive's spans, one at a time, for fill and copy mode: their `y` and their ends only. */
 typedef struct span_walk {
     const htx_scissor *scissor;
     const htx_primitive *primitive;
     int32_t y;
     row_span span;
-    span_table table;
+    row_values left, length;
 } span_walk;
+
+void KERNEL(walk_ends)(span_walk *walker, int32_t first_y);
 
 INLINE void start_walk(span_walk *walk, const htx_scissor *scissor, const htx_primitive *primitive)
 {
@@ -92,44 +142,15 @@ INLINE bool walk_on(span_walk *walk)
         int32_t y = walk->y++;
         size_t row = (size_t)(y - first_row_of(walk->primitive)) % LANES;
         if (row == 0)
-            KERNEL(walk_edges)(walk->scissor, walk->primitive, y, &walk->table);
-        if (walk->table.length.row[row]) {
-            walk->span = span_in(&walk->table, row, y);
+            KERNEL(walk_ends)(walk, y);
+        if (walk->length.row[row]) {
+            int32_t left = walk->left.row[row];
+            walk->span =
+                (row_span){.y = y, .left = left, .right = left + walk->length.row[row] - 1};
             return true;
         }
     }
     return false;
-}
-
-/* Four attributes in each granule, ready to be taken to any scanline. */
-typedef struct gradient_set {
-    wide start, per_x, per_edge;
-    wide to_top, per_fraction; /* what moves them from the major edge to a pixel's corner */
-} gradient_set;
-
-INLINE gradient_set gradients_of(const htx_primitive *primitive, unsigned first)
-{
-    gradient_set result = {.start = repeat(load_quad(primitive->start + first)),
-                           .per_x = repeat(load_quad(primitive->per_x + first)),
-                           .per_edge = repeat(load_quad(primitive->per_edge + first))};
-    if (primitive->outermost_is_last) {
-        signed_wide down = (signed_wide)result.per_edge >> 9;
-        signed_wide up = (signed_wide)repeat(load_quad(primitive->per_y + first)) >> 9;
-        wide difference = (wide)(down - up);
-        result.to_top = (difference << 8) + (difference << 7);
-    }
-    result.per_fraction = (wide)((signed_wide)result.per_x >> 8) & ~1U;
-    return result;
-}
-
-INLINE wide on_edge(const gradient_set *of, const htx_primitive *primitive, int32_t y)
-{
-    return of->start + of->per_edge * (uint32_t)(y - (primitive->start_y >> 2));
-}
-
-INLINE wide at_origin(const gradient_set *of, wide at_edge, uint32_t x_fraction)
-{
-    return ((at_edge & ~0x1FFU) + of->to_top - of->per_fraction * x_fraction) & ~0x3FFU;
 }
 
 #endif

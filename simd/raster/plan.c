@@ -4,10 +4,12 @@
 
 typedef struct planner {
     const htx_state *state;
+    const htx_color *left_over; /* in the combiner */
     pixel_batch *batch;
     draw_plan *plan;
     unsigned cycle;
     uint32_t byte_inputs;
+    uint32_t held; /* of USES_COMBINED: what no cycle changes */
 } planner;
 
 static htx_formula fold(htx_formula formula)
@@ -25,11 +27,11 @@ static htx_combine_cycle fold_cycle(htx_combine_cycle cycle)
 static operand constant_at(draw_plan *plan, const int32_t *source)
 {
     size_t i = 0;
-    while (i < plan->constant_count && plan->constants[i].source != source)
+    while (i < plan->constant_count && plan->constant_sources[i] != source)
         i++;
-    plan->constants[i].source = source;
+    plan->constant_sources[i] = source;
     plan->constant_count += i == plan->constant_count;
-    return (operand){&plan->constants[i].value, 0};
+    return (operand){&plan->constants[i], 0};
 }
 
 static operand channel_of(draw_plan *plan, const htx_color *color, unsigned channel)
@@ -42,8 +44,17 @@ static operand channel_of(draw_plan *plan, const htx_color *color, unsigned chan
 static operand texel_input(const planner *in, unsigned which, unsigned channel)
 {
     if (in->cycle == 1 && which == 1)
-        return varying(in->batch->next_texel[channel]);
-    return varying(in->batch->texel[in->cycle == 1 ? in->plan->two_cycles : which][channel]);
+        return varying(in->batch->neighbors.texel[channel]);
+    return varying(in->batch->texels.color[in->cycle == 1 ? in->plan->two_cycles : which][channel]);
+}
+
+static operand combined_input(const planner *in, unsigned channel)
+{
+    if (in->cycle == 1 && in->plan->two_cycles)
+        return in->plan->combine[0].result[channel];
+    if (bit(in->held, channel == ALPHA ? IN_COMBINED_ALPHA : IN_COMBINED))
+        return channel_of(in->plan, in->left_over, channel);
+    return varying(in->batch->combiner.before[channel]);
 }
 
 static operand input(const planner *in, unsigned which, unsigned channel)
@@ -56,7 +67,7 @@ static operand input(const planner *in, unsigned which, unsigned channel)
         channel = ALPHA;
     }
     switch (which) {
-    case IN_COMBINED: return in->plan->combine[0].result[channel];
+    case IN_COMBINED: return combined_input(in, channel);
     case IN_TEXEL0:
     case IN_TEXEL1: return texel_input(in, which - IN_TEXEL0, channel);
     case IN_PRIM: return channel_of(in->plan, &state->prim, channel);
@@ -66,8 +77,8 @@ static operand input(const planner *in, unsigned which, unsigned channel)
     case IN_KEY_SCALE: return channel_of(in->plan, &state->key_scale, channel);
     case IN_K4: return constant_at(in->plan, &state->k4);
     case IN_K5: return constant_at(in->plan, &state->k5);
-    case IN_NOISE: return varying(in->batch->noise);
-    case IN_LOD_FRACTION: return varying(in->batch->lod_fraction);
+    case IN_NOISE: return varying(in->batch->noise.input);
+    case IN_LOD_FRACTION: return varying(in->batch->texels.lod_fraction);
     case IN_PRIM_LOD_FRACTION: return constant_at(in->plan, &state->prim_lod_fraction);
     default: return constant_at(in->plan, which == IN_ONE ? &one : &zero);
     }
@@ -99,25 +110,62 @@ static combiner_step step_for(const planner *in, htx_formula formula, unsigned c
         .c = input(in, formula.c, channel),
         .d = input(in, formula.d, channel),
         .modulates = multiplies_bytes(in, formula),
-        .result = in->batch->combined[in->cycle][channel],
+        .result = in->batch->combiner.result[in->cycle][channel],
     };
     step.modulates &= step.a.step || step.c.step;
     return step;
 }
 
-static void plan_cycle(const planner *in, htx_combine_cycle formulas)
+/* `shown` says which of its results matter, as a set of inputs. */
+static void plan_cycle(const planner *in, htx_combine_cycle formulas, uint32_t shown)
 {
     combiner_cycle *cycle = &in->plan->combine[in->cycle];
     for (unsigned channel = RED; channel <= ALPHA; channel++) {
         htx_formula formula = channel == ALPHA ? formulas.alpha : formulas.color;
-        if (formula.c == IN_ZERO) {
-            cycle->result[channel] = input(in, formula.d, channel);
-        } else {
-            combiner_step *step = &cycle->steps[cycle->step_count++];
-            *step = step_for(in, formula, channel);
-            cycle->result[channel] = varying(step->result);
-        }
+        combiner_step *step = &cycle->steps[channel];
+        *step = step_for(in, formula, channel);
+        cycle->result[channel] = formula.c == IN_ZERO ? step->d : varying(step->result);
+        if (formula.c != IN_ZERO && bit(shown, channel == ALPHA ? IN_COMBINED_ALPHA : IN_COMBINED))
+            cycle->computed[cycle->step_count++] = (uint8_t)channel;
     }
+}
+
+/* Which of COMBINED and its alpha a cycle passes on as they are. */
+static uint32_t passed_on(htx_combine_cycle cycle)
+{
+    bool color = cycle.color.c == IN_ZERO && cycle.color.d == IN_COMBINED;
+    bool alpha = cycle.alpha.c == IN_ZERO && cycle.alpha.d == IN_COMBINED_ALPHA;
+    return (uint32_t)color << IN_COMBINED | (uint32_t)alpha << IN_COMBINED_ALPHA;
+}
+
+static void plan_combiner(const htx_unit *unit, pixel_batch *batch, draw_plan *plan,
+                          htx_combine_cycle first, htx_combine_cycle last, uint32_t last_inputs)
+{
+    planner in = {&unit->state,   &unit->leftovers.combined, batch, plan, 0, BYTE_INPUTS,
+                  passed_on(last)};
+    uint32_t from_before = last_inputs;
+    uint32_t shown_from_before = last_inputs;
+    plan->combine[0].step_count = plan->combine[1].step_count = 0;
+    if (plan->two_cycles) {
+        uint32_t used = last_inputs | (plan->next_alpha ? 1U << IN_COMBINED_ALPHA : 0);
+        in.held &= passed_on(first);
+        from_before = cycle_inputs(first);
+        shown_from_before = (bit(used, IN_COMBINED) ? formula_inputs(first.color) : 0) |
+                            (bit(used, IN_COMBINED_ALPHA) ? formula_inputs(first.alpha) : 0);
+        plan_cycle(&in, first, used);
+        in.byte_inputs |= (gives_bytes(&in, first.color) ? 1U << IN_COMBINED : 0) |
+                          (gives_bytes(&in, first.alpha) ? 1U << IN_COMBINED_ALPHA : 0);
+    }
+    in.cycle = 1;
+    plan_cycle(&in, last, USES_COMBINED);
+    memcpy(plan->color, plan->combine[1].result, sizeof plan->color);
+    for (unsigned channel = RED; channel <= BLUE && plan->keys; channel++)
+        plan->color[channel] = input(&in, unit->state.combine[1].color.a, channel);
+
+    plan->holds_combined = in.held;
+    plan->leaves_recurrent = from_before & USES_COMBINED & ~in.held;
+    plan->recurrent = shown_from_before & USES_COMBINED & ~in.held;
+    plan->recurrent_color = bit(shown_from_before & ~in.held, IN_COMBINED);
 }
 
 static bool blends_with_memory(htx_blend_selectors select)
@@ -140,16 +188,18 @@ static void plan_blender(const htx_state *state, pixel_batch *batch, draw_plan *
                   (first.p == HTX_BLEND_PIXEL || first.a == HTX_BLEND_A_ZERO);
     plan->blends_first = plan->two_cycles && !passes;
     plan->previous_memory = plan->blends_first && blends_with_memory(first);
+    plan->reads_color = has_render(state, HTX_RENDER_IMAGE_READ) || plan->previous_memory ||
+                        blends_with_memory(last);
     plan->next_shade_alpha = plan->two_cycles && last.a == HTX_BLEND_A_SHADE;
     plan->shade_alpha |= first.a == HTX_BLEND_A_SHADE || last.a == HTX_BLEND_A_SHADE;
     plan->blender_shade_alpha =
-        varying(plan->two_cycles ? batch->next_shade_alpha : batch->shade[ALPHA]);
+        varying(plan->two_cycles ? batch->neighbors.shade_alpha : batch->shade[ALPHA]);
     for (unsigned channel = RED; channel <= BLUE; channel++)
         plan->blender_color[channel] =
             plan->blends_first ? varying(batch->blended[channel]) : plan->color[channel];
 
     plan->threshold = has_render(state, HTX_RENDER_RANDOM_THRESHOLD)
-                          ? varying(batch->threshold)
+                          ? varying(batch->noise.threshold)
                           : constant_at(plan, &state->blend.a);
     plan->render = (state->render & FLAGS) | HTX_BLENDER(0, last.p, last.a, last.m, last.b);
     plan->merge = KERNEL(find_merge)(plan->render);
@@ -168,35 +218,20 @@ static void plan_texture(const htx_state *state, uint32_t first, uint32_t last, 
     plan->next_texel = last & USES_TEXEL1;
 }
 
-void KERNEL(make_plan)(const htx_state *state, pixel_batch *batch, draw_plan *plan)
+static void make_plan(const htx_unit *unit, pixel_batch *batch, draw_plan *plan)
 {
+    const htx_state *state = &unit->state;
+    bool tests_alpha = has_render(state, HTX_RENDER_ALPHA_COMPARE);
     plan->two_cycles = cycle_type(state) == HTX_2CYCLE;
     plan->keys = has_mode(state, HTX_MODE_CHROMA_KEY);
+    plan->next_alpha = plan->two_cycles && tests_alpha;
     htx_combine_cycle first = fold_cycle(state->combine[0]);
     htx_combine_cycle last = fold_cycle(state->combine[1]);
-    uint8_t keyed_input = state->combine[1].color.a;
     uint32_t first_inputs = plan->two_cycles ? cycle_inputs(first) : 0;
-    uint32_t last_inputs = cycle_inputs(last) | (plan->keys ? 1U << keyed_input : 0);
+    uint32_t last_inputs = cycle_inputs(last) | (plan->keys ? 1U << state->combine[1].color.a : 0);
     uint32_t inputs = first_inputs | last_inputs;
     plan->constant_count = 0;
-    plan->recurrent = (plan->two_cycles ? first_inputs : last_inputs) & USES_COMBINED;
-    if (plan->recurrent)
-        return;
-
-    planner in = {state, batch, plan, 0, BYTE_INPUTS};
-    plan->combine[0].step_count = plan->combine[1].step_count = 0;
-    if (plan->two_cycles) {
-        plan_cycle(&in, first);
-        in.byte_inputs |= (gives_bytes(&in, first.color) ? 1U << IN_COMBINED : 0) |
-                          (gives_bytes(&in, first.alpha) ? 1U << IN_COMBINED_ALPHA : 0);
-    }
-    in.cycle = 1;
-    plan_cycle(&in, last);
-    memcpy(plan->color, plan->combine[1].result, sizeof plan->color);
-    for (unsigned channel = RED; channel <= BLUE && plan->keys; channel++) {
-        plan->key[channel] = step_for(&in, last.color, channel);
-        plan->color[channel] = input(&in, keyed_input, channel);
-    }
+    plan_combiner(unit, batch, plan, first, last, last_inputs);
 
     plan->shade_color = inputs & 1 << IN_SHADE;
     plan->shade_alpha = inputs & 1 << IN_SHADE_ALPHA;
@@ -211,17 +246,44 @@ void KERNEL(make_plan)(const htx_state *state, pixel_batch *batch, draw_plan *pl
     plan_texture(state, first_inputs, last_inputs, plan);
     plan_blender(state, batch, plan);
 
-    plan->next_alpha = plan->two_cycles && has_render(state, HTX_RENDER_ALPHA_COMPARE);
     plan->looks_ahead = plan->next_texel || plan->next_alpha || plan->next_shade_alpha;
     plan->sees_next_span =
         plan->next_texel || (!plan->two_cycles && plan->wants_lod) ||
         (plan->next_alpha && formula_inputs(first.alpha) & (USES_TEXEL0 | USES_TEXEL1 | USES_LOD));
-    plan->needs_rows = plan->looks_ahead || plan->sees_next_span || plan->previous_memory;
-    plan->culls = plan->reads_depth && plan->samples && !plan->needs_rows;
+    plan->needs_rows =
+        plan->looks_ahead || plan->sees_next_span || plan->previous_memory || plan->recurrent;
+    plan->tests_early = can_test_early(state->render) && !tests_alpha;
+    plan->aliased = !has_render(state, HTX_RENDER_ANTIALIAS);
+    plan->finds_samples = plan->shade_color || plan->shade_alpha || plan->uses_depth;
+
+    bool varies_level = plan->wants_lod && (plan->lod_fraction || has_mode(state, HTX_MODE_DETAIL));
+    bool samples_simply = plan->samples == 1 && !has_mode(state, HTX_MODE_PERSPECTIVE);
+    plan->suits_rectangles = (!plan->samples || samples_simply) && !varies_level &&
+                             !plan->looks_ahead && !plan->previous_memory &&
+                             !plan->leaves_recurrent;
 }
 
-void KERNEL(refresh_constants)(draw_plan *plan)
+const draw_plan *KERNEL(find_plan)(const htx_unit *unit, plan_cache *cache, pixel_batch *batch)
+{
+    const htx_state *state = &unit->state;
+    const plan_key key = {
+        state->modes, state->render, {state->combine_words[0], state->combine_words[1]}};
+    if (cache->unit != unit || unit->changed == CHANGED_ALL)
+        cache->made = 0;
+    cache->unit = unit;
+    for (size_t i = 0; i < KEPT_PLANS && i < cache->made; i++) {
+        if (memcmp(&cache->keys[i], &key, sizeof key) == 0)
+            return &cache->plans[i];
+    }
+    size_t oldest = cache->made++ % KEPT_PLANS;
+    cache->keys[oldest] = key;
+    cache->plans[oldest].constants = cache->constants;
+    make_plan(unit, batch, &cache->plans[oldest]);
+    return &cache->plans[oldest];
+}
+
+void KERNEL(refresh_constants)(const draw_plan *plan)
 {
     for (size_t i = 0; i < plan->constant_count; i++)
-        plan->constants[i].value = splat(((*plan->constants[i].source + 128) & 511) - 128);
+        plan->constants[i] = splat(((*plan->constant_sources[i] + 128) & 511) - 128);
 }

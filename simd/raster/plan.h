@@ -12,36 +12,48 @@ typedef struct combiner_step {
 } combiner_step;
 
 typedef struct combiner_cycle {
-    combiner_step steps[4]; /* for the channels that do more than pass an input on */
-    size_t step_count;
+    combiner_step steps[4];
+    uint8_t computed[4]; /* the channels that show, and do more than pass an input on */
+    size_t step_count;   /* of those */
     operand result[4];
 } combiner_cycle;
 
-/* A register that a stage reads, in every lane. */
-typedef struct constant {
-    vec value;
-    const int32_t *source;
-} constant;
+enum { MOST_CONSTANTS = 32 };
 
 typedef struct draw_plan draw_plan;
 
+/* Some vectors of a batch, for the stages after the combiner. */
+typedef struct merge_job {
+    const htx_state *state;
+    const draw_plan *plan;
+    pixel_batch *batch;
+    size_t first, end;
+} merge_job;
+
+typedef void merge_function(const merge_job *job, const draw_target *target);
+
+/* Each for 16 and for 32 bits. `test` and then `after_test` do what `whole` does. */
 typedef struct merge_kernel {
     const char *name;
     uint32_t render;
-    void (*run[2])(const htx_state *state, const draw_plan *plan,
-                   pixel_batch *batch); /* 16 and 32 bits */
+    merge_function *whole[2], *test[2], *after_test[2];
 } merge_kernel;
 
 /* The kernel for a render mode whose last blender cycle has been moved to the first's place. */
 const merge_kernel *KERNEL(find_merge)(uint32_t render);
 
-struct draw_plan {
-    bool recurrent; /* a pixel needs the finished one before it, so the reference must draw */
-    bool two_cycles;
+/* Whether a pixel's fate is known before its colour. */
+INLINE bool can_test_early(uint32_t render)
+{
+    return render & HTX_RENDER_DEPTH_COMPARE && !(render & HTX_RENDER_COVERAGE_TIMES_ALPHA) &&
+           (render & DEPTH_FIELD) != HTX_RENDER_DEPTH_INTERPENETRATING;
+}
 
+struct draw_plan {
+    bool two_cycles;
+    bool aliased, finds_samples;
     bool shade_color, shade_alpha;
-    bool reads_depth, uses_depth;
-    bool culls;  /* hidden granules are worth dropping early, and no neighbour would miss them */
+    bool reads_color, reads_depth, uses_depth, tests_early;
     bool random; /* anything reads the noise */
     bool noisy;  /* that, or there is any dither */
     bool dithers_color, dithers_alpha, keys;
@@ -50,15 +62,21 @@ struct draw_plan {
     bool texel_color, texel_alpha;
     bool wants_lod, lod_fraction;
 
-    /* What a pixel sees of its neighbours. */
+    /* COMBINED in the first or only cycle is what the pixel before left. */
+    bool holds_combined;   /* some of it never changes, and is a constant */
+    bool recurrent;        /* some of it changes, and shows */
+    bool recurrent_color;  /* and not only in alpha */
+    bool leaves_recurrent; /* some of it changes, and at least stays in the chip */
+
+    /* What else a pixel sees of its neighbours. */
     bool next_texel, next_alpha, next_shade_alpha, previous_memory;
     bool looks_ahead;    /* at any of the three */
     bool sees_next_span; /* through the texture unit, which runs on into it */
 
-    bool needs_rows; /* any of these, so a batch must list its rows */
+    bool needs_rows; /* it sees any neighbour, so a batch must list its rows */
+    bool suits_rectangles;
 
     combiner_cycle combine[2];
-    combiner_step key[3];
     operand color[4]; /* leaving the combiner */
 
     bool blends_first;
@@ -67,18 +85,35 @@ struct draw_plan {
     uint32_t render;
     const merge_kernel *merge;
 
-    constant constants[40];
     size_t constant_count;
+    const int32_t *constant_sources[MOST_CONSTANTS];
+    vec *constants;
 };
 
-/* The pixel whose result a span leaves in the combiner. Two cycles have begun the next by then. */
-INLINE int32_t last_combined_x(const pixel_batch *batch, const draw_plan *plan,
-                               const row_span *span)
-{
-    return last_x_of(batch, span) + (plan->two_cycles ? batch->direction : 0);
-}
+/* Games go back and forth between a few states. */
+enum { KEPT_PLANS = 8 };
 
-void KERNEL(make_plan)(const htx_state *state, pixel_batch *batch, draw_plan *plan);
-void KERNEL(refresh_constants)(draw_plan *plan);
+typedef struct plan_key {
+    uint32_t modes, render, combine[2];
+} plan_key;
+
+typedef struct plan_cache {
+    vec constants[MOST_CONSTANTS]; /* of the plan in use, in every lane */
+    const htx_unit *unit;          /* whose registers the plans point to */
+    size_t made;
+    plan_key keys[KEPT_PLANS];
+    draw_plan plans[KEPT_PLANS];
+} plan_cache;
+
+const draw_plan *KERNEL(find_plan)(const htx_unit *unit, plan_cache *cache, pixel_batch *batch);
+void KERNEL(refresh_constants)(const draw_plan *plan);
+
+/* How many of the first vectors draw only pixels that cover their first sample point, and hold none
+ * that is seen in another way. */
+INLINE size_t plain_vectors(const draw_plan *plan, const pixel_batch *batch)
+{
+    return plan->aliased && !batch->list.count ? batch->granules.vectors - batch->granules.has_tail
+                                               : 0;
+}
 
 #endif

@@ -6,26 +6,26 @@ INLINE vec filtered(const vec weights[3], vec own, vec beside, vec below)
     return (own * weights[0] + beside * weights[1] + below * weights[2] + 16) >> 5;
 }
 
-INLINE colors tap_color(const pixel_batch *batch, texel_kind kind, size_t tap)
+INLINE colors tap_color(const texture_room *room, texel_kind kind, size_t tap)
 {
-    return widened(kind, batch->taps[tap], batch->high_taps[tap]);
+    return widened(kind, room->taps[tap], room->high_taps[tap]);
 }
 
-INLINE void filter_taps(const draw_plan *plan, pixel_batch *batch, const sampling *job,
-                        texel_kind kind, bool bilerp)
+INLINE void filter_taps(const draw_plan *plan, const sampling *job, texel_kind kind, bool bilerp)
 {
+    texture_room *room = job->room;
     bool color = plan->texel_color;
     bool alpha = plan->texel_alpha;
     plane *out = job->color;
     size_t end = job->end;
 
     for (size_t i = job->first; i < end; i++) {
-        colors result = tap_color(batch, kind, bilerp ? 3 * i : i);
+        colors result = tap_color(room, kind, bilerp ? 3 * i : i);
         if (bilerp) {
-            colors beside = tap_color(batch, kind, 3 * i + 1);
-            colors below = tap_color(batch, kind, 3 * i + 2);
-            vec weights[3] = {32 - batch->weights[0][i] - batch->weights[1][i],
-                              batch->weights[0][i], batch->weights[1][i]};
+            colors beside = tap_color(room, kind, 3 * i + 1);
+            colors below = tap_color(room, kind, 3 * i + 2);
+            vec weights[3] = {32 - room->weights[0][i] - room->weights[1][i], room->weights[0][i],
+                              room->weights[1][i]};
             result = (colors){filtered(weights, result.r, beside.r, below.r),
                               filtered(weights, result.g, beside.g, below.g),
                               filtered(weights, result.b, beside.b, below.b),
@@ -43,7 +43,7 @@ INLINE void filter_taps(const draw_plan *plan, pixel_batch *batch, const samplin
 
 struct filter_kernel {
     const char *name;
-    void (*run)(const draw_plan *plan, pixel_batch *batch, const sampling *job);
+    void (*run)(const draw_plan *plan, const sampling *job);
 };
 
 #define FORMATS(ROW)                                                                               \
@@ -56,13 +56,13 @@ struct filter_kernel {
     ROW(i4, TEXEL_I4)
 
 #define DEFINE_KERNELS(format, kind)                                                               \
-    static void point_##format(const draw_plan *plan, pixel_batch *batch, const sampling *job)     \
+    static void point_##format(const draw_plan *plan, const sampling *job)                         \
     {                                                                                              \
-        filter_taps(plan, batch, job, kind, false);                                                \
+        filter_taps(plan, job, kind, false);                                                       \
     }                                                                                              \
-    static void bilerp_##format(const draw_plan *plan, pixel_batch *batch, const sampling *job)    \
+    static void bilerp_##format(const draw_plan *plan, const sampling *job)                        \
     {                                                                                              \
-        filter_taps(plan, batch, job, kind, true);                                                 \
+        filter_taps(plan, job, kind, true);                                                        \
     }
 
 #define TABLE_ROW(format, kind)                                                                    \
@@ -74,7 +74,7 @@ void KERNEL(choose_filter)(htx_unit *unit, const sampling *job, tap_filter *filt
 {
     static const filter_kernel kernels[TEXEL_KINDS][2] = {FORMATS(TABLE_ROW)};
     const htx_state *state = &unit->state;
-    uint32_t filters = job->second_cycle ? HTX_MODE_FILTER_1 : HTX_MODE_FILTER_0;
+    uint32_t filters = job->first_color ? HTX_MODE_FILTER_1 : HTX_MODE_FILTER_0;
     bool bilerp = has_mode(state, HTX_MODE_BILERP);
     bool indexed = has_mode(state, HTX_MODE_TLUT);
     texel_kind kind = indexed ? tlut_kind(state) : kind_of(job->tile);
@@ -83,7 +83,7 @@ void KERNEL(choose_filter)(htx_unit *unit, const sampling *job, tap_filter *filt
                      bilerp ? 3 : 1, kind == TEXEL_RGBA32};
 
     if (!filter->kernel->run || job->tile->format == HTX_YUV || (indexed && !filter->palette) ||
-        !has_mode(state, filters) || (job->second_cycle && has_mode(state, HTX_MODE_CONVERT_ONE)) ||
+        !has_mode(state, filters) || (job->first_color && has_mode(state, HTX_MODE_CONVERT_ONE)) ||
         (bilerp && has_mode(state, HTX_MODE_MID_TEXEL)))
         filter->kernel = NULL;
 }
@@ -103,14 +103,15 @@ static void apply_palette(const uint16_t *palette, unsigned size, vec *taps, siz
     KERNEL(look_up_all)(palette, palette_size(HTX_8BIT), taps, count);
 }
 
-void KERNEL(filter)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, const sampling *job,
+void KERNEL(filter)(htx_unit *unit, const draw_plan *plan, const sampling *job,
                     const tap_filter *filter)
 {
+    texture_room *room = job->room;
     if (filter->palette) {
         ran(unit, job->tile->size == HTX_4BIT ? "palette-16" : "palette-256");
-        apply_palette(filter->palette, job->tile->size, batch->taps + job->first * filter->taps,
+        apply_palette(filter->palette, job->tile->size, room->taps + job->first * filter->taps,
                       (job->end - job->first) * filter->taps);
     }
     ran(unit, filter->kernel->name);
-    filter->kernel->run(plan, batch, job);
+    filter->kernel->run(plan, job);
 }

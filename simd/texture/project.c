@@ -77,18 +77,17 @@ INLINE vec divide_and_clamp(vec value, const divider *by)
                 splat(INT16_MAX));
 }
 
-void KERNEL(project)(pixel_batch *batch)
+void KERNEL(project)(texture_room *room, size_t vectors)
 {
-    point_planes *points = &batch->here;
-    size_t vectors = batch->vectors;
+    point_planes *points = &room->here;
     /* Two loops, as one would be too long a chain for the processor to overlap. */
     for (size_t i = 0; i < vectors; i++) {
         divider by = divider_for(points->w[i]);
-        batch->reciprocal[i] = by.reciprocal;
-        batch->scale[i] = by.scale;
+        room->reciprocal[i] = by.reciprocal;
+        room->scale[i] = by.scale;
     }
     for (size_t i = 0; i < vectors; i++) {
-        divider by = {batch->reciprocal[i], batch->scale[i], greater(points->w[i], splat(0))};
+        divider by = {room->reciprocal[i], room->scale[i], greater(points->w[i], splat(0))};
         points->s[i] = divide_and_clamp(points->s[i], &by);
         points->t[i] = divide_and_clamp(points->t[i], &by);
     }
@@ -137,20 +136,21 @@ INLINE vec longer_axis(const wide_point *from, const wide_point *to)
                 splat(INT16_MAX));
 }
 
-void KERNEL(find_lod)(const htx_state *state, pixel_batch *batch)
+void KERNEL(find_lod)(const htx_state *state, const htx_primitive *primitive, texture_room *room,
+                      size_t vectors, vec *fractions)
 {
     bool perspective = has_mode(state, HTX_MODE_PERSPECTIVE);
     bool detail = has_mode(state, HTX_MODE_DETAIL);
     bool sharpen = has_mode(state, HTX_MODE_SHARPEN);
     size_t neighbours = cycle_type(state) == HTX_2CYCLE ? 2 : 1;
-    vec max_level = splat(batch->primitive->max_level);
-    vec base_tile = splat(batch->primitive->tile);
+    vec max_level = splat(primitive->max_level);
+    vec base_tile = splat(primitive->tile);
 
-    for (size_t i = 0; i < batch->vectors; i++) {
-        wide_point from = point_at(&batch->lod_points[0], i, perspective);
+    for (size_t i = 0; i < vectors; i++) {
+        wide_point from = point_at(&room->lod_points[0], i, perspective);
         vec size = splat(0);
         for (size_t n = 1; n <= neighbours; n++) {
-            wide_point to = point_at(&batch->lod_points[n], i, perspective);
+            wide_point to = point_at(&room->lod_points[n], i, perspective);
             size = maximum(size, longer_axis(&from, &to));
         }
         mask magnified = greater(splat(32), size);
@@ -161,14 +161,14 @@ void KERNEL(find_lod)(const htx_state *state, pixel_batch *batch)
         vec close_up = maximum(size, splat(state->min_lod)) << 3 | splat(sharpen ? 0x100 : 0);
         fraction = pick(magnified, detail || sharpen ? close_up : splat(0), fraction);
         mask in_range = detail || sharpen ? greater(splat(0x4000), size) : has_next_level;
-        batch->lod_fraction[i] = pick(in_range, fraction, splat(255));
+        fractions[i] = pick(in_range, fraction, splat(255));
 
         vec finer = base_tile + pick(has_next_level, level, max_level);
         finer = increment(only_if(detail, ~magnified), finer);
         mask has_coarser = detail    ? has_next_level | magnified
                            : sharpen ? has_next_level
                                      : has_next_level & ~magnified;
-        batch->lod_tile[0][i] = finer & 7;
-        batch->lod_tile[1][i] = increment(has_coarser, finer) & 7;
+        room->lod_tile[0][i] = finer & 7;
+        room->lod_tile[1][i] = increment(has_coarser, finer) & 7;
     }
 }

@@ -119,8 +119,9 @@ INLINE vec signed_nine_bits(vec value)
     return shift_signed(value << 7, 7);
 }
 
-void KERNEL(sample_four)(htx_unit *unit, pixel_batch *batch, const sampling *job)
+void KERNEL(sample_four)(htx_unit *unit, const sampling *job)
 {
+    texture_room *room = job->room;
     const htx_state *state = &unit->state;
     const htx_tile *tile = job->tile;
     tile_axis s = axis_of(&tile->s);
@@ -128,13 +129,13 @@ void KERNEL(sample_four)(htx_unit *unit, pixel_batch *batch, const sampling *job
     bool bilerp = has_mode(state, HTX_MODE_BILERP);
     bool indexed = has_mode(state, HTX_MODE_TLUT);
     bool four = bilerp || indexed;
-    bool filters = has_mode(state, job->second_cycle ? HTX_MODE_FILTER_1 : HTX_MODE_FILTER_0);
-    bool chained = job->second_cycle && has_mode(state, HTX_MODE_CONVERT_ONE);
+    bool filters = has_mode(state, job->first_color ? HTX_MODE_FILTER_1 : HTX_MODE_FILTER_0);
+    bool chained = job->first_color && has_mode(state, HTX_MODE_CONVERT_ONE);
 
-    batch->wide_texels = true;
+    workspace_of(unit)->batch.wide_texels = true;
     for (size_t i = job->first; i < job->end; i++) {
-        position column = position_on(&s, batch->here.s[i]);
-        position row = row_position(&t, batch->here.t[i]);
+        position column = position_on(&s, room->here.s[i]);
+        position row = row_position(&t, room->here.t[i]);
         filter_weights ba =
             weigh(state, four ? column.fraction : splat(0), four ? row.fraction : splat(0));
         filter_weights rg = ba;
@@ -157,9 +158,11 @@ void KERNEL(sample_four)(htx_unit *unit, pixel_batch *batch, const sampling *job
             exchange(rg.far ^ ba.far, &texel[corner].a, &texel[3 - corner].a);
         }
 
-        colors first = {signed_nine_bits(batch->texel[0][RED][i]),
-                        signed_nine_bits(batch->texel[0][GREEN][i]),
-                        signed_nine_bits(batch->texel[0][BLUE][i]), splat(0)};
+        colors first = {0};
+        if (chained)
+            first = (colors){signed_nine_bits(job->first_color[RED][i]),
+                             signed_nine_bits(job->first_color[GREEN][i]),
+                             signed_nine_bits(job->first_color[BLUE][i]), splat(0)};
         colors result;
         if (filters)
             result = filter(texel, rg, ba, chained ? &first : NULL);

@@ -4,21 +4,30 @@
 
 #include "simd/kernels.h"
 
-void KERNEL(find_points)(const pixel_batch *batch, quad offset, bool with_w, point_planes *found);
-void KERNEL(project)(pixel_batch *batch);
-void KERNEL(find_lod)(const htx_state *state, pixel_batch *batch);
+/* Replaces the room's S and T with S / W and T / W. */
+void KERNEL(project)(texture_room *room, size_t vectors);
 
-/* A trip through the texture unit, for some of a batch's vectors. */
+/* From the room's `lod_points` to its `lod_tile`, and the fraction. */
+void KERNEL(find_lod)(const htx_state *state, const htx_primitive *primitive, texture_room *room,
+                      size_t vectors, vec *fractions);
+
+/* For listed rows: mends the points at their ends; and between two spans, makes the second texel
+ * the next span's first. */
+void KERNEL(end_spans)(const draw_plan *plan, const pixel_batch *batch, texture_room *room);
+void KERNEL(take_spare_texels)(pixel_batch *batch);
+
+/* A trip through the texture unit, for some vectors of points. */
 typedef struct sampling {
     const htx_tile *tile;
-    bool second_cycle;
+    texture_room *room;
     size_t first, end;
     plane *color;
+    plane *first_color; /* in the second cycle: what the first gave */
 } sampling;
 
-/* From the batch's points to colours. The second can do all, and the first calls it if it must. */
-void KERNEL(sample)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, const sampling *job);
-void KERNEL(sample_four)(htx_unit *unit, pixel_batch *batch, const sampling *job);
+/* From the room's points to colours. The second can do all, and the first calls it if it must. */
+void KERNEL(sample)(htx_unit *unit, const draw_plan *plan, const sampling *job);
+void KERNEL(sample_four)(htx_unit *unit, const sampling *job);
 
 /* How a sample's taps, the texels that have weight, become a colour. */
 typedef struct filter_kernel filter_kernel;
@@ -32,9 +41,9 @@ typedef struct tap_filter {
 void KERNEL(choose_filter)(htx_unit *unit, const sampling *job, tap_filter *filter);
 
 /* Turns the taps from indices in a table, with their addresses, into texels. */
-void KERNEL(fetch_taps)(const uint16_t *table, size_t size, pixel_batch *batch, const sampling *job,
+void KERNEL(fetch_taps)(const uint16_t *table, size_t size, const sampling *job,
                         const tap_filter *filter);
-void KERNEL(filter)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, const sampling *job,
+void KERNEL(filter)(htx_unit *unit, const draw_plan *plan, const sampling *job,
                     const tap_filter *filter);
 
 /* look_up() for any count. */

@@ -155,10 +155,10 @@ INLINE tmem_window window_of_tile(const htx_unit *unit, const htx_tile *tile, co
 
 /* Which triangle of the four texels holds the point, and the weights of the two corners beside its
  * own. In the far one, 32 less the other fraction is also the smaller. */
-INLINE mask weigh_corners(pixel_batch *batch, size_t i, vec s_fraction, vec t_fraction)
+INLINE mask weigh_corners(texture_room *room, size_t i, vec s_fraction, vec t_fraction)
 {
-    batch->weights[0][i] = minimum(s_fraction, 32 - t_fraction);
-    batch->weights[1][i] = minimum(t_fraction, 32 - s_fraction);
+    room->weights[0][i] = minimum(s_fraction, 32 - t_fraction);
+    room->weights[1][i] = minimum(t_fraction, 32 - s_fraction);
     return greater(s_fraction + t_fraction, splat(31));
 }
 

@@ -1,140 +1,101 @@
 /* The texture stage: which coordinates and tiles each pixel samples.
  *
- * The texture unit runs on from one span into the next, so a few lanes at each row's end get their
- * coordinates replaced before they are used. */
+ * It is the dearest stage, and a small triangle leaves most lanes of a granule idle. So their
+ * points are packed first, and their texels spread out again afterwards. The last granule goes
+ * first, and each is stored over the idle end of the one before:
+ *
+ *     granules   | a0 a1 a2 .  .  .  .  . | b0 b1 .  .  .  .  .  . | c0 c1 c2 c3 .  .  .  . |
+ *     packed     | c0 c1 c2 c3 b0 b1 a0 a1 | a2 ...
+ */
+#include "simd/raster/ramp.h"
 #include "simd/texture/sampling.h"
 
-/* A tail's last lane is spare. It samples the start of the next span. */
-enum { SPARE_LANE = 7 };
-
-/* What moves S, T and W some pixels along the span, and perhaps one scanline down. */
-static quad offset_to(const pixel_batch *batch, int32_t ahead, bool below)
+/* Returns how many vectors the packed points fill, or 0 if that would save too little. */
+static size_t plan_packing(const pixel_batch *batch, texture_room *room)
 {
-    const htx_primitive *primitive = batch->primitive;
-    quad along = load_quad(primitive->per_x + ATTR_S) * (uint32_t)(ahead * batch->direction);
-    return below ? along + (load_quad(primitive->per_y + ATTR_S) & ~0x7FFFU) : along;
+    const granule_list *list = &batch->granules;
+    uint32_t at = 0;
+    for (size_t i = list->vectors * GRANULES; i-- > list->count;)
+        room->packed_at[i] = 0;
+    at += list->has_tail ? TAIL_PIXELS : 0;
+    for (size_t i = list->count; i-- > 0;) {
+        room->packed_at[i] = at;
+        at += (uint32_t)log2_floor(batch->cover.lanes[i]) + 1;
+    }
+    size_t vectors = (at + LANES - 1) / LANES;
+    return vectors * 8 < list->vectors * 7 ? vectors : 0;
 }
 
-static quad origin_point(const pixel_batch *batch, const batch_row *row)
+/* The points some pixels on in the order of drawing, and perhaps one scanline down. */
+INLINE void step_points(const pixel_batch *batch, const uint32_t *packed_at, int32_t ahead,
+                        bool below, point_planes *found)
 {
-    return row->point +
-           offset_to(batch, (row->span.origin_x - row->run_x) * batch->direction, false);
-}
-
-static void set_point(point_planes *points, size_t lane, quad point)
-{
-    lanes_of(points->s)[lane] = (uint16_t)(point[0] >> 16);
-    lanes_of(points->t)[lane] = (uint16_t)(point[1] >> 16);
-    lanes_of(points->w)[lane] = (uint16_t)(point[2] >> 16);
-}
-
-/* The row that follows on the next scanline, or NULL. */
-static const batch_row *next_span(const pixel_batch *batch, size_t index)
-{
-    const batch_row *row = &batch->rows[index];
-    bool follows = index + 1 < batch->row_count || batch->has_following;
-    return follows && row[1].span.y == row->span.y + 1 ? row + 1 : NULL;
-}
-
-/* Where the span's pixel would be that comes one clock before the next span's first. Short spans
- * are padded with idle clocks. */
-static int32_t last_clock_x(const pixel_batch *batch, const row_span *span,
-                            int32_t shortest_unpadded)
-{
-    int32_t steps = (last_x_of(batch, span) - span->origin_x) * batch->direction;
-    return span->origin_x + max32(steps, shortest_unpadded - 1) * batch->direction;
-}
-
-/* Whether anything can see the pixel: it is in the covered part, or at the end of the span. */
-static bool is_in_batch(const pixel_batch *batch, const draw_plan *plan, const row_span *span,
-                        int32_t x)
-{
-    int32_t first = batch->direction > 0 ? span->left : span->covered_end - 1;
-    int32_t past_end = (x - last_x_of(batch, span)) * batch->direction;
-    return (x - first) * batch->direction >= 0 &&
-           (plan->looks_ahead ? past_end <= 1 : past_end <= 0 && x < span->covered_end);
-}
-
-static void end_1cycle_span(const draw_plan *plan, pixel_batch *batch, const batch_row *row,
-                            const batch_row *next)
-{
-    int32_t last_x = last_clock_x(batch, &row->span, 9);
-    for (int32_t clocks_left = 0; clocks_left <= 2; clocks_left++) {
-        int32_t x = last_x + (1 - clocks_left) * batch->direction;
-        if (!is_in_batch(batch, plan, &row->span, x))
-            continue;
-        size_t lane = lane_of(batch, row, x);
-        if (clocks_left == 2) {
-            int32_t steps = (x - row->span.origin_x) * batch->direction;
-            set_point(&batch->lod_points[1], lane,
-                      origin_point(batch, row) + offset_to(batch, steps - 1, false));
-            continue;
+    for (size_t i = batch->granules.vectors; i-- > 0;) {
+        wide start = (wide)batch->granules.points[i];
+        for (int32_t n = 0; n < ahead; n++)
+            start += OWNERS(batch, i, point_ahead);
+        if (below)
+            start += OWNERS(batch, i, point_below);
+        vec values[4];
+        step_out(start, OWNERS(batch, i, point.per_x), values);
+        vec *planes[3] = {found->s, found->t, found->w};
+        uint32_t at[GRANULES];
+        if (packed_at)
+            memcpy(at, packed_at + i * GRANULES, sizeof at);
+#pragma GCC unroll 3
+        for (size_t n = 0; n < 3; n++) {
+            if (packed_at)
+                scatter((uint8_t *)planes[n], at, 2, values[n]);
+            else
+                planes[n][i] = values[n];
         }
-        set_point(&batch->lod_points[0], lane,
-                  origin_point(batch, next) + offset_to(batch, 1 - clocks_left, false));
-        set_point(&batch->lod_points[1], lane,
-                  origin_point(batch, next) + offset_to(batch, 2 - clocks_left, false));
-        if (clocks_left == 0)
-            set_point(&batch->here, lane, origin_point(batch, next));
     }
 }
 
-/* The lane after a two-cycle span that has no padding, or SIZE_MAX. */
-static size_t lane_between_spans(const pixel_batch *batch, size_t index)
+static void find_points(const pixel_batch *batch, const uint32_t *packed_at, int32_t ahead,
+                        bool below, point_planes *found)
 {
-    const batch_row *row = &batch->rows[index];
-    int32_t last_x = last_x_of(batch, &row->span);
-    if (!next_span(batch, index) || last_clock_x(batch, &row->span, 4) != last_x)
-        return SIZE_MAX;
-    return lane_of(batch, row, last_x + batch->direction);
+    if (ahead || below)
+        step_points(batch, packed_at, ahead, below, found);
+    else if (packed_at)
+        step_points(batch, packed_at, 0, false, found);
+    else
+        step_points(batch, NULL, 0, false, found);
 }
 
-static void end_2cycle_span(pixel_batch *batch, size_t index, const batch_row *next)
+INLINE void unpack(const texture_room *room, size_t vectors, const plane *from, size_t planes,
+                   plane *to)
 {
-    size_t lane = lane_between_spans(batch, index);
-    if (lane == SIZE_MAX)
-        return;
-    size_t spare = batch->rows[index].tail_lane + SPARE_LANE;
-    quad below = origin_point(batch, next) + offset_to(batch, 0, true);
-    set_point(&batch->lod_points[0], lane, origin_point(batch, next));
-    set_point(&batch->lod_points[1], lane, below);
-    set_point(&batch->lod_points[2], lane, below);
-
-    set_point(&batch->here, spare, origin_point(batch, next));
-    set_point(&batch->lod_points[0], spare, origin_point(batch, next));
-    set_point(&batch->lod_points[1], spare, origin_point(batch, next) + offset_to(batch, 1, false));
-    set_point(&batch->lod_points[2], spare, below);
-}
-
-static void end_spans(const draw_plan *plan, pixel_batch *batch)
-{
-    for (size_t i = 0; i < batch->row_count; i++) {
-        const batch_row *next = next_span(batch, i);
-        if (next && plan->two_cycles)
-            end_2cycle_span(batch, i, next);
-        else if (next)
-            end_1cycle_span(plan, batch, &batch->rows[i], next);
+    for (size_t i = 0; i < vectors; i++) {
+        uint32_t at[GRANULES];
+        memcpy(at, room->packed_at + i * GRANULES, sizeof at);
+#pragma GCC unroll 4
+        for (size_t n = 0; n < planes; n++)
+            to[n][i] = gather((const uint8_t *)from[n], at, 2);
     }
 }
 
-/* Between two spans, the second texel is already the next span's first. */
-static void take_spare_texels(pixel_batch *batch)
+static void unpack_texels(const draw_plan *plan, const texture_room *room, pixel_batch *batch)
 {
-    for (size_t i = 0; i < batch->row_count; i++) {
-        size_t lane = lane_between_spans(batch, i);
-        for (unsigned channel = RED; channel <= ALPHA && lane != SIZE_MAX; channel++)
-            lanes_of(batch->texel[1][channel])[lane] =
-                lanes_of(batch->texel[0][channel])[batch->rows[i].tail_lane + SPARE_LANE];
+    size_t vectors = batch->granules.vectors;
+    for (unsigned cycle = 0; cycle < plan->samples; cycle++) {
+        const plane *from = room->packed.color[cycle];
+        if (plan->texel_color)
+            unpack(room, vectors, from, 3, batch->texels.color[cycle]);
+        if (plan->texel_alpha)
+            unpack(room, vectors, from + ALPHA, 1, batch->texels.color[cycle] + ALPHA);
     }
+    if (plan->lod_fraction)
+        unpack(room, vectors, &room->packed.lod_fraction, 1, &batch->texels.lod_fraction);
 }
 
 /* Samples each tile that the level of detail chose, over the vectors that have it. */
-static void sample_levels(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, unsigned cycle)
+static void sample_levels(htx_unit *unit, const draw_plan *plan, const sampling *all,
+                          const vec *tiles)
 {
-    const vec *tiles = batch->lod_tile[cycle];
     vec lowest = tiles[0];
     vec highest = tiles[0];
-    for (size_t i = 1; i < batch->vectors; i++) {
+    for (size_t i = 1; i < all->end; i++) {
         lowest = minimum(lowest, tiles[i]);
         highest = maximum(highest, tiles[i]);
     }
@@ -142,19 +103,20 @@ static void sample_levels(htx_unit *unit, const draw_plan *plan, pixel_batch *ba
     int last_tile = greatest(highest);
 
     for (int tile = first_tile; tile <= last_tile; tile++) {
-        sampling job = {&unit->state.tile[tile], cycle, 0, batch->vectors,
-                        tile == first_tile ? batch->texel[cycle] : batch->one_tile};
+        sampling job = *all;
+        job.tile = &unit->state.tile[tile];
+        job.color = tile == first_tile ? all->color : all->room->one_tile;
         while (job.first < job.end && !any(equal(tiles[job.first], splat(tile))))
             job.first++;
         while (job.first < job.end && !any(equal(tiles[job.end - 1], splat(tile))))
             job.end--;
-        KERNEL(sample)(unit, plan, batch, &job);
+        KERNEL(sample)(unit, plan, &job);
 
         for (size_t i = job.first; i < job.end && tile != first_tile; i++) {
             mask chosen = equal(tiles[i], splat(tile));
             for (unsigned channel = RED; channel <= ALPHA; channel++)
-                batch->texel[cycle][channel][i] =
-                    pick(chosen, batch->one_tile[channel][i], batch->texel[cycle][channel][i]);
+                all->color[channel][i] =
+                    pick(chosen, job.color[channel][i], all->color[channel][i]);
         }
     }
 }
@@ -162,48 +124,59 @@ static void sample_levels(htx_unit *unit, const draw_plan *plan, pixel_batch *ba
 void KERNEL(texture)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)
 {
     const htx_state *state = &unit->state;
-    const htx_primitive *primitive = batch->primitive;
-    bool perspective = has_mode(state, HTX_MODE_PERSPECTIVE);
+    const htx_primitive *primitive = batch->run->primitives; /* all have its tile and levels */
+    texture_room *room = &workspace_of(unit)->texture;
     bool picks_levels = has_mode(state, HTX_MODE_LOD);
     /* With one level and nothing before it, every pixel is past the last. */
     bool measures = plan->wants_lod &&
                     (primitive->max_level || has_mode(state, HTX_MODE_DETAIL | HTX_MODE_SHARPEN));
 
-    KERNEL(find_points)(batch, (quad){0}, perspective, &batch->here);
+    size_t packed_vectors = batch->list.count ? 0 : plan_packing(batch, room);
+    size_t vectors = packed_vectors ? packed_vectors : batch->granules.vectors;
+    const uint32_t *packed_at = packed_vectors ? room->packed_at : NULL;
+    texel_planes *texels = packed_vectors ? &room->packed : &batch->texels;
+
+    find_points(batch, packed_at, 0, false, &room->here);
     if (measures) {
         /* One cycle measures between the next two pixels, and two cycles across and down. */
         int32_t from = plan->two_cycles ? 0 : 1;
-        for (int32_t i = 0; i < (plan->two_cycles ? 3 : 2); i++) {
-            quad offset = offset_to(batch, i < 2 ? from + i : 0, i == 2);
-            KERNEL(find_points)(batch, offset, perspective, &batch->lod_points[i]);
-        }
+        for (int32_t i = 0; i < (plan->two_cycles ? 3 : 2); i++)
+            find_points(batch, packed_at, i < 2 ? from + i : 0, i == 2, &room->lod_points[i]);
     }
     if (plan->sees_next_span) {
         ran(unit, "span-ends");
-        end_spans(plan, batch);
+        KERNEL(end_spans)(plan, batch, room);
     }
 
     if (measures) {
         ran(unit, "lod");
-        KERNEL(find_lod)(state, batch);
+        KERNEL(find_lod)(state, primitive, room, vectors, texels->lod_fraction);
     } else if (plan->lod_fraction) {
-        for (size_t i = 0; i < batch->vectors; i++)
-            batch->lod_fraction[i] = splat(255);
+        for (size_t i = 0; i < vectors; i++)
+            texels->lod_fraction[i] = splat(255);
     }
-    if (perspective) {
+    if (has_mode(state, HTX_MODE_PERSPECTIVE)) {
         ran(unit, "perspective");
-        KERNEL(project)(batch);
+        KERNEL(project)(room, vectors);
     }
 
     for (unsigned cycle = 0; cycle < plan->samples; cycle++) {
-        if (measures && picks_levels) {
-            sample_levels(unit, plan, batch, cycle);
-        } else {
-            uint32_t tile = (primitive->tile + (picks_levels ? 0 : cycle)) & 7;
-            sampling job = {&state->tile[tile], cycle, 0, batch->vectors, batch->texel[cycle]};
-            KERNEL(sample)(unit, plan, batch, &job);
-        }
+        uint32_t tile = (primitive->tile + (picks_levels ? 0 : cycle)) & 7;
+        sampling job = {&state->tile[tile],
+                        room,
+                        0,
+                        vectors,
+                        texels->color[cycle],
+                        cycle ? texels->color[0] : NULL};
+        if (measures && picks_levels)
+            sample_levels(unit, plan, &job, room->lod_tile[cycle]);
+        else
+            KERNEL(sample)(unit, plan, &job);
     }
     if (plan->sees_next_span && plan->samples == 2)
-        take_spare_texels(batch);
+        KERNEL(take_spare_texels)(batch);
+    if (packed_vectors) {
+        ran(unit, "packed");
+        unpack_texels(plan, room, batch);
+    }
 }

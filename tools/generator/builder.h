@@ -35,6 +35,8 @@ typedef struct builder {
     bool flat;         /* a 2D game: no depth, perspective or mipmaps */
     bool backdrop;     /* flat, and all of it wide rows in copy mode */
     bool speck;        /* the primitive at hand is small, though the case is large */
+    bool crowded;      /* and is one of many round the same place */
+    int32_t crowd_x_10_2, crowd_y_10_2, crowd_spread_10_2;
     bool shadeless;    /* portable: nothing selects shade. If clear, triangles all give it */
     bool always_reads; /* portable: image read is never off */
 

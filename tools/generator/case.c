@@ -119,6 +119,37 @@ static void draw_specks(builder *b)
     b->speck = false;
 }
 
+/* What may come between two primitives of a run, or only just ends it. */
+static void change_little(builder *b)
+{
+    switch (below(b, 6)) {
+    case 0:
+    case 1: gen_choose_scissor(b); break;
+    case 2: put(b, HTX_OP_SET_PRIM_DEPTH, 0, any(b)); break;
+    case 3: gen_choose_colors(b, 12); break;
+    case 4: b->tile = (b->tile + (uint32_t)ONE_OF(b, 1, 7)) & 7; break;
+    default: b->levels = below(b, 8); break;
+    }
+}
+
+/* Small primitives on top of each other, so that they share batches, vectors and pixels. */
+static void draw_crowd(builder *b)
+{
+    const size_t last_start = b->made->large ? GEN_WORDS_MAX / 8 : GEN_WORDS_MAX * 3 / 4;
+    b->speck = b->crowded = true;
+    b->crowd_x_10_2 = between(b, -16, 4 * (int32_t)b->image.width);
+    b->crowd_y_10_2 = between(b, -8, 4 * (int32_t)b->image.height);
+    b->crowd_spread_10_2 = ONE_OF(b, 4, 16, 32, 100);
+    uint32_t restlessness = (uint32_t)ONE_OF(b, 0, 0, 5, 30);
+    uint32_t count = 2 + below(b, chance(b, 15) ? 100 : 16);
+    for (; count > 0 && b->made->count < last_start; count--) {
+        if (chance(b, restlessness))
+            change_little(b);
+        gen_draw_primitive(b);
+    }
+    b->speck = b->crowded = false;
+}
+
 static builder begin_case(gen_source *source, uint64_t number)
 {
     gen_case *made = &source->made;
@@ -179,6 +210,8 @@ const gen_case *gen_make_case(gen_source *source, uint64_t number)
             if (i)
                 change_state(b);
             gen_draw_primitive(b);
+            if (cycle_of(b) < HTX_COPY && chance(b, 15))
+                draw_crowd(b);
             if (made->large)
                 draw_specks(b);
         }

@@ -28,6 +28,15 @@ static uint32_t place(builder *b, uint32_t slot, uint32_t bytes)
     return slot + (offset & (wild(b) ? ~0U : chance(b, 70) ? ~63U : ~7U));
 }
 
+/* An image on top of another, or some pixels or a row further on. */
+static uint32_t overlapping(builder *b, uint32_t address)
+{
+    uint32_t pick = below(b, 4);
+    return address + (pick == 0   ? 0
+                      : pick == 1 ? 2 * b->image.width
+                                  : 2 * below(b, pick == 2 ? 12 : b->image.width + 4));
+}
+
 void gen_choose_images(builder *b)
 {
     htx_image *image = &b->image;
@@ -50,8 +59,12 @@ void gen_choose_images(builder *b)
         place(b, color_outside ? b->inner_slot : b->outer_slot, 2 * image->width * image->height);
     if (b->portable && image->size == HTX_16BIT)
         color &= ~1U; /* or copy mode would write single bytes */
-    if (image->size == HTX_16BIT && (chance(b, 2) || wild(b)))
-        depth = color + (chance(b, 50) ? 0 : 2 * below(b, image->width + 4));
+    /* Narrower pixels would put the depth image's end outside the window. */
+    if (image->size >= HTX_16BIT && (chance(b, 4) || wild(b))) {
+        depth = color;
+        uint32_t *later = chance(b, 50) ? &depth : &color;
+        *later = overlapping(b, *later);
+    }
 
     image->address = (color - b->top * row_bytes) & 0xFFFFFF;
     b->depth_address = (depth - b->top * 2 * image->width) & 0xFFFFFF;

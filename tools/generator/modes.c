@@ -180,6 +180,7 @@ static const formula first_cycles[][2] = {
     {LERP(ENV, PRIM, TEXEL0), TIMES(TEXEL0, PRIM)},
     {LERP(SHADE, TEXEL0, ALPHA_OF + TEXEL0), JUST(SHADE)},
     {{TEXEL0, K4, K5, TEXEL0}, JUST(ONE)},
+    {TIMES(TEXEL0, SHADE), JUST(COMBINED)}, /* as games select by accident */
     {{TEXEL0, KEY, KEY, NONE}, JUST(TEXEL0)},
     /* The rest are for two cycles, and mipmaps come first. */
     {LERP(TEXEL0, TEXEL1, LOD), LERP(TEXEL0, TEXEL1, ALPHA_LOD)},
@@ -235,6 +236,8 @@ void gen_choose_combiner(builder *b)
         first = first_cycles[COUNT_OF(first_cycles) - FOR_TWO_CYCLES];
     if (b->modes & HTX_MODE_CHROMA_KEY && chance(b, 50)) /* the last for one cycle */
         first = first_cycles[COUNT_OF(first_cycles) - FOR_TWO_CYCLES - 1];
+    if (chance(b, 3)) /* a second cycle's formulas then feed on the pixel before */
+        first = second_cycles[below(b, COUNT_OF(second_cycles))];
     const formula *second = two ? second_cycles[below(b, COUNT_OF(second_cycles))] : first;
     formula c0 = vary(b, first[0], false, percent);
     formula a0 = vary(b, first[1], true, percent);

@@ -21,6 +21,11 @@ box gen_any_box(builder *b)
     box area;
     any_extent(b, (int32_t)b->image.width, &area.x_10_2, &area.width_10_2);
     any_extent(b, (int32_t)b->image.height, &area.y_10_2, &area.height_10_2);
+    if (b->crowded) {
+        area.x_10_2 = b->crowd_x_10_2 + between(b, -b->crowd_spread_10_2, b->crowd_spread_10_2);
+        area.y_10_2 = b->crowd_y_10_2 + between(b, -b->crowd_spread_10_2, b->crowd_spread_10_2) / 2;
+        area.height_10_2 = area.height_10_2 / between(b, 1, 6);
+    }
     area.y_10_2 += 4 * (int32_t)b->top;
     if (chance(b, 60))
         area = (box){area.x_10_2 & ~3, area.y_10_2 & ~3, (area.width_10_2 + 3) & ~3,

@@ -1,10 +1,21 @@
-/* Batches of an upright rectangle, with their coverage and texels taken from a grid. */
+/* Batches of one rectangle whose S depends on x alone, and whose T on y alone. A vector is the same
+ * eight columns on GRANULES rows, and vectors go down a column of granules before the next:
+ *
+ *             x .. x + 7     x + 8 .. x + 15
+ *     y      [ vector 0 ]    [ vector 2 ]       lanes 0 to 7
+ *     y + 1  [          ]    [          ]       lanes 8 to 15
+ *     y + 2  [ vector 1 ]    [ vector 3 ]
+ *     y + 3  [          ]    [          ]
+ *
+ * So what depends on the column is the same in all granules, and is worked out once; and what
+ * depends on the row is the same across a granule, and is worked out for LANES rows at a time. */
+#include "simd/raster/cut.h"
 #include "simd/raster/ramp.h"
 #include "simd/texture/grid.h"
 
 enum { FULL_VECTORS = FULL_BATCH / GRANULES };
 
-typedef struct upright {
+typedef struct rectangle {
     htx_unit *unit;
     const draw_plan *plan;
     pixel_batch *batch;
@@ -12,18 +23,25 @@ typedef struct upright {
     row_span span;
     int32_t x;
     size_t granules;
-    int32_t last_x; /* of the last combiner result */
-    bool places;    /* a later stage needs to know where each granule is */
+    int32_t last_x;      /* of the last combiner result */
+    bool has_attributes; /* a later stage asks for its shade or depth */
     sampling job;
     tap_filter filter;
 
     texel_grid grid;
-    uint32_t offsets[LANES + 4];
+    granule_site sites[LANES]; /* of the planned rows, at x = 0 */
     row_values fraction;
-    row_values even_quarters, odd_quarters, first_quarter; /* how many are inside */
-} upright;
+    row_values even_quarters, odd_quarters; /* how many are inside */
+    row_values first_quarter;               /* all ones if it is */
+} rectangle;
 
-INLINE void plan_columns(upright *rect, size_t taps)
+/* How many of a pixel's two sample points in a quarter, which start at `own`, are in the range. */
+INLINE vec samples_in(vec from, vec to, vec own)
+{
+    return sub_or_zero(minimum(to, own + 2), maximum(from, own));
+}
+
+INLINE void plan_columns(rectangle *rect, size_t taps)
 {
     const htx_primitive *primitive = rect->primitive;
     const row_span *span = &rect->span;
@@ -41,7 +59,8 @@ INLINE void plan_columns(upright *rect, size_t taps)
         columns->even_samples[i] = even;
         columns->odd_samples[i] =
             samples_in(splat(span->ranges[1]), splat(span->ranges[1] >> 16), x * 2);
-        columns->first_sample[i] = keep(~greater(splat(span->ranges[0]), x * 2), even);
+        columns->first_sample[i] =
+            keep(~greater(splat(span->ranges[0]), x * 2) & ~is_zero(even), splat(-1));
         if (!taps)
             continue;
         /* Pixels outside the span would only spread the texels out. */
@@ -55,7 +74,7 @@ INLINE void plan_columns(upright *rect, size_t taps)
 }
 
 /* LANES rows from `y`. Those from `end_y` on cover nothing. */
-INLINE void plan_rows(upright *rect, int32_t y, int32_t end_y, size_t taps)
+INLINE void plan_rows(rectangle *rect, int32_t y, int32_t end_y, size_t taps)
 {
     const htx_primitive *primitive = rect->primitive;
     vec rows = lane_numbers() + splat(y);
@@ -63,8 +82,13 @@ INLINE void plan_rows(upright *rect, int32_t y, int32_t end_y, size_t taps)
     vec end = clamp(splat(min32(primitive->end_y, end_y * 4)) - rows * 4, 0, 4);
     rect->even_quarters.all = ((end + 1) >> 1) - ((top + 1) >> 1);
     rect->odd_quarters.all = (end >> 1) - (top >> 1);
-    rect->first_quarter.all = keep(is_zero(top), end);
-    offsets_of_rows(y, end_y, rect->unit->state.color_image.width, rect->offsets);
+    rect->first_quarter.all = keep(is_zero(top) & ~is_zero(end), splat(-1));
+    uint32_t width = rect->unit->state.color_image.width;
+    for (int32_t i = 0; i < LANES && y + i < end_y + GRANULES - 1; i++) {
+        uint32_t row = (uint32_t)min32(y + i, end_y - 1);
+        quad site = {row * width, row};
+        memcpy(&rect->sites[i], &site, sizeof site);
+    }
     if (!taps)
         return;
 
@@ -83,21 +107,16 @@ typedef struct stretch {
 } stretch;
 
 /* Shade is zero and depth is flat. */
-static void place_stretch(const upright *rect, int32_t top, stretch part)
+static void give_attributes(const rectangle *rect, size_t first, size_t end)
 {
-    pixel_batch *batch = rect->batch;
-    wide places = (granule_numbers() + (uint32_t)top + (uint32_t)part.first_row) << 16 |
-                  ((uint32_t)rect->x + (uint32_t)part.granule * 8);
-    for (size_t row = part.first_row, i = part.vector; row < part.end_row; row += GRANULES, i++) {
-        batch->places[i] = low_lane_first((vec)places);
-        batch->shades[i] = splat(0);
-        batch->depths_and_points[i] = (vec)splat_wide(rect->primitive->start[ATTR_Z]);
-        places += GRANULES << 16;
+    for (size_t i = first; i < end; i++) {
+        rect->batch->granules.shades[i] = splat(0);
+        rect->batch->granules.points[i] = (vec)splat_wide(rect->primitive->start[ATTR_Z]);
     }
 }
 
 /* Leaves texels in `out` if `shuffled`, and otherwise their addresses. */
-INLINE void fill_stretch(const upright *rect, stretch part, size_t taps, bool shuffled, vec *out)
+INLINE void fill_stretch(const rectangle *rect, stretch part, size_t taps, bool shuffled, vec *out)
 {
     pixel_batch *batch = rect->batch;
     const texel_grid *grid = &rect->grid;
@@ -106,18 +125,20 @@ INLINE void fill_stretch(const upright *rect, stretch part, size_t taps, bool sh
     vec even = column_value(grid->columns->even_samples, part.granule);
     vec odd = column_value(grid->columns->odd_samples, part.granule);
     vec first = column_value(grid->columns->first_sample, part.granule);
+    bool aliased = rect->plan->aliased;
     vec fraction = column_value(grid->columns->fraction, part.granule);
     uint32_t x = (uint32_t)rect->x + (uint32_t)part.granule * 8;
+    wide along = repeat((quad){x, x << 16}); /* what moves a site there */
 
     int32_t shuffles = grid->shuffles;
     bool nibbles = grid->tile->size == HTX_4BIT;
 
     for (size_t row = part.first_row, i = part.vector; row < part.end_row; row += GRANULES, i++) {
-        quad offsets = load_quad(rect->offsets + row) + x;
-        memcpy(batch->offsets + i * GRANULES, &offsets, sizeof offsets);
-        batch->coverage[i] = even * per_granule(rect->even_quarters.row + row) +
-                             odd * per_granule(rect->odd_quarters.row + row);
-        batch->covers_first[i] = first * per_granule(rect->first_quarter.row + row);
+        store(batch->granules.sites + i * GRANULES, (vec)((wide)load(rect->sites + row) + along));
+        vec coverage = even * per_granule(rect->even_quarters.row + row) +
+                       odd * per_granule(rect->odd_quarters.row + row);
+        batch->cover.drawn[i] =
+            aliased ? coverage & first & per_granule(rect->first_quarter.row + row) : coverage;
         if (!taps)
             continue;
 
@@ -133,55 +154,60 @@ INLINE void fill_stretch(const upright *rect, stretch part, size_t taps, bool sh
         }
         if (shuffled)
             shuffle_texels(grid, columns, 2, 1, row, shuffles, nibbles, corners + 2);
-        mask far = weigh_corners(batch, i, fraction, per_granule(rect->fraction.row + row));
+        mask far =
+            weigh_corners(rect->job.room, i, fraction, per_granule(rect->fraction.row + row));
         out[3 * i] = pick(far, corners[3], corners[0]);
         out[3 * i + 1] = corners[1];
         out[3 * i + 2] = corners[2];
     }
 }
 
-__attribute__((noinline)) static void fill_high_taps(upright *rect, stretch part)
+__attribute__((noinline)) static void fill_high_taps(rectangle *rect, stretch part)
 {
     rect->grid.tmem += TMEM_HIGH_HALF;
-    fill_stretch(rect, part, rect->filter.taps, true, rect->batch->high_taps);
+    fill_stretch(rect, part, rect->filter.taps, true, rect->job.room->high_taps);
     rect->grid.tmem -= TMEM_HIGH_HALF;
 }
 
 /* Fetches a batch's taps one by one, from their addresses. */
-static void fetch_scattered(upright *rect)
+static void fetch_scattered(rectangle *rect)
 {
     const htx_tile *tile = rect->job.tile;
-    pixel_batch *batch = rect->batch;
+    texture_room *room = rect->job.room;
     size_t taps = rect->filter.taps;
     const tile_axis s = axis_of(&tile->s);
     const tile_axis t = axis_of(&tile->t);
     const tmem_window window = window_of_tile(rect->unit, tile, &s, &t, taps == 3);
     for (size_t i = 0; i < rect->job.end * taps; i++)
-        batch->taps[i] = index_in(&window, batch->tap_addresses[i]);
-    KERNEL(fetch_taps)(window.halfwords, window.size, batch, &rect->job, &rect->filter);
+        room->taps[i] = index_in(&window, room->tap_addresses[i]);
+    KERNEL(fetch_taps)(window.halfwords, window.size, &rect->job, &rect->filter);
 }
 
-INLINE bool is_shuffled(const upright *rect)
+INLINE bool is_shuffled(const rectangle *rect)
 {
     return HAS_SHUFFLES && rect->grid.shuffled;
 }
 
-INLINE void finish_batch(upright *rect, size_t drawn_vectors, size_t vectors, bool has_following)
+INLINE void draw_batch(rectangle *rect, size_t drawn_vectors, size_t vectors, bool has_following)
 {
     pixel_batch *batch = rect->batch;
-    batch->drawn_vectors = drawn_vectors;
-    batch->vectors = vectors;
-    batch->has_following = has_following;
+    batch->granules.drawn_vectors = drawn_vectors;
+    batch->granules.vectors = vectors;
+    batch->granules.ends_run = !has_following;
+    if (rect->has_attributes)
+        give_attributes(rect, 0, vectors);
+    if (rect->plan->uses_depth)
+        KERNEL(interpolate_depth)(rect->plan, batch);
     rect->job.end = vectors;
     if (rect->filter.taps && !is_shuffled(rect))
         fetch_scattered(rect);
     if (rect->filter.taps)
-        KERNEL(filter)(rect->unit, rect->plan, batch, &rect->job, &rect->filter);
-    KERNEL(run_batch)(rect->unit, rect->plan, batch);
+        KERNEL(filter)(rect->unit, rect->plan, &rect->job, &rect->filter);
+    KERNEL(finish_batch)(rect->unit, rect->plan, batch, false);
 }
 
 /* Up to LANES rows. With the last goes a tail, if the last combiner result is past the run. */
-INLINE void draw_rows(upright *rect, int32_t top, int32_t end, bool is_last, size_t taps)
+INLINE void draw_rows(rectangle *rect, int32_t top, int32_t end, bool is_last, size_t taps)
 {
     size_t rows = (size_t)(end - top);
     size_t last_lane = (size_t)(rect->last_x - rect->x);
@@ -192,28 +218,25 @@ INLINE void draw_rows(upright *rect, int32_t top, int32_t end, bool is_last, siz
     for (size_t granule = 0; granule < rect->granules + tail; granule++) {
         bool is_tail = granule == rect->granules;
         if (vectors >= FULL_VECTORS && !is_tail) {
-            finish_batch(rect, vectors, vectors, true);
+            draw_batch(rect, vectors, vectors, true);
             vectors = 0;
         }
         stretch part = {granule, is_tail ? (rows - 1) / GRANULES * GRANULES : 0, rows, vectors};
         if (!taps || !is_shuffled(rect)) {
-            fill_stretch(rect, part, taps, false, rect->batch->tap_addresses);
+            fill_stretch(rect, part, taps, false, rect->job.room->tap_addresses);
         } else {
-            fill_stretch(rect, part, taps, true, rect->batch->taps);
+            fill_stretch(rect, part, taps, true, rect->job.room->taps);
             if (rect->filter.two_halves)
                 fill_high_taps(rect, part);
         }
-        if (rect->places)
-            place_stretch(rect, top, part);
         vectors += (rows - part.first_row + GRANULES - 1) / GRANULES;
     }
-    rect->batch->last_combined_lane =
+    rect->batch->granules.last_lane = rect->batch->granules.after_lane =
         (vectors - 1) * LANES + (rows - 1) % GRANULES * 8 + last_lane % 8;
-    rect->batch->last_y = end - 1;
-    finish_batch(rect, vectors - tail, vectors, !is_last);
+    draw_batch(rect, vectors - tail, vectors, !is_last);
 }
 
-INLINE void draw_all(upright *rect, size_t taps)
+INLINE void draw_all(rectangle *rect, size_t taps)
 {
     const htx_primitive *primitive = rect->primitive;
     htx_unit *unit = rect->unit;
@@ -225,50 +248,66 @@ INLINE void draw_all(upright *rect, size_t taps)
     unit->stats.pixels += (uint32_t)(end - first) * length_of(&rect->span);
 }
 
-static bool suits(const htx_state *state, const draw_plan *plan, const pixel_batch *batch)
+/* Whole granules are read and written back, so they must all lie within a row of the image. */
+static bool place_columns(rectangle *rect, const row_limits *limits)
 {
-    const htx_primitive *primitive = batch->primitive;
-    bool varies_level = plan->wants_lod && (plan->lod_fraction || has_mode(state, HTX_MODE_DETAIL));
-    bool samples_simply = plan->samples == 1 && !has_mode(state, HTX_MODE_PERSPECTIVE);
-    bool fills_vectors = 2 * (end_row_of(primitive) - first_row_of(primitive)) > GRANULES;
-    return suits_grid(state, primitive) && (!plan->samples || samples_simply) && !varies_level &&
-           !plan->looks_ahead && !plan->previous_memory && !batch->staged && fills_vectors;
+    const row_span *span = &rect->span;
+    int32_t x = span->left & ~limits->pair_mask;
+    int32_t pixels = (span->covered_end - x + 7) & ~7;
+    rect->x = min32(x, limits->width - pixels);
+    rect->granules = (size_t)pixels / 8;
+    return span->left < span->covered_end && span->covered_end <= limits->width && rect->x >= 0 &&
+           !((limits->width | limits->parity) & limits->pair_mask) &&
+           end_row_of(rect->primitive) <= limits->end_y;
 }
 
-bool KERNEL(draw_upright)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)
+bool KERNEL(draw_rectangle)(const row_cutter *cutter, const htx_primitive *primitive)
 {
-    const htx_state *state = &unit->state;
-    const htx_primitive *primitive = batch->primitive;
-    upright rect;
-    if (!suits(state, plan, batch) || !rectangle_span(&state->scissor, primitive, &rect.span))
-        return false;
+    htx_unit *unit = cutter->unit;
+    const draw_plan *plan = cutter->plan;
+    pixel_batch *batch = cutter->batch;
+    int32_t last_y = end_row_of(primitive) - 1;
+    rectangle rect;
     rect.unit = unit;
     rect.plan = plan;
     rect.batch = batch;
     rect.primitive = primitive;
-    granule_runs runs;
-    place_runs(batch, state->color_image.width, splat(rect.span.left), splat(rect.span.covered_end),
-               &runs);
-    rect.x = runs.x.row[0];
-    rect.granules = (size_t)runs.granules.row[0];
-    rect.last_x = last_combined_x(batch, plan, &rect.span);
-    rect.places = plan->noisy || plan->uses_depth || plan->shade_color || plan->shade_alpha;
-    rect.job = (sampling){.tile = &state->tile[primitive->tile], .color = batch->texel[0]};
+    bool fills_vectors = 2 * (last_y + 1 - first_row_of(primitive)) > GRANULES;
+    if (!fills_vectors || !suits_grid(&unit->state, primitive) ||
+        !rectangle_span(&primitive->scissor, primitive, &rect.span) ||
+        !place_columns(&rect, &cutter->limits))
+        return false;
+    rect.last_x = rect.span.right + plan->two_cycles; /* two cycles have begun the next by then */
+    rect.has_attributes = plan->finds_samples;
+    rect.job = (sampling){.tile = &unit->state.tile[primitive->tile],
+                          .room = &workspace_of(unit)->texture,
+                          .color = batch->texels.color[0]};
     rect.filter.taps = 0;
     if (plan->samples)
         KERNEL(choose_filter)(unit, &rect.job, &rect.filter);
-    if (!rect.granules || runs.overshoots.row[0] || (plan->samples && !rect.filter.kernel))
+    if (plan->samples && !rect.filter.kernel)
         return false;
 
-    ran(unit, "upright");
+    ran(unit, "rectangle");
+    set_up_scalars(primitive, batch->setups);
+    if (rect.has_attributes) {
+        set_up_shade(primitive, batch->setups);
+        set_up_depth(primitive, batch->setups);
+    }
+    batch->list.count = 0;
+    batch->granules.has_tail = batch->wide_texels = false;
+    /* The chip keeps what the last pixel found: before itself, and after all the others. */
+    bool is_drawn = rect.span.right < rect.span.covered_end;
+    if (is_drawn)
+        KERNEL(keep_last_pixel)(unit, primitive, rect.span.right, last_y);
     begin_grid(&rect.grid, unit, rect.job.tile);
-    batch->upright = true;
-    batch->last_x = rect.span.right;
     if (rect.filter.taps == 3)
         draw_all(&rect, 3);
     else if (rect.filter.taps)
         draw_all(&rect, 1);
     else
         draw_all(&rect, 0);
+    if (!is_drawn)
+        KERNEL(keep_last_pixel)(unit, primitive, rect.span.right, last_y);
     return true;
 }

@@ -1,0 +1,107 @@
+/* The last stages a row at a time: where a pixel sees the memory of the one before, where one
+ * pixel's colour is another's depth, and where a row needs a stand-in. */
+#include "simd/pixel/depth.h"
+#include "simd/pixel/stand_in.h"
+
+/* How many of a row's pixels can be read together and then written, or 0 for all. */
+static int32_t pixels_at_once(const htx_state *state, const draw_plan *plan, const listed_row *row)
+{
+    if (!plan->uses_depth)
+        return 0;
+    const htx_image *image = &state->color_image;
+    int32_t left = min32(row->x, min32(row->first, row->last));
+    int32_t end = max32(row->x + (int32_t)row->granules * 8, max32(row->first, row->last) + 1);
+    /* Addresses wrap, and so does this. Bytes share hidden bits with the rest of their halfword. */
+    int32_t apart =
+        sign_extend(depth_address(state, left, row->y) - pixel_address(image, left, row->y), 24);
+    if (apart > (end - left) * (int32_t)bytes_per_pixel(image) || -apart > (end - left) * 2)
+        return 0;
+    if (image->size != HTX_16BIT)
+        return 1;
+    return (apart < 0 ? -apart : apart) / 2;
+}
+
+/* Gives each pixel the memory of the one before, and the first what the chip has kept. */
+static void look_back(const htx_unit *unit, const merge_job *job, const draw_target *target,
+                      row_piece piece)
+{
+    plane *planes = job->batch->neighbors.memory;
+    for (size_t i = job->first; i < job->end; i++) {
+        uint32_t offsets[GRANULES];
+        offsets_of(job->batch, i, offsets);
+        colors color = colors_in(read_pixels(target, offsets, target->deep), target->deep,
+                                 has_render(job->state, HTX_RENDER_IMAGE_READ));
+        vec values[] = {color.r, color.g, color.b, color.a,
+                        job->plan->reads_depth ? slope_log2_in(read_depths(target, offsets))
+                                               : splat(15)};
+        for (unsigned n = RED; n <= SLOPE; n++)
+            store(lanes_of(planes[n] + i) + piece.row->direction, values[n]);
+    }
+    const htx_leftovers *kept = &unit->leftovers;
+    const int32_t values[] = {kept->memory.r, kept->memory.g, kept->memory.b, kept->memory.a >> 5,
+                              kept->memory_slope_log2};
+    for (unsigned n = RED; n <= SLOPE; n++)
+        lanes_of(planes[n])[lane_of(piece.row, piece.first)] = (uint16_t)values[n];
+}
+
+static void keep_pixel(htx_unit *unit, const pixel_batch *batch, const listed_row *row, int32_t x)
+{
+    KERNEL(keep_last_pixel)(unit, &batch->run->primitives[row->owner], x, row->y);
+}
+
+/* A stand-in takes every pixel of the vectors, but only the piece's are copied back. */
+static void merge_piece(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, row_piece piece,
+                        bool in_place)
+{
+    const listed_row *row = piece.row;
+    const merge_job job = {&unit->state, plan, batch,
+                           lane_of(row, min32(piece.first, piece.last)) / LANES,
+                           lane_of(row, max32(piece.first, piece.last)) / LANES + 1};
+    draw_target target = batch->target;
+    if (!in_place) {
+        ran(unit, "stand-in");
+        target = KERNEL(copy_to_stand_in)(unit, plan, piece);
+        for (size_t i = job.first * GRANULES; i < job.end * GRANULES; i++)
+            batch->granules.sites[i].offset = (uint32_t)i * 8;
+    }
+    if (plan->previous_memory) {
+        ran(unit, "look-back");
+        look_back(unit, &job, &target, piece);
+        KERNEL(blend_first)(unit, &job);
+    }
+    if (plan->previous_memory || row->ends_run)
+        keep_pixel(unit, batch, row, piece.last);
+    plan->merge->whole[target.deep](&job, &target);
+    if (!in_place)
+        KERNEL(copy_from_stand_in)(unit, piece);
+}
+
+static void merge_row(htx_unit *unit, const draw_plan *plan, pixel_batch *batch,
+                      const listed_row *row)
+{
+    /* The span's right end may be bare, and then lie past the granules that are drawn. */
+    int32_t end = row->x + (int32_t)row->granules * 8;
+    bool keeps = plan->previous_memory || row->ends_run;
+    if (row->first >= end && keeps)
+        keep_pixel(unit, batch, row, row->first);
+    if (!row->granules)
+        return;
+    int32_t first = min32(row->first, end - 1);
+    int32_t last = min32(row->last, end - 1);
+    int32_t at_once = pixels_at_once(&unit->state, plan, row);
+    for (int32_t left = (last - first) * row->direction + 1, count = 0; left > 0; left -= count) {
+        count = at_once ? min32(at_once, left) : left;
+        row_piece piece = {row, first, first + (count - 1) * row->direction};
+        merge_piece(unit, plan, batch, piece, row->in_place && !at_once);
+        first += count * row->direction;
+    }
+    if (row->last >= end && keeps)
+        keep_pixel(unit, batch, row, row->last);
+}
+
+void KERNEL(merge_one_by_one)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)
+{
+    ran(unit, "one-by-one");
+    for (size_t i = 0; i < batch->list.count; i++)
+        merge_row(unit, plan, batch, &batch->list.rows[i]);
+}

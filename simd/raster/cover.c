@@ -1,0 +1,124 @@
+/* Which of their sample points a batch's pixels cover; and dropping granules that show nothing. */
+#include "simd/kernels.h"
+
+/* A pixel's two sample points in two quarters of the scanline: a byte for each quarter. */
+typedef struct quarters {
+    vec count;
+    vec skipped; /* before the first that is covered */
+} quarters;
+
+INLINE quarters quarters_of(vec from, vec to)
+{
+    vec own = lanes_in_granule() * 0x0202;
+    vec start = max_bytes(from, own);
+    return (quarters){max_bytes(min_bytes(to, own + 0x0202), start) - start, start - own};
+}
+
+/* Four times the row of the first covered point, plus its column; or 255. */
+INLINE vec first_samples(quarters pair, int upper_start, int lower_start)
+{
+    vec empty = (vec)((byte_vec)pair.count == 0);
+    return (pair.skipped * 2 + splat(lower_start << 8 | upper_start)) | empty;
+}
+
+INLINE void cover(pixel_batch *batch, size_t i, bool aliased, bool finds_sample)
+{
+    vec left = SPREAD(sites_of(batch, i), SITE_X_LANE);
+    vec ranges = clamp(batch->granules.ranges[i] - left - left, 0, 16);
+    vec paired = ranges | swap_doublewords(ranges) << 8;
+    quarters even = quarters_of(SPREAD(paired, 0), SPREAD(paired, 1));
+    quarters odd = quarters_of(SPREAD(paired, 2), SPREAD(paired, 3));
+    vec counts = even.count + odd.count;
+    vec coverage = counts * 0x0101 >> 8; /* the sum of the two bytes */
+    mask covered = greater(coverage, splat(0));
+    batch->cover.all[i] = coverage;
+    batch->cover.first_sample[i] = splat(0);
+    if (finds_sample) {
+        vec first = min_bytes(first_samples(even, 0, 8), first_samples(odd, 5, 13));
+        batch->cover.first_sample[i] = keep(covered, min_bytes(first, first >> 8));
+    }
+    /* Without anti-aliasing, the first sample point alone decides. */
+    if (aliased)
+        covered = is_zero(even.skipped << 8) & greater(even.count << 8, splat(0));
+    batch->cover.drawn[i] = aliased ? keep(covered, coverage) : coverage;
+    note_lanes(batch, i, covered);
+}
+
+static void hide_tail(pixel_batch *batch)
+{
+    granules_of(batch->cover.drawn)[batch->granules.count] = (quad){0};
+}
+
+/* The lanes of a listed row that are not among its drawn granules. */
+static void hide_padding(pixel_batch *batch)
+{
+    quad *drawn = granules_of(batch->cover.drawn);
+    size_t at = 0;
+    for (const listed_row *row = batch->list.rows; row < batch->list.rows + batch->list.count;
+         row++) {
+        while (at < row->granule)
+            drawn[at++] = (quad){0};
+        at += row->granules;
+    }
+    while (at < batch->granules.count)
+        drawn[at++] = (quad){0};
+}
+
+void KERNEL(cover)(const draw_plan *plan, pixel_batch *batch)
+{
+    size_t vectors = batch->granules.vectors;
+    size_t i = 0;
+    if (!plan->aliased) {
+        for (; i < vectors && plan->finds_samples; i++)
+            cover(batch, i, false, true);
+        for (; i < vectors; i++)
+            cover(batch, i, false, false);
+    }
+    for (size_t end = plain_vectors(plan, batch); i < end; i++)
+        cover(batch, i, true, false);
+    for (; i < vectors; i++)
+        cover(batch, i, true, true);
+
+    if (batch->granules.has_tail)
+        hide_tail(batch);
+    if (batch->list.count)
+        hide_padding(batch);
+}
+
+INLINE void move_granule(pixel_batch *batch, size_t from, size_t to)
+{
+    vec *const planes[] = {batch->granules.shades, batch->granules.points, batch->cover.drawn,
+                           batch->cover.first_sample, batch->cover.underneath};
+    batch->granules.sites[to] = batch->granules.sites[from];
+    batch->cover.lanes[to] = batch->cover.lanes[from];
+#pragma GCC unroll 5
+    for (size_t i = 0; i < sizeof planes / sizeof *planes; i++)
+        granules_of(planes[i])[to] = granules_of(planes[i])[from];
+}
+
+void KERNEL(drop_hidden)(pixel_batch *batch)
+{
+    granule_list *list = &batch->granules;
+    uint8_t shown[BATCH_GRANULES];
+    size_t count = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        shown[count] = (uint8_t)i;
+        count += batch->cover.lanes[i] != 0;
+    }
+    if (count == list->count)
+        return;
+
+    /* No granule moves up, as those that needed no padding between them still need none. */
+    size_t at = 0;
+    for (size_t i = 0; i < count; i++, at++) {
+        if (RARELY(collides(list->sites, at, list->sites[shown[i]].offset, 1)))
+            at = pad(list->sites, batch->cover.drawn, at);
+        move_granule(batch, shown[i], at);
+    }
+    if (list->has_tail) {
+        move_granule(batch, list->count, at);
+        list->last_lane -= (list->count - at) * 8;
+        list->after_lane -= (list->count - at) * 8;
+    }
+    close_list(list, batch->cover.drawn, at);
+}

@@ -1,0 +1,382 @@
+/* Cutting the spans of a run's primitives into batches. */
+#include "simd/raster/cut.h"
+
+enum { PART_GRANULES = FULL_BATCH / 2 }; /* a longer row is listed in parts */
+
+static void draw_batch(row_cutter *cutter)
+{
+    pixel_batch *batch = cutter->batch;
+    granule_list *granules = &batch->granules;
+    close_list(granules, granules->ranges, cutter->granules);
+    if (granules->vectors)
+        KERNEL(run_batch)(cutter->unit, cutter->plan, batch, cutter->tests_early);
+    cutter->granules = batch->list.count = 0;
+    granules->ends_run = granules->has_tail = false;
+}
+
+/* Puts a row's granules in the batch from `at` on, and perhaps rubbish after them. */
+INLINE void put_granules(pixel_batch *batch, size_t at, const granule_site *site,
+                         const quad *ranges, bool with_shade)
+{
+    const primitive_setup *setup = &batch->setups[site->owner];
+    granule_list *list = &batch->granules;
+    const wide per_pixel = repeat((quad){1, 1 << 16}); /* what moves a site */
+    wide y = splat_wide(site->place) & 0xFFFF;
+    wide x_fraction = splat_wide(site->x_fraction);
+    wide steps = splat_wide((uint32_t)site->steps) + granule_numbers() * 8;
+    wide sites = repeat(load_quad(site)) + per_pixel * granule_numbers() * 8;
+    wide points = at_origin(&setup->point, y, x_fraction) + repeat(setup->point.per_x) * steps;
+    wide shades = at_origin(&setup->shade, y, x_fraction) + repeat(setup->shade.per_x) * steps;
+
+    for (size_t end = at + site->count;;) {
+        store(list->sites + at, (vec)sites);
+        store(granules_of(list->ranges) + at, (vec)repeat(*ranges));
+        store(granules_of(list->points) + at, (vec)points);
+        if (with_shade)
+            store(granules_of(list->shades) + at, (vec)shades);
+        at += GRANULES;
+        if (at >= end)
+            return;
+        sites += per_pixel * (uint32_t)LANES;
+        points += repeat(setup->point.per_x) * (uint32_t)LANES;
+        shades += repeat(setup->shade.per_x) * (uint32_t)LANES;
+    }
+}
+
+static void put_some(row_cutter *cutter, size_t row, granule_site site, int32_t count)
+{
+    site.count = (uint16_t)count;
+    put_granules(cutter->batch, cutter->granules, &site, &cutter->table.ranges[row], true);
+}
+
+static void end_vector(row_cutter *cutter)
+{
+    granule_list *list = &cutter->batch->granules;
+    cutter->granules = pad(list->sites, list->ranges, cutter->granules);
+}
+
+/* A row's span, with its ends in the order of drawing. */
+static listed_row describe_span(const row_cutter *cutter, size_t row)
+{
+    const span_table *table = &cutter->table;
+    const granule_site *site = &table->sites[row];
+    bool rightwards = cutter->batch->setups[site->owner].edges.left_major;
+    int32_t left = table->left.row[row];
+    int32_t right = left + table->length.row[row] - 1;
+    return (listed_row){.in_place = site->count != MISFIT,
+                        .owner = site->owner,
+                        .y = y_of(site),
+                        .direction = rightwards ? 1 : -1,
+                        .origin_x = (int16_t)(x_of(site) - site->steps),
+                        .span_last = rightwards ? right : left,
+                        .first = rightwards ? left : right,
+                        .last = rightwards ? right : left};
+}
+
+static quad origin_of(const row_cutter *cutter, size_t row)
+{
+    const granule_site *site = &cutter->table.sites[row];
+    wide origin = at_origin(&cutter->batch->setups[site->owner].point,
+                            splat_wide((uint32_t)y_of(site)), splat_wide(site->x_fraction));
+    return load_quad(&origin);
+}
+
+static void find_origins(const row_cutter *cutter, size_t row, listed_row *span)
+{
+    const span_table *table = &cutter->table;
+    span->origin = origin_of(cutter, row);
+    span->has_next = table->exists >> row >> 1 & 1 && table->sites[row + 1].owner == span->owner &&
+                     y_of(&table->sites[row + 1]) == span->y + 1;
+    if (span->has_next)
+        span->next_origin = origin_of(cutter, row + 1);
+}
+
+/* `site` has the granules that are drawn. Those before and after, which hold the other pixels that
+ * a listed row needs, become padding. */
+static void list_part(row_cutter *cutter, size_t row, granule_site site, listed_row *part)
+{
+    pixel_batch *batch = cutter->batch;
+    granule_site *sites = batch->granules.sites;
+    int32_t past = part->last + 2 * part->direction;
+    int32_t before = min32(part->first, past) < x_of(&site);
+    int32_t from_drawn = max32((max32(part->first, past) - x_of(&site)) / 8 + 1, site.count);
+    if (cutter->granules + (size_t)from_drawn + 1 > FULL_BATCH)
+        draw_batch(cutter);
+
+    /* Padding must follow what it shares a vector with. So one that leads ends a vector. */
+    size_t at = cutter->granules + (size_t)before;
+    if (!batch->list.count)
+        batch->list.first_drawn = NONE_DRAWN;
+    bool is_first = site.count && batch->list.first_drawn == NONE_DRAWN;
+    if (before || is_first || batch->list.one_by_one ||
+        collides(sites, at, site.offset, site.count)) {
+        size_t start = (at + GRANULES - 1) / GRANULES * GRANULES;
+        for (size_t i = cutter->granules; i < start; i++) {
+            sites[i] = i ? sites[i - 1] : site;
+            granules_of(batch->granules.ranges)[i] = (quad){0};
+        }
+        at = start;
+    }
+    if (is_first)
+        batch->list.first_drawn = at / GRANULES;
+    cutter->granules = at - (size_t)before;
+    uint32_t harmless = sites[cutter->granules].offset;
+    put_some(cutter, row, moved_site(site, -8 * before), before + from_drawn);
+    if (before)
+        sites[at - 1].offset = harmless;
+    cutter->granules = at + (size_t)from_drawn;
+    for (size_t i = at + site.count; i < cutter->granules; i++)
+        sites[i].offset = i ? sites[i - 1].offset : 0;
+
+    part->x = x_of(&site);
+    part->granule = (uint32_t)at;
+    part->granules = site.count;
+    batch->list.rows[batch->list.count++] = *part;
+}
+
+static void list_row(row_cutter *cutter, size_t row, bool ends_run)
+{
+    const listed_row span = describe_span(cutter, row);
+    int32_t left = min32(span.first, span.last);
+    int32_t right = max32(span.first, span.last);
+    granule_site site = cutter->table.sites[row];
+    int32_t granules = span.in_place ? site.count : (right - left) / 8 + 1;
+    if (!span.in_place || !granules)
+        site = moved_site(site, left - x_of(&site));
+
+    listed_row part = span;
+    if (cutter->plan->sees_next_span)
+        find_origins(cutter, row, &part);
+    int32_t parts = max32(granules - 1, 0) / PART_GRANULES + 1;
+    for (int32_t i = 0; i < parts; i++) {
+        int32_t index = span.direction > 0 ? i : parts - 1 - i;
+        granule_site drawn = moved_site(site, index * PART_GRANULES * 8);
+        drawn.count = (uint16_t)min32(granules - index * PART_GRANULES, PART_GRANULES);
+        int32_t low = max32(left, x_of(&drawn));
+        int32_t high = index == parts - 1 ? right : x_of(&drawn) + PART_GRANULES * 8 - 1;
+        part.first = span.direction > 0 ? low : high;
+        part.last = span.direction > 0 ? high : low;
+        part.ends_span = i == parts - 1;
+        part.ends_run = ends_run && part.ends_span;
+        list_part(cutter, row, drawn, &part);
+    }
+    granule_list *list = &cutter->batch->granules;
+    list->ends_run = ends_run;
+    list->last_lane = lane_of(&part, part.last);
+    list->after_lane = lane_of(&part, part.last + part.direction);
+}
+
+/* A row that cannot be drawn in place gets a batch to itself, unless all rows go one by one. */
+static void draw_alone(row_cutter *cutter, size_t row, bool ends_run)
+{
+    row_list *list = &cutter->batch->list;
+    bool tests_early = cutter->tests_early;
+    draw_batch(cutter);
+    list->one_by_one = true;
+    cutter->tests_early = false;
+    list_row(cutter, row, ends_run);
+    draw_batch(cutter);
+    list->one_by_one = false;
+    cutter->tests_early = tests_early;
+}
+
+static bool lists_rows(const row_cutter *cutter)
+{
+    return cutter->plan->needs_rows || cutter->batch->list.one_by_one;
+}
+
+static bool must_be_alone(const row_cutter *cutter, size_t row)
+{
+    return cutter->table.sites[row].count == MISFIT && !cutter->batch->list.one_by_one;
+}
+
+__attribute__((noinline)) static void add_any_row(row_cutter *cutter, size_t row)
+{
+    if (must_be_alone(cutter, row)) {
+        draw_alone(cutter, row, false);
+        return;
+    }
+    if (lists_rows(cutter)) {
+        list_row(cutter, row, false);
+        return;
+    }
+    granule_site site = cutter->table.sites[row];
+    if (collides(cutter->batch->granules.sites, cutter->granules, site.offset, site.count))
+        end_vector(cutter);
+    for (int32_t left = site.count, count = 0; left; left -= count) {
+        if (cutter->granules >= FULL_BATCH)
+            draw_batch(cutter);
+        count = min32(left, FULL_BATCH - (int32_t)cutter->granules);
+        put_some(cutter, row, site, count);
+        cutter->granules += (size_t)count;
+        site = moved_site(site, count * 8);
+    }
+}
+
+/* The images seldom fit the nearest cache, and the first stages give time to fetch. */
+INLINE void prefetch_row(const draw_target *target, size_t offset)
+{
+    __builtin_prefetch(target->color + offset * 2);
+    __builtin_prefetch(target->color_hidden + offset);
+    __builtin_prefetch(target->depth + offset * 2);
+    __builtin_prefetch(target->depth_hidden + offset);
+}
+
+/* The usual case of add_any_row(), for each row whose bit is set. */
+INLINE void add_rows(row_cutter *cutter, uint64_t rows, bool with_shade)
+{
+    pixel_batch *batch = cutter->batch;
+    size_t at = cutter->granules;
+    for (; rows; rows &= rows - 1) {
+        size_t row = (size_t)__builtin_ctzll(rows);
+        const granule_site *site = &cutter->table.sites[row];
+        size_t end = at + site->count;
+        if (RARELY(end > FULL_BATCH) ||
+            RARELY(collides(batch->granules.sites, at, site->offset, site->count))) {
+            cutter->granules = at;
+            add_any_row(cutter, row);
+            at = cutter->granules;
+            continue;
+        }
+        prefetch_row(&batch->target, site->offset);
+        put_granules(batch, at, site, &cutter->table.ranges[row], with_shade);
+        at = end;
+    }
+    cutter->granules = at;
+}
+
+static void add_tail(row_cutter *cutter, size_t row, const listed_row *span)
+{
+    granule_list *list = &cutter->batch->granules;
+    granule_site site = cutter->table.sites[row];
+    put_some(cutter, row, moved_site(site, span->last - 1 - x_of(&site)), 1);
+    list->ends_run = list->has_tail = true;
+    list->last_lane = cutter->granules * 8 + 1;
+    list->after_lane = list->last_lane + (size_t)span->direction;
+}
+
+static bool batch_holds(const row_cutter *cutter, uint32_t offset)
+{
+    unsigned found = 0;
+    for (size_t i = 0; i < cutter->granules; i++)
+        found |= offset - cutter->batch->granules.sites[i].offset < 8;
+    return found;
+}
+
+/* The chip keeps what the last pixel found in memory: after all the others, and before itself. */
+static void finish_with(row_cutter *cutter, size_t row)
+{
+    if (must_be_alone(cutter, row)) {
+        draw_alone(cutter, row, true);
+        return;
+    }
+    if (cutter->batch->list.one_by_one) {
+        list_row(cutter, row, true);
+        draw_batch(cutter);
+        return;
+    }
+    const granule_site *site = &cutter->table.sites[row];
+    const listed_row span = describe_span(cutter, row);
+    const htx_primitive *primitive = &cutter->batch->run->primitives[span.owner];
+    uint32_t in_granules = (uint32_t)(span.last - x_of(site));
+    bool may_be_drawn = in_granules < site->count * 8U;
+    if (may_be_drawn && batch_holds(cutter, site->offset + in_granules))
+        draw_batch(cutter);
+    if (may_be_drawn)
+        KERNEL(keep_last_pixel)(cutter->unit, primitive, span.last, span.y);
+
+    if (lists_rows(cutter)) {
+        list_row(cutter, row, true);
+    } else {
+        add_any_row(cutter, row);
+        add_tail(cutter, row, &span);
+    }
+    draw_batch(cutter);
+    if (!may_be_drawn)
+        KERNEL(keep_last_pixel)(cutter->unit, primitive, span.last, span.y);
+}
+
+/* Only the next table can tell what follows this one's last span, so that is walked again there. */
+static void carry_over(row_cutter *cutter, size_t row)
+{
+    span_table *table = &cutter->table;
+    int16_t owner = table->owner.row[row];
+    int16_t y = table->y.row[row];
+    for (size_t i = 0; i < ROW_GROUP; i++) {
+        table->owner.row[i] = owner;
+        table->y.row[i] = (int16_t)(i == ROW_GROUP - 1 ? y : NO_SCANLINE);
+    }
+    cutter->rows = ROW_GROUP;
+    cutter->unit->stats.pixels -= (uint16_t)table->length.row[row];
+}
+
+static void cut_table(row_cutter *cutter, bool is_last)
+{
+    span_table *table = &cutter->table;
+    htx_unit *unit = cutter->unit;
+    KERNEL(walk_edges)
+    (cutter->batch->setups, &unit->state.scissor, &cutter->limits, cutter->rows, table);
+    unit->stats.pixels += table->pixels;
+    cutter->rows = 0;
+    if (!table->exists)
+        return;
+
+    size_t last = 63 - (size_t)__builtin_clzll(table->exists);
+    uint64_t before_last = (UINT64_C(1) << last) - 1;
+    if (lists_rows(cutter)) {
+        for (uint64_t rows = table->exists & before_last; rows; rows &= rows - 1)
+            add_any_row(cutter, (size_t)__builtin_ctzll(rows));
+    } else if (cutter->plan->shade_color || cutter->plan->shade_alpha) {
+        add_rows(cutter, table->covered & before_last, true);
+    } else {
+        add_rows(cutter, table->covered & before_last, false);
+    }
+    if (is_last)
+        finish_with(cutter, last);
+    else
+        carry_over(cutter, last);
+}
+
+INLINE void set_up(const draw_plan *plan, const htx_primitive *primitive, primitive_setup *setup)
+{
+    set_up_edges(primitive, &setup->edges);
+    set_up_scalars(primitive, setup);
+    setup->point = gradients_of(primitive, ATTR_S);
+    if (plan->shade_color || plan->shade_alpha)
+        set_up_shade(primitive, setup);
+    if (plan->uses_depth)
+        set_up_depth(primitive, setup);
+    if (plan->wants_lod || plan->sees_next_span) {
+        setup->point_ahead = primitive->left_major ? setup->point.per_x : -setup->point.per_x;
+        setup->point_below = load_quad(primitive->per_y + ATTR_S) & ~0x7FFFU;
+    }
+}
+
+void KERNEL(cut)(row_cutter *cutter, size_t first, size_t end)
+{
+    pixel_batch *batch = cutter->batch;
+    span_table *table = &cutter->table;
+    cutter->rows = cutter->granules = batch->list.count = 0;
+    batch->granules.ends_run = batch->granules.has_tail = false;
+    ran(cutter->unit, lists_rows(cutter) ? "list-rows" : "rows");
+
+    for (size_t owner = first; owner < end; owner++)
+        set_up(cutter->plan, &batch->run->primitives[owner], &batch->setups[owner]);
+    for (size_t owner = first; owner < end; owner++) {
+        const htx_primitive *primitive = &batch->run->primitives[owner];
+        int32_t y = first_row_of(primitive);
+        do {
+            if (cutter->rows == TABLE_ROWS)
+                cut_table(cutter, false);
+            int32_t wanted = (end_row_of(primitive) - y + ROW_GROUP - 1) & -ROW_GROUP;
+            int32_t taken = min32(min32(wanted, LANES), TABLE_ROWS - (int32_t)cutter->rows);
+            store(table->owner.row + cutter->rows, splat((int64_t)owner));
+            store(table->y.row + cutter->rows, lane_numbers() + splat(y));
+            cutter->rows += (size_t)taken;
+            y += taken;
+        } while (y < end_row_of(primitive));
+    }
+    store(table->owner.row + cutter->rows, splat(0));
+    store(table->y.row + cutter->rows, splat(NO_SCANLINE));
+    cut_table(cutter, true);
+}

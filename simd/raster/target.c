@@ -1,0 +1,137 @@
+/* One-cycle and two-cycle mode: what a run needs, where it is drawn, and by which way. */
+#include "simd/raster/cut.h"
+
+/* Whether one pixel's colour can be another's depth. */
+static bool images_collide(const htx_state *state, uint32_t pixels)
+{
+    const htx_image *image = &state->color_image;
+    uint32_t color = pixel_address(image, 0, 0);
+    uint32_t depth = depth_address(state, 0, 0);
+    if (color == depth && image->size == HTX_16BIT)
+        return false;
+    return ((depth - color) & HTX_ADDRESS_MASK) < pixels * bytes_per_pixel(image) ||
+           ((color - depth) & HTX_ADDRESS_MASK) < pixels * 2;
+}
+
+/* How many of the first `rows` of an image lie wholly in RDRAM. */
+static int32_t rows_in_memory(const htx_memory *memory, uint32_t address, uint32_t row_bytes,
+                              int32_t rows)
+{
+    if (address + (uint32_t)rows * row_bytes <= memory->size)
+        return rows;
+    return address < memory->size ? (int32_t)((memory->size - address) / row_bytes) : 0;
+}
+
+/* Finds out how the images are reached, down to `end_y` and across to `end_x`. */
+static void aim(htx_unit *unit, const draw_plan *plan, int32_t end_x, int32_t end_y)
+{
+    const htx_state *state = &unit->state;
+    const htx_image *image = &state->color_image;
+    const htx_memory *memory = &unit->memory;
+    bool deep = image->size == HTX_32BIT;
+    uint32_t color = pixel_address(image, 0, 0);
+    uint32_t depth = plan->uses_depth ? depth_address(state, 0, 0) : color;
+    /* Swizzled halfwords are in order only two at a time. */
+    bool in_pairs = memory->swizzle && (!deep || plan->uses_depth);
+    bool suits_granules = deep || (image->size == HTX_16BIT && image->format == HTX_RGBA &&
+                                   !(in_pairs && (color ^ depth) & 2));
+    int32_t rows = suits_granules ? end_y : 0;
+    rows = rows_in_memory(memory, color, image->width << (1 + deep), rows);
+    rows = rows_in_memory(memory, depth, image->width * 2, rows);
+    uint32_t pixels = (uint32_t)(end_y - 1) * image->width + (uint32_t)end_x;
+    bool collide = plan->uses_depth && images_collide(state, pixels);
+
+    workspace *work = workspace_of(unit);
+    work->aim = (image_aim){.end_x = end_x,
+                            .end_y = end_y,
+                            .one_by_one = collide || !rows,
+                            .same_image = plan->uses_depth && color == depth,
+                            .limits = {.width = (int32_t)image->width,
+                                       .end_y = rows,
+                                       .pair_mask = in_pairs,
+                                       .parity = bit(depth, 1)}};
+    color = rows ? color : 0;
+    depth = rows ? depth : 0;
+    work->batch.target =
+        (draw_target){memory->rdram + color,      memory->hidden + color / 2, memory->rdram + depth,
+                      memory->hidden + depth / 2, memory->swizzle != 0,       deep};
+}
+
+static const draw_plan *current_plan(htx_unit *unit)
+{
+    workspace *work = workspace_of(unit);
+    if (unit->changed & CHANGED_MODES)
+        work->plan = KERNEL(find_plan)(unit, &work->plans, &work->batch);
+    if (unit->changed & (CHANGED_MODES | CHANGED_COLORS) || work->plan->holds_combined)
+        KERNEL(refresh_constants)(work->plan);
+    if (unit->changed & (CHANGED_MODES | CHANGED_BOUNDS))
+        work->aim.end_x = work->aim.end_y = 0;
+    unit->changed &= CHANGED_TMEM;
+    return work->plan;
+}
+
+static const image_aim *current_aim(htx_unit *unit, const draw_plan *plan, const htx_run *run)
+{
+    const image_aim *found = &workspace_of(unit)->aim;
+    int32_t right = max32(found->end_x, (int32_t)unit->state.color_image.width) * 4;
+    int32_t bottom = found->end_y * 4;
+    for (size_t i = 0; i < run->count; i++) {
+        right = max32(right, run->primitives[i].scissor.right_10_2);
+        bottom = max32(bottom, run->primitives[i].end_y);
+    }
+    if (right > found->end_x * 4 || bottom > found->end_y * 4)
+        aim(unit, plan, (right + 3) >> 2, (bottom + 3) >> 2);
+    return found;
+}
+
+/* Among others, a small rectangle is better off sharing their batches. */
+static bool deserves_own_batches(const htx_run *run, const htx_primitive *primitive)
+{
+    enum { FEWEST_GRANULES = 8 };
+    if (!primitive->rectangle)
+        return false;
+    uint32_t columns = ((primitive->upper.x_s11_16 - primitive->major.x_s11_16) >> 16) / 8 + 1;
+    uint32_t rows = (uint32_t)(end_row_of(primitive) - first_row_of(primitive));
+    return run->count == 1 || rows * columns >= FEWEST_GRANULES;
+}
+
+void KERNEL(draw_run)(htx_unit *unit, const htx_run *run)
+{
+    row_cutter cutter;
+    const draw_plan *plan = cutter.plan = current_plan(unit);
+    const image_aim *images = current_aim(unit, plan, run);
+    pixel_batch *batch = cutter.batch = &workspace_of(unit)->batch;
+    batch->run = run;
+    batch->list.one_by_one = images->one_by_one || plan->previous_memory;
+    bool lists_rows = batch->list.one_by_one || plan->needs_rows;
+    cutter.unit = unit;
+    cutter.tests_early = plan->tests_early && !lists_rows && !images->same_image;
+    cutter.limits = images->limits;
+    cutter.limits.slack = unit->shares_images ? 0 : images->limits.width;
+    cutter.limits.first_samples = !lists_rows && !has_render(&unit->state, HTX_RENDER_ANTIALIAS);
+
+    size_t first = 0;
+    for (size_t i = 0; i < run->count && !images->one_by_one && plan->suits_rectangles; i++) {
+        if (!deserves_own_batches(run, &run->primitives[i]))
+            continue;
+        if (first < i)
+            KERNEL(cut)(&cutter, first, i);
+        first = i + KERNEL(draw_rectangle)(&cutter, &run->primitives[i]);
+    }
+    if (first < run->count)
+        KERNEL(cut)(&cutter, first, run->count);
+    if (unit->state.color_image.size == HTX_8BIT)
+        KERNEL(end_byte_writes)(unit, run);
+}
+
+bool KERNEL(can_share)(htx_unit *unit)
+{
+    const htx_state *state = &unit->state;
+    if (cycle_type(state) >= HTX_COPY || state->color_image.size < HTX_16BIT)
+        return false;
+    const draw_plan *plan = current_plan(unit);
+    uint32_t width = state->color_image.width;
+    return !plan->recurrent && !plan->holds_combined && !plan->previous_memory &&
+           !plan->sees_next_span && (uint32_t)state->scissor.right_10_2 <= width * 4 &&
+           width % 8 == 0;
+}
