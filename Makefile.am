@@ -49,8 +49,11 @@ include bench/bench.am
 
 # make tidy TIDY_FILES='lib/context.c lib/state.c'
 TIDY_FILES = $$(git ls-files '*.c')
+TIDY = xargs -P"$$(nproc)" -I{} clang-tidy --quiet {} -- -std=c11 -I. -Ilib/include $(DEFS)
 tidy:
-	cd $(srcdir) && printf '%s\n' $(TIDY_FILES) | xargs -P"$$(nproc)" -I{} clang-tidy --quiet {} -- \
-		-std=c11 -I. -Ilib/include $(DEFS) $(unit_tests_CPPFLAGS) $(halftexel_CPPFLAGS)
+	cd $(srcdir) && printf '%s\n' $(TIDY_FILES) | grep -v '_windows\.c$$' | \
+		$(TIDY) $(unit_tests_CPPFLAGS) $(halftexel_CPPFLAGS)
+	cd $(srcdir) && printf '%s\n' $(TIDY_FILES) | grep '_windows\.c$$' | \
+		$(TIDY) --target=x86_64-w64-mingw32
 	cd $(srcdir) && clang-tidy --quiet bench/shim.cc -- -std=c++17 -I.
 .PHONY: tidy

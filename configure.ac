@@ -67,7 +67,8 @@ AS_IF([test "$windows" = yes], [
   dnl GCC spills AVX registers as if Windows aligned the stack for them.
   HTX_TRY_FLAGS([HOST_FLAGS], [-Wa,-muse-unaligned-vector-move])
   dnl It checks formats against Microsoft's old printf(), though MinGW's own is the one called.
-  HOST_FLAGS="$HOST_FLAGS -D__USE_MINGW_ANSI_STDIO=1 -Wno-format"])
+  dnl And MinGW's isfinite() warns of a conversion that it never makes.
+  HOST_FLAGS="$HOST_FLAGS -D__USE_MINGW_ANSI_STDIO=1 -Wno-format -Wno-float-conversion"])
 AC_DEFINE([HTX_BUILDING], [1], [Export the library's functions from a DLL.])
 
 KERNEL_FLAGS=-falign-functions=64

@@ -11,6 +11,7 @@
 #include <mupen64plus/m64p_config.h>
 #include <mupen64plus/m64p_frontend.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

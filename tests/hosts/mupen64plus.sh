@@ -41,8 +41,8 @@ mips-linux-gnu-ld -EB -Ttext 0xA0200000 -e 0xA0200000 -o rom.elf rom.o
 mips-linux-gnu-objcopy -O binary -j .text rom.elf rom.z64
 
 # play RSP [OPTION...]: leaves screenshots in shots/, and the messages in log. The core counts
-# tasks, of which the ROM has three in a field.
-shots=10
+# tasks, of which the ROM has three in a field, and takes a screenshot only after the last of them.
+shots=11
 play() {
     rsp=$(rsp_plugin "$1")
     shift
@@ -72,13 +72,14 @@ same() {
     compare -metric AE "$1" "$2" null: 2>differences || fail "$3: $(cat differences) pixels differ"
 }
 
-# replay CAPTURE PICTURE: checks the last frame, and counts them all in $frames.
+# replay CAPTURE PICTURE: counts the frames in $frames, and checks the last but one, if there are
+# several. The emulator stops in the middle of the last.
 replay() {
     rm -rf frames
     mkdir frames
     "$halftexel" render "$1" --vi -o frames/%04d.png 2>>log || fail "$1 does not play"
     frames=$(find frames -type f | wc -l)
-    convert "$(find frames -type f | sort | tail -n 1)" -sample '640x480!' replay.png
+    convert "$(find frames -type f | sort | tail -n 2 | head -n 1)" -sample '640x480!' replay.png
     same "$2" replay.png "the capture $1"
 }
 
@@ -127,14 +128,14 @@ play hle --set "$(setting Capture game.rdp)"
 cmp game.rdp kept.rdp || fail "a capture was replaced"
 grep -q 'Not recording to game.rdp' log || fail "no word of the existing capture"
 
-shots=30
+shots=29
 play hle --set "$(setting Capture one.rdp)" --set "$(setting CaptureStart 5)" \
     --set "$(setting CaptureFields 1)"
 replay one.rdp high.png
 [ "$frames" = 1 ] || fail "$frames fields were recorded for 1"
 ! grep -qE 'SECSSECS|SCESSCES' one.rdp || fail "the capture holds memory that no frame reads"
 
-shots=10,25,40
+shots=11,26,41
 play hle --set "$(setting Capture shot.rdp.gz)" --set "$(setting CaptureOnScreenshot True)" \
     --set "$(setting CaptureFields 2)"
 for number in 1 2; do
@@ -143,7 +144,7 @@ for number in 1 2; do
 done
 
 # The disk fills soon after the first frames.
-shots=600
+shots=1799
 for name in full.rdp full.rdp.gz; do
     play hle --set "$(setting Capture "start-$name")" --set "$(setting CaptureFields 8)"
     (
