@@ -24,8 +24,6 @@ static void narrow_scissor(const htx_gbi *gbi, line_primitive *line, int32_t x1,
         (uint32_t)right << 12 | (uint32_t)gbi->scissor_y.high_10_2);
 }
 
-typedef enum line_form { STEEP, SHALLOW, LEVEL } line_form;
-
 static void set_up_attributes(const htx_f3d *f3d, line_primitive *line, const uint32_t ends[2],
                               uint32_t flat, line_form form, int32_t dx_13_2, int32_t dy_13_2)
 {
@@ -94,7 +92,8 @@ static void set_up_line(htx_f3d *f3d, const uint32_t ends[2], uint32_t flat,
         return;
     }
     set_up_attributes(f3d, &line, ends, flat, form, x2 - x1, y2 - y1);
-    htx_line_write(f3d, &line);
+    uint32_t words[LINE_WORDS_MAX];
+    htx_line_write(f3d, &line, words);
 }
 
 /* Each index is twice a slot. An end that is outside a plane moves towards the other, even if that

@@ -2,6 +2,91 @@
 #include "lib/f3d/f3dex2.h"
 #include "lib/f3d/lines.h"
 
+/* The microcode gathers its words in a buffer, which is full when it has no room for a line. FIFO
+ * builds use its halves by turns. */
+enum { BUFFER_WORDS = 336 };
+
+/* Places in a line's words. */
+enum {
+    AT_LOWER_EDGE = SCISSOR_WORDS + 2,
+    AT_COLOR_FRACTIONS = SCISSOR_WORDS + EDGE_WORDS + AT_FRACTIONS
+};
+
+/* A level line leaves the fractions of its colour as they were in the buffer, and they can reach
+ * pixels. So the buffer is followed here. What the HLE cannot know counts as zero: what it held
+ * before this microcode began, and the rubbish that transforming vertices leaves in it. */
+typedef struct l3dex2 {
+    htx_f3d *f3d;
+    uint32_t buffer[BUFFER_WORDS];
+    size_t next;
+} l3dex2;
+
+static uint32_t *buffer_end(l3dex2 *state)
+{
+    return state->buffer + state->next;
+}
+
+static void advance(l3dex2 *state, size_t words)
+{
+    bool halved = state->f3d->gbi->build->swap_group == SWAP_FIFO;
+    size_t end = halved && state->next < BUFFER_WORDS / 2 ? BUFFER_WORDS / 2 : BUFFER_WORDS;
+    state->next += words;
+    if (state->next + LINE_WORDS_MAX > end)
+        state->next = end % BUFFER_WORDS;
+}
+
+/* Transforming vertices overwrites these words after the buffer's end. */
+static void leave_rubbish(l3dex2 *state, bool fogged)
+{
+    uint32_t *at = buffer_end(state);
+    at[6] = at[7] = at[16] = at[17] = 0;
+    if (fogged)
+        at[4] = at[14] = 0;
+}
+
+/* Follows what a command that draws no line has done to the buffer. */
+static void follow(l3dex2 *state, htx_list_op op, htx_gfx command)
+{
+    const htx_gbi *gbi = state->f3d->gbi;
+    uint32_t opcode = field(command.w0, 24, 6);
+    uint32_t *at = buffer_end(state);
+    if (op == HTX_G_VERTEX) {
+        leave_rubbish(state, state->f3d->view.mode & F3D_FOG);
+    } else if (op == HTX_G_SET_OTHER_MODE_H || op == HTX_G_SET_OTHER_MODE_L) {
+        at = put(at, gbi->task.other_modes[0], gbi->task.other_modes[1]);
+    } else if (op == HTX_G_HALF_2) {
+        at = put(at, gbi->task.scissor[0], gbi->task.scissor[1]);
+        at = put(put(at, gbi->half_0[0], gbi->half_0[1]), gbi->half_1, command.w1);
+    } else if (op == HTX_G_DP_NOOP || op == HTX_G_RDP) {
+        bool has_one_word = op == HTX_G_DP_NOOP || opcode <= HTX_OP_SYNC_FULL;
+        bool has_address = opcode >= HTX_OP_SET_TEXTURE_IMAGE;
+        at = put(at, command.w0,
+                 has_one_word  ? at[1]
+                 : has_address ? resolve_segment(gbi, command.w1)
+                               : command.w1);
+    }
+    advance(state, (size_t)(at - buffer_end(state)));
+}
+
+/* Takes from the buffer what this form of line does not set. Any but a level one stores its
+ * colour's fractions, even if it is not shaded and so ends before them. */
+static void write_line(l3dex2 *state, line_primitive *line, line_form form)
+{
+    uint32_t *words = buffer_end(state);
+    if (form != SHALLOW)
+        line->lower = (line_edge){(int32_t)words[AT_LOWER_EDGE], (int32_t)words[AT_LOWER_EDGE + 1]};
+    for (size_t i = 0; i < 2; i++) {
+        line_attribute *two = line->attributes + RED + 2 * i;
+        uint32_t *fractions = words + AT_COLOR_FRACTIONS + i;
+        if (form == LEVEL) {
+            two[0].start = join_halves(two[0].start, (int32_t)(*fractions >> 16));
+            two[1].start = join_halves(two[1].start, (int32_t)*fractions);
+        }
+        *fractions = halves(two[0].start, two[1].start);
+    }
+    advance(state, htx_line_write(state->f3d, line, words));
+}
+
 /* Towards the scanline at or above a row: 0, -1/4, -1/2 or -3/4. */
 static int32_t rise_15_16(int32_t y_13_2)
 {
@@ -34,15 +119,13 @@ static void narrow_scissor(const htx_gbi *gbi, line_primitive *line, int32_t x1,
     line->scissor[1] = (line->scissor[1] & ~x_bits) | corner((uint32_t)right, 0);
 }
 
-typedef enum line_form { STEEP, SHALLOW, LEVEL } line_form;
-
 /* 4 / value, for a distance in quarter pixels. */
 static int32_t inverse_15_16(int32_t value_13_2)
 {
     return reciprocal(value_13_2) >> 13;
 }
 
-/* Values start half a unit up. A level line's colour has stale fractions, which are zero here. */
+/* Values start half a unit up. */
 static void set_up_attributes(const htx_f3d *f3d, line_primitive *line, const uint32_t ends[2],
                               uint32_t flat, line_form form, int32_t dx_13_2, int32_t dy_13_2)
 {
@@ -63,8 +146,6 @@ static void set_up_attributes(const htx_f3d *f3d, line_primitive *line, const ui
         attribute->per_edge = form == LEVEL || i == TEXTURE_W ? 0 : multiply(change, inverse_dy);
         attribute->per_y = form == STEEP ? attribute->per_edge : 0;
         attribute->start = moved_and_saturated(values[0][i], attribute->per_edge, rise);
-        if (form == LEVEL && i <= ALPHA)
-            attribute->start = join_halves(attribute->start, 0);
     }
     line->attributes[TEXTURE_W].start = 1 << 16;
     const line_attribute *depth = &line->attributes[DEPTH];
@@ -74,9 +155,10 @@ static void set_up_attributes(const htx_f3d *f3d, line_primitive *line, const ui
 }
 
 /* From the higher end to the lower. */
-static void set_up_line(htx_f3d *f3d, const uint32_t ends[2], uint32_t flat,
+static void set_up_line(l3dex2 *state, const uint32_t ends[2], uint32_t flat,
                         int32_t half_width_13_2)
 {
+    const htx_f3d *f3d = state->f3d;
     const htx_gbi *gbi = f3d->gbi;
     int32_t x1 = screen_x_13_2(f3d, ends[0]);
     int32_t y1 = screen_y_13_2(f3d, ends[0]);
@@ -114,12 +196,13 @@ static void set_up_line(htx_f3d *f3d, const uint32_t ends[2], uint32_t flat,
         line.upper.x_15_16 = in_pixels(x2);
     }
     set_up_attributes(f3d, &line, ends, flat, form, dx, dy);
-    htx_line_write(f3d, &line);
+    write_line(state, &line, form);
 }
 
 /* Each index is twice a slot. A cut leaves the new end second. */
-static void draw_line(htx_f3d *f3d, uint32_t from, uint32_t to, uint32_t flat, uint32_t width)
+static void draw_line(l3dex2 *state, uint32_t from, uint32_t to, uint32_t flat, uint32_t width)
 {
+    htx_f3d *f3d = state->f3d;
     const uint32_t *codes = f3d->vertices.code;
     if (!htx_f3d_check_vertex(f3d, from) || !htx_f3d_check_vertex(f3d, to) ||
         codes[from / 2] & codes[to / 2] & OUTSIDE_VIEW)
@@ -129,32 +212,37 @@ static void draw_line(htx_f3d *f3d, uint32_t from, uint32_t to, uint32_t flat, u
         if (!bit(codes[ends[0]] ^ codes[ends[1]], plane))
             continue;
         size_t inner = bit(codes[ends[0]], plane);
+        leave_rubbish(state, false);
         put(ends, ends[inner], htx_line_cut(f3d, plane, ends[inner], ends[!inner]));
     }
     size_t higher = screen_y_13_2(f3d, ends[1]) < screen_y_13_2(f3d, ends[0]);
-    set_up_line(f3d, (uint32_t[]){ends[higher], ends[!higher]}, flat / 2,
+    set_up_line(state, (uint32_t[]){ends[higher], ends[!higher]}, flat / 2,
                 (int8_t)width + LEAST_HALF_WIDTH_13_2);
 }
 
-static void draw_outline(htx_f3d *f3d, uint32_t indices, uint32_t width)
+static void draw_outline(l3dex2 *state, uint32_t indices, uint32_t width)
 {
     uint32_t corners[3] = {field(indices, 16, 8), field(indices, 8, 8), field(indices, 0, 8)};
     for (size_t i = 0; i < 3; i++)
-        draw_line(f3d, corners[i], corners[(i + 1) % 3], corners[0], width);
+        draw_line(state, corners[i], corners[(i + 1) % 3], corners[0], width);
 }
 
 static void execute(void *family, htx_list_op op, htx_gfx command)
 {
+    l3dex2 *state = family;
     switch (op) {
     case HTX_G_TWO_TRIANGLES:
-    case HTX_G_QUADRANGLE: draw_outline(family, command.w1, command.w1 >> 24); /* fall through */
-    case HTX_G_TRIANGLE: draw_outline(family, command.w0, command.w1 >> 24); break;
+    case HTX_G_QUADRANGLE: draw_outline(state, command.w1, command.w1 >> 24); /* fall through */
+    case HTX_G_TRIANGLE: draw_outline(state, command.w0, command.w1 >> 24); break;
     case HTX_G_LINE:
-        draw_line(family, field(command.w0, 16, 8), field(command.w0, 8, 8),
+        draw_line(state, field(command.w0, 16, 8), field(command.w0, 8, 8),
                   field(command.w0, 16, 8), field(command.w0, 0, 8));
         break;
     case HTX_G_GEOMETRY_MODE: command.w1 &= ~(uint32_t)F3D_LIGHTING; /* fall through */
-    default: htx_f3dex2_execute(family, op, command); break;
+    default:
+        htx_f3dex2_execute(state->f3d, op, command);
+        follow(state, op, command);
+        break;
     }
 }
 
@@ -162,7 +250,7 @@ void htx_l3dex2_walk(htx_f3d *f3d)
 {
     htx_gbi *gbi = f3d->gbi;
     htx_f3dex2_start(f3d);
-    walk(gbi, f3d, execute);
+    walk(gbi, &(l3dex2){.f3d = f3d}, execute);
     if (!gbi->output.stopped) /* it undoes the last line's narrowing */
         htx_output_pass(&gbi->output, gbi->task.scissor[0], gbi->task.scissor[1]);
 }

@@ -39,16 +39,16 @@ static uint32_t *put_two(uint32_t *at, int32_t first, int32_t second)
     return put(at, (uint32_t)first, (uint32_t)second);
 }
 
-void htx_line_write(htx_f3d *f3d, const line_primitive *line)
+size_t htx_line_write(htx_f3d *f3d, const line_primitive *line, uint32_t *words)
 {
     htx_output *output = &f3d->gbi->output;
     if (!f3d->triangle_words) {
         htx_f3d_refuse(f3d, "the geometry mode and the texture make no valid RDP command");
-        return;
+        return 0;
     }
-    htx_output_pass(output, line->scissor[0], line->scissor[1]);
-    uint32_t *at = put(output_begin(output), line->header | (uint16_t)line->bottom_13_2,
-                       halves(line->middle_13_2, line->top_13_2));
+    uint32_t *at = put(words, line->scissor[0], line->scissor[1]);
+    at = put(at, line->header | (uint16_t)line->bottom_13_2,
+             halves(line->middle_13_2, line->top_13_2));
     at = put_two(at, line->lower.x_15_16, line->lower.slope_15_16);
     at = put_two(at, line->major.x_15_16, line->major.slope_15_16);
     at = put_two(at, line->upper.x_15_16, line->upper.slope_15_16);
@@ -61,5 +61,9 @@ void htx_line_write(htx_f3d *f3d, const line_primitive *line)
         at = put_two(at, line->depth.start, line->depth.per_x);
         at = put_two(at, line->depth.per_edge, line->depth.per_y);
     }
-    output_end(output, at);
+
+    htx_output_pass(output, words[0], words[1]);
+    memcpy(output_begin(output), words + SCISSOR_WORDS, f3d->triangle_words * sizeof *words);
+    output_end(output, output_begin(output) + f3d->triangle_words);
+    return (size_t)(at - words);
 }

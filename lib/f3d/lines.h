@@ -15,6 +15,8 @@ enum { LEAST_HALF_WIDTH_13_2 = 3 };
 /* A line that moves farther than this for each row is drawn as a level box. */
 enum { LEVEL_SLOPE = 0x755 };
 
+typedef enum line_form { STEEP, SHALLOW, LEVEL } line_form;
+
 enum { LEFT_MAJOR_FLAG = 1 << 23 };
 
 /* In the order of the command. */
@@ -45,7 +47,13 @@ void htx_line_read_end(const htx_f3d *f3d, uint32_t slot, uint32_t flat, int32_t
 /* Makes the vertex where a plane cuts the line between two others, and returns its slot. */
 uint32_t htx_line_cut(htx_f3d *f3d, uint32_t plane, uint32_t from, uint32_t to);
 
-void htx_line_write(htx_f3d *f3d, const line_primitive *line);
+enum {
+    SCISSOR_WORDS = 2,
+    LINE_WORDS_MAX = SCISSOR_WORDS + EDGE_WORDS + 2 * ATTRIBUTE_WORDS + DEPTH_WORDS
+};
+
+/* Puts the scissor and the triangle at `words`, emits them, and returns how many words they are. */
+size_t htx_line_write(htx_f3d *f3d, const line_primitive *line, uint32_t *words);
 
 /* A whole number of quarter pixels as s15.16 pixels. */
 static inline int32_t in_pixels(int32_t value_13_2)

@@ -95,17 +95,6 @@ static void stage(side *s, const gen_case *made, bool follows_entries)
     s->count = 0;
 }
 
-/* L3DEX2 also leaves the colour's fractions stale in a level line, which it draws as a box. */
-static void clear_stale_colors(uint32_t *command)
-{
-    enum { SHADED = 4 << 24, EDGE_WORDS = 8 };
-    uint32_t *shade = command + EDGE_WORDS;
-    if ((command[0] >> 24 & 0x38) == HTX_OP_TRIANGLE && command[0] & SHADED &&
-        (command[0] & 0xFFFF) == command[1] >> 16 && !(command[5] | command[7]) &&
-        !(shade[8] | shade[9] | shade[12] | shade[13]))
-        shade[4] = shade[5] = 0;
-}
-
 static void run(side *s, const gen_case *made, bool lines)
 {
     s->status = htx_run_task(s->context, made->task);
@@ -113,8 +102,21 @@ static void run(side *s, const gen_case *made, bool lines)
         if (at + htx_command_length(s->words[at]) > s->count)
             break;
         clear_stale_bits(s->words + at, lines);
-        if (lines)
-            clear_stale_colors(s->words + at);
+    }
+}
+
+/* L3DEX2 leaves the colour's fractions stale in a level line, which it draws as a box. The HLE
+ * follows them as far as it can, and gives zero for the rest. */
+static void clear_unknown_fractions(void)
+{
+    enum { EDGE_WORDS = 8, FRACTIONS = EDGE_WORDS + 4 };
+    for (size_t at = 0; at + FRACTIONS + 2 <= hle.count; at += htx_command_length(hle.words[at])) {
+        const uint32_t *command = hle.words + at;
+        uint32_t opcode = command[0] >> 24 & 0x3C;
+        bool is_box = (command[0] & 0xFFFF) == command[1] >> 16 && !(command[5] | command[7]);
+        for (size_t i = FRACTIONS; i < FRACTIONS + 2; i++)
+            if (opcode == (HTX_OP_TRIANGLE | HTX_TRIANGLE_SHADE) && is_box && !command[i])
+                real.words[at + i] = 0;
     }
 }
 
@@ -223,6 +225,8 @@ static bool compare_list(const options *o, const gen_case *made, uint64_t number
     if (!refused || o->runs_refused) {
         stage(&real, made, false);
         run(&real, made, lines);
+        if (lines)
+            clear_unknown_fractions();
         seen->words += hle.count;
         if (!agrees(made) && seen->different++ < REPORTS_MAX) {
             printf("%s, list %" PRIu64 " (%s) differs\n", build, number, topic);
