@@ -13,11 +13,17 @@ typedef struct htx_memory {
     uint8_t *hidden;
     uint32_t size;
     uint32_t swizzle; /* console byte a is rdram[a ^ swizzle]: 3 for little-endian words, else 0 */
+    uint32_t high_bits; /* address bits that it has beyond the chip's: 0 but for lib/scale */
 } htx_memory;
+
+static inline uint32_t memory_wrap(const htx_memory *memory, uint32_t address)
+{
+    return address & (HTX_ADDRESS_MASK | memory->high_bits);
+}
 
 static inline uint32_t memory_read8(const htx_memory *memory, uint32_t address)
 {
-    address &= HTX_ADDRESS_MASK;
+    address = memory_wrap(memory, address);
     return address < memory->size ? memory->rdram[address ^ memory->swizzle] : 0;
 }
 
@@ -39,7 +45,7 @@ static inline uint32_t memory_word_at(const htx_memory *memory, const uint8_t *b
 
 static inline uint32_t memory_read32(const htx_memory *memory, uint32_t address)
 {
-    address &= HTX_ADDRESS_MASK & ~3U;
+    address = memory_wrap(memory, address) & ~3U;
     if (address + 4 <= memory->size)
         return memory_word_at(memory, memory->rdram + address);
     /* An image in the host's memory can end within a word. */
@@ -48,20 +54,20 @@ static inline uint32_t memory_read32(const htx_memory *memory, uint32_t address)
 
 static inline uint32_t memory_read_hidden(const htx_memory *memory, uint32_t address)
 {
-    address &= HTX_ADDRESS_MASK;
+    address = memory_wrap(memory, address);
     return address < memory->size ? memory->hidden[address >> 1] & 3U : 0;
 }
 
 static inline void memory_write8(const htx_memory *memory, uint32_t address, uint32_t value)
 {
-    address &= HTX_ADDRESS_MASK;
+    address = memory_wrap(memory, address);
     if (address < memory->size)
         memory->rdram[address ^ memory->swizzle] = (uint8_t)value;
 }
 
 static inline void memory_write_hidden(const htx_memory *memory, uint32_t address, uint32_t bits)
 {
-    address &= HTX_ADDRESS_MASK;
+    address = memory_wrap(memory, address);
     if (address < memory->size)
         memory->hidden[address >> 1] = (uint8_t)bits;
 }
@@ -69,7 +75,7 @@ static inline void memory_write_hidden(const htx_memory *memory, uint32_t addres
 static inline void memory_write16(const htx_memory *memory, uint32_t address, uint32_t value,
                                   uint32_t hidden)
 {
-    address &= HTX_ADDRESS_MASK & ~1U;
+    address = memory_wrap(memory, address) & ~1U;
     if (address >= memory->size)
         return;
     uint8_t *rdram = memory->rdram;

@@ -25,7 +25,7 @@ htx_status htx_rdp_init(htx_rdp *rdp, const htx_desc *desc, const htx_backend_op
 {
     bool swapped = desc->layout == HTX_LAYOUT_WORDS && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
     *rdp = (htx_rdp){
-        .memory = {desc->rdram, desc->hidden, (uint32_t)desc->rdram_size, swapped ? 3 : 0},
+        .memory = {desc->rdram, desc->hidden, (uint32_t)desc->rdram_size, swapped ? 3 : 0, 0},
         .backend = backend,
         .reference = reference,
         .listeners = {.on_full_sync = desc->on_full_sync, .user = desc->user},

@@ -85,7 +85,16 @@ typedef struct htx_state {
     int32_t k4, k5;
 
     uint32_t primitives; /* counts them, so that each gets other noise */
+    bool wide_edges;     /* not a register: set while lib/scale draws */
 } htx_state;
+
+/* An edge's x wraps at this many bits, of which 16 are its fraction. */
+enum { CHIP_EDGE_BITS = 28, WIDE_EDGE_BITS = 30 };
+
+static inline unsigned edge_bits(const htx_state *state)
+{
+    return state->wide_edges ? WIDE_EDGE_BITS : CHIP_EDGE_BITS;
+}
 
 /* The pipeline is never cleared, so a stage that reads too early sees the pixel before, even one
  * of an earlier primitive. */

@@ -4,17 +4,17 @@
  * positions to the outermost of the four minor ones, both included. */
 #include "ref/rdp/stages.h"
 
-static int32_t edge_x(htx_edge edge, int32_t quarters)
+static int32_t edge_x(const htx_state *state, htx_edge edge, int32_t quarters)
 {
-    return sign_extend(edge.x_s11_16 + edge.step * (uint32_t)quarters, 28);
+    return sign_extend(edge.x_s11_16 + edge.step * (uint32_t)quarters, edge_bits(state));
 }
 
 /* The lower edge takes over only if the walker passes its start. */
-static int32_t minor_x(const htx_primitive *primitive, int32_t y)
+static int32_t minor_x(const htx_state *state, const htx_primitive *primitive, int32_t y)
 {
     if (primitive->start_y <= primitive->lower_y && primitive->lower_y <= y)
-        return edge_x(primitive->lower, y - primitive->lower_y);
-    return edge_x(primitive->upper, y - primitive->start_y);
+        return edge_x(state, primitive->lower, y - primitive->lower_y);
+    return edge_x(state, primitive->upper, y - primitive->start_y);
 }
 
 /* Quarter pixels, and below them a bit that is set if anything was cut off. */
@@ -57,8 +57,8 @@ void htx_ref_find_span(const htx_state *state, const htx_primitive *primitive, i
 
     for (int32_t quarter = 0; quarter < 4; quarter++) {
         int32_t line = y * 4 + quarter;
-        int32_t major = edge_x(primitive->major, line - primitive->start_y);
-        int32_t minor = minor_x(primitive, line);
+        int32_t major = edge_x(state, primitive->major, line - primitive->start_y);
+        int32_t minor = minor_x(state, primitive, line);
         int32_t left = to_eighths(primitive->left_major ? major : minor);
         int32_t right = to_eighths(primitive->left_major ? minor : major);
         bool crossed = right >> 1 < left >> 1;
@@ -83,7 +83,7 @@ void htx_ref_find_span(const htx_state *state, const htx_primitive *primitive, i
         return;
 
     int32_t outermost_line = y * 4 + (primitive->outermost_is_last ? 3 : 0);
-    int32_t major_x = edge_x(primitive->major, outermost_line - primitive->start_y);
+    int32_t major_x = edge_x(state, primitive->major, outermost_line - primitive->start_y);
     const int32_t *lefts = span->left_10_3;
     const int32_t *rights = span->right_10_3;
     span->inner_left_10_3 = max32(max32(lefts[0], lefts[1]), max32(lefts[2], lefts[3]));
@@ -91,6 +91,7 @@ void htx_ref_find_span(const htx_state *state, const htx_primitive *primitive, i
     span->direction = primitive->left_major ? 1 : -1;
     span->first_x = primitive->left_major ? leftmost : rightmost;
     span->length = rightmost - leftmost + 1;
-    span->hidden_by_scissor = ((span->first_x - (major_x >> 16)) * span->direction) & 0xFFF;
+    span->hidden_by_scissor = ((span->first_x - (major_x >> 16)) * span->direction) &
+                              ((1 << (edge_bits(state) - 16)) - 1);
     interpolate_at_edge(state, primitive, major_x, span);
 }

@@ -95,7 +95,7 @@ static void split_row(const htx_vi_field *video, uint32_t address, uint32_t coun
         memset(padded, 0, size);
         memset(padded_hidden, 0, size / 2);
         for (uint32_t at = 0; at < size; at += 4) {
-            uint32_t word = (address + at) & HTX_ADDRESS_MASK;
+            uint32_t word = memory_wrap(memory, address + at);
             if (word < memory->size) {
                 memcpy(padded + at, memory->rdram + word, 4);
                 memcpy(padded_hidden + at / 2, memory->hidden + word / 2, 2);
@@ -122,7 +122,7 @@ static const vi_planes *planes_of(vi_strip *strip, uint32_t row)
         planes->row = row;
         planes->start = REACH + address % 4 / 2;
         uint32_t count = planes->start + columns_to_filter(strip) + REACH;
-        split_row(strip->video, address & HTX_ADDRESS_MASK & ~3U,
+        split_row(strip->video, memory_wrap(&strip->video->memory, address) & ~3U,
                   (count + VECTOR_BYTES - 1) / VECTOR_BYTES * VECTOR_BYTES, planes);
     }
     return planes;
