@@ -17,8 +17,8 @@ static void draw(htx_unit *unit, const htx_primitive *primitive)
 {
     if (cycle_type(&unit->state) == HTX_FILL)
         KERNEL(fill)(unit, primitive);
-    else if (!KERNEL(copy)(unit, primitive))
-        unit->reference->draw(unit, primitive);
+    else
+        KERNEL(copy)(unit, primitive);
 }
 
 const htx_backend_ops KERNEL(backend) = {.scratch_size = sizeof(workspace),

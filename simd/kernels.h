@@ -12,10 +12,9 @@ typedef struct tlut_cache {
     uint32_t fresh, banks_differ; /* a bit for each sixteen */
 } tlut_cache;
 
-/* For fill and copy mode, with room round a row to read and write whole vectors. */
+/* For copy mode, with room round a row to read and write whole vectors. */
 typedef struct row_room {
-    vec texels[WIDEST_ROW / LANES + 8];
-    vec moved[WIDEST_ROW / LANES / 2 + 8];          /* by one byte */
+    vec values[WIDEST_ROW / LANES + 2], passes[WIDEST_ROW / LANES + 2];
     vec looked_up[TMEM_HIGH_HALF * 4 / LANES + 12]; /* all the indices that TMEM can hold */
 } row_room;
 
@@ -80,10 +79,10 @@ INLINE void ran(htx_unit *unit, const char *name)
         KERNEL(report)(unit, name);
 }
 
-/* The four jobs. Those that return false have done nothing, and leave the job to the reference. */
+/* The four jobs. */
 htx_tmem_words KERNEL(load)(htx_unit *unit, const htx_load *load);
 void KERNEL(fill)(htx_unit *unit, const htx_primitive *primitive);
-bool KERNEL(copy)(htx_unit *unit, const htx_primitive *primitive);
+void KERNEL(copy)(htx_unit *unit, const htx_primitive *primitive);
 void KERNEL(draw_run)(htx_unit *unit, const htx_run *run);
 
 bool KERNEL(can_share)(htx_unit *unit);

@@ -52,6 +52,12 @@ static inline htx_rows rows_of(const htx_primitive *primitive)
     return (htx_rows){(uint16_t)first_row_of(primitive), (uint16_t)end_row_of(primitive)};
 }
 
+/* Whole rows of an image, of which there is at least one. */
+static inline htx_range footprint_of_rows(const htx_image *image, htx_rows rows)
+{
+    return (htx_range){pixel_address(image, 0, rows.top), pixel_address(image, 0, rows.end)};
+}
+
 typedef enum htx_load_kind { LOAD_TILE, LOAD_BLOCK, LOAD_TLUT } htx_load_kind;
 
 /* A load moves `steps` 64-bit words for each row of the texture image. The tile's corners are

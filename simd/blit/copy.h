@@ -1,5 +1,8 @@
-/* What copy mode's ways of drawing share. The two quick ones are for 16-bit images, and
- * return false where they do not suit.
+/* What copy mode's routes share. A clock takes four texels from one point of the tile, so a vector
+ * holds the clocks in groups of four lanes:
+ *
+ *     clock    0   0   0   0     1   1   1   1
+ *     column   s0  +1  +2  +3    s1  +1  +2  +3
  */
 #ifndef HTX_SIMD_BLIT_COPY_H
 #define HTX_SIMD_BLIT_COPY_H
@@ -11,29 +14,34 @@ typedef struct copy_job {
     htx_unit *unit;
     const htx_primitive *primitive;
     const htx_tile *tile;
-    bool indexed;
-    const uint16_t *palette; /* NULL if the TLUT's banks differ */
-    int32_t left, right;     /* of an upright rectangle; both included */
+    int32_t top, end_y; /* the rows that are still to be drawn */
+
+    /* Of an upright rectangle. */
+    int32_t left, right;     /* both included */
+    unsigned size;           /* of an index, or HTX_16BIT for texels that need no palette */
+    const uint16_t *palette; /* for an index */
 } copy_job;
 
-/* Rows of the tile that are neither scaled nor wrapped: backgrounds and most sprites. */
-bool KERNEL(copy_in_order)(const copy_job *job);
+/* The routes. Each draws some rows from the top, if it can, and returns the first that is left. */
+int32_t KERNEL(copy_in_order)(const copy_job *job);
+int32_t KERNEL(copy_grid)(const copy_job *job);
+int32_t KERNEL(copy_spans)(const copy_job *job);
 
-/* Any upright rectangle of plain texels. */
-bool KERNEL(copy_grid)(const copy_job *job);
-
-void KERNEL(copy_spans)(const copy_job *job);
+/* The first two read and store whole vectors, here from pixel `first_x` up to `end_x` of each row.
+ * Returns the first row in which that would leave the primitive's rows, and so perhaps the image.
+ */
+INLINE int32_t end_of_safe_rows(const copy_job *job, int32_t first_x, int32_t end_x)
+{
+    int32_t width = (int32_t)job->unit->state.color_image.width;
+    if (first_x < 0 || end_x > 2 * width)
+        return job->top;
+    return job->end_y - (end_x > width);
+}
 
 INLINE bool has_levels(const htx_state *state, const htx_primitive *primitive)
 {
     return has_mode(state, HTX_MODE_LOD) &&
            (primitive->max_level || has_mode(state, HTX_MODE_DETAIL));
-}
-
-INLINE bool writes_in_runs(const htx_image *image, const htx_primitive *primitive)
-{
-    return primitive->left_major &&
-           (image->size == HTX_16BIT ? !(image->address & 1) : image->size == HTX_8BIT);
 }
 
 /* The texel that a coordinate gives, before the mask. There is no clamp. */
@@ -42,21 +50,9 @@ INLINE vec copied_texel(const tile_axis *axis, vec coordinate)
     return shift_signed(shift_signed(shifted(axis, coordinate), 3) - (axis->low >> 3), 2);
 }
 
-/* A clock takes four texels from one point. */
 INLINE vec copied_columns(const tile_axis *s, vec coordinate, vec pixels)
 {
     return wrapped(s, copied_texel(s, coordinate) + (pixels & 3));
-}
-
-/* The tile's rows for LANES rows of a rectangle. Those from `end_y` on repeat the last before. */
-INLINE vec copied_rows(const copy_job *job, int32_t y, int32_t end_y)
-{
-    const htx_primitive *primitive = job->primitive;
-    const tile_axis t = axis_of(&job->tile->t);
-    vec steps =
-        minimum(lane_numbers() + splat(y), splat(end_y - 1)) - splat(primitive->start_y >> 2);
-    return wrapped(&t, copied_texel(&t, stepped(primitive->start[ATTR_T],
-                                                primitive->per_edge[ATTR_T], steps)));
 }
 
 INLINE vec through_palette(const uint16_t *palette, unsigned size, vec texels)

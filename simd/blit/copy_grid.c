@@ -1,4 +1,8 @@
-/* Copy mode for upright rectangles, eight columns of GRANULES rows at a time. */
+/* Copy mode for upright rectangles, eight columns of GRANULES rows at a time. With two:
+ *
+ *     x   8 9 10 11 12 13 14 15   8 9 10 11 12 13 14 15
+ *     y   4 4 4  4  4  4  4  4    5 5 5  5  5  5  5  5
+ */
 #include "simd/blit/copy.h"
 #include "simd/pixel/pixels.h"
 #include "simd/texture/grid.h"
@@ -9,12 +13,12 @@ typedef struct grid_copy {
     uint8_t *image, *hidden;
     bool swizzled;
     uint32_t width;
-    int32_t x;
+    int32_t x, end_y;
     size_t granules;
     vec opaque; /* all ones if there is no alpha test */
 } grid_copy;
 
-/* Up to LANES rows. `size` is that of an index, or HTX_16BIT for texels that need no palette. */
+/* Up to LANES rows. `size` is the job's. */
 INLINE void copy_rows(const grid_copy *copy, int32_t top, int32_t end_y, unsigned size,
                       int32_t shuffles)
 {
@@ -57,11 +61,21 @@ INLINE void copy_rows(const grid_copy *copy, int32_t top, int32_t end_y, unsigne
     }
 }
 
+/* The tile's rows for LANES rows of the rectangle. Those from `end_y` on repeat the last before. */
+INLINE vec copied_rows(const copy_job *job, int32_t y, int32_t end_y)
+{
+    const htx_primitive *primitive = job->primitive;
+    const tile_axis t = axis_of(&job->tile->t);
+    vec steps =
+        minimum(lane_numbers() + splat(y), splat(end_y - 1)) - splat(primitive->start_y >> 2);
+    return wrapped(&t, copied_texel(&t, stepped(primitive->start[ATTR_T],
+                                                primitive->per_edge[ATTR_T], steps)));
+}
+
 INLINE void copy_all(const copy_job *job, grid_copy *copy, unsigned size)
 {
-    for (int32_t top = first_row_of(job->primitive); top < end_row_of(job->primitive);
-         top += LANES) {
-        int32_t end_y = min32(top + LANES, end_row_of(job->primitive));
+    for (int32_t top = job->top; top < copy->end_y; top += LANES) {
+        int32_t end_y = min32(top + LANES, copy->end_y);
         vec rows = copied_rows(job, top, end_y);
         set_rows(&copy->grid, rows, rows);
         if (!HAS_SHUFFLES || !copy->grid.shuffled)
@@ -88,21 +102,18 @@ INLINE void plan_columns(const copy_job *job, grid_copy *copy)
     end_columns(&copy->grid);
 }
 
-bool KERNEL(copy_grid)(const copy_job *job)
+int32_t KERNEL(copy_grid)(const copy_job *job)
 {
     htx_unit *unit = job->unit;
     const htx_image *image = &unit->state.color_image;
     const htx_memory *memory = &unit->memory;
     grid_copy copy;
     copy.swizzled = memory->swizzle;
-    copy.x = copy.swizzled ? job->left & ~1 : job->left;
+    copy.x = job->left - (int32_t)(((uint32_t)job->left + image->address / 2) & 1); /* on a word */
     copy.granules = (size_t)(job->right - copy.x) / 8 + 1;
-    uint32_t end =
-        pixel_address(image, copy.x + (int32_t)copy.granules * 8, end_row_of(job->primitive) - 1);
-    if (image->width < 8 || end > memory->size ||
-        (copy.swizzled && (image->address & 2 || image->width & 1)) ||
-        (job->indexed ? !job->palette : job->tile->size != HTX_16BIT))
-        return false;
+    copy.end_y = end_of_safe_rows(job, copy.x, copy.x + (int32_t)copy.granules * 8);
+    if (image->width < 8 || copy.end_y == job->top)
+        return job->top;
 
     copy.palette = job->palette;
     copy.image = memory->rdram + pixel_address(image, copy.x, 0);
@@ -112,12 +123,12 @@ bool KERNEL(copy_grid)(const copy_job *job)
     begin_grid(&copy.grid, unit, job->tile);
     plan_columns(job, &copy);
 
-    ran(unit, job->indexed ? "copy-grid-indexed" : "copy-grid");
-    if (!job->indexed)
+    unit->stats.pixels += (uint32_t)((copy.end_y - job->top) * (job->right - job->left + 1));
+    if (job->size == HTX_16BIT)
         copy_all(job, &copy, HTX_16BIT);
-    else if (job->tile->size == HTX_4BIT)
+    else if (job->size == HTX_4BIT)
         copy_all(job, &copy, HTX_4BIT);
     else
         copy_all(job, &copy, HTX_8BIT);
-    return true;
+    return copy.end_y;
 }

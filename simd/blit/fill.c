@@ -1,52 +1,159 @@
-/* Fill mode. */
-#include "simd/blit/runs.h"
+/* Fill mode. Every word of memory gets the same four bytes, and so the same two of hidden bits.
+ * Nothing is read, and nothing outside a span is stored. */
+#include "simd/blit/writer.h"
+#include "simd/raster/edges.h"
 
-typedef struct fill_job {
-    htx_unit *unit;
+typedef struct fill_pattern {
     htx_memory memory;
-    htx_image image;
-    bool from_left;
-    const uint16_t *pattern;
-} fill_job;
+    uint32_t word;   /* as it lies in RDRAM */
+    uint16_t hidden; /* and as its two lie in theirs */
+} fill_pattern;
 
-INLINE void fill_pixels(const fill_job *filler, int32_t x, int32_t y, uint32_t count)
+INLINE fill_pattern pattern_of(const htx_unit *unit)
 {
-    uint32_t address = pixel_address(&filler->image, x, y);
-    if (filler->image.size == HTX_8BIT) {
-        const uint16_t *pattern = filler->pattern + (address >> 1 & 1);
-        KERNEL(write_byte_run)(filler->unit, address, count, filler->from_left, pattern);
-    } else {
-        write_run(&filler->memory, address, count << (filler->image.size - HTX_16BIT),
-                  filler->pattern, RUN_PATTERN);
+    uint32_t color = unit->state.fill_color;
+    uint32_t first = bit(color, 16) * 3U;
+    uint32_t second = bit(color, 0) * 3U;
+    return (fill_pattern){unit->memory, memory_word_at(&unit->memory, (const uint8_t *)&color),
+                          (uint16_t)(first << 8 * LOW_HALF | second << 8 * HIGH_HALF)};
+}
+
+/* Two pieces, which may overlap, cover up to twice their size. */
+INLINE void fill_ends(uint8_t *to, size_t size, vec pattern, size_t piece)
+{
+    memcpy(to, &pattern, piece);
+    memcpy(to + size - piece, &pattern, piece);
+}
+
+/* `size` is a multiple of `period`, the bytes after which the pattern repeats. */
+INLINE void repeat_over(uint8_t *to, size_t size, vec pattern, size_t period)
+{
+    if (size >= VECTOR_BYTES) {
+        fill_ends(to, size, pattern, VECTOR_BYTES);
+        size_t aligned = VECTOR_BYTES - ((uintptr_t)to & (VECTOR_BYTES - period));
+#pragma GCC unroll 2
+        for (size_t at = aligned; at + VECTOR_BYTES < size; at += VECTOR_BYTES)
+            store(to + at, pattern);
+        return;
     }
-    filler->unit->stats.pixels += count;
+#pragma GCC unroll 5
+    for (size_t piece = VECTOR_BYTES / 2; piece >= period; piece /= 2) {
+        if (size >= piece) {
+            fill_ends(to, size, pattern, piece);
+            return;
+        }
+    }
+}
+
+INLINE void fill_halfword(const fill_pattern *with, size_t address)
+{
+    /* Shifted, as picking its bytes from memory would wait for them to be stored there. */
+    size_t place = address ^ (with->memory.swizzle & 2);
+    uint16_t value = (uint16_t)(with->word >> ((place & 2) ^ 2 * LOW_HALF) * 8);
+    memcpy(with->memory.rdram + place, &value, sizeof value);
+    with->memory.hidden[address / 2] =
+        (uint8_t)(with->hidden >> ((address & 2) ^ 2 * LOW_HALF) * 4);
+}
+
+/* At least a halfword, all in RDRAM. Its first and last are stored alone whether they need it or
+ * not, which is quicker than finding out. */
+INLINE void fill_inside(const fill_pattern *with, size_t start, size_t end)
+{
+    fill_halfword(with, start);
+    fill_halfword(with, end - 2);
+    if (end - start <= 4)
+        return;
+    size_t first = (start + 2) & ~(size_t)3;
+    size_t size = (end & ~(size_t)3) - first;
+    repeat_over(with->memory.rdram + first, size, (vec)splat_wide(with->word), 4);
+    repeat_over(with->memory.hidden + first / 2, size / 2, splat(with->hidden), 2);
+}
+
+/* What passes the end of RDRAM is lost, until the addresses wrap. */
+__attribute__((noinline)) static void fill_anywhere(const htx_unit *unit, uint32_t address,
+                                                    uint32_t size)
+{
+    const fill_pattern with = pattern_of(unit);
+    int32_t start = (int32_t)(address & HTX_ADDRESS_MASK);
+    for (int32_t end = start + (int32_t)size; end > 0; end -= HTX_ADDRESS_MASK + 1, start = 0) {
+        int32_t end_inside = min32(end, (int32_t)with.memory.size);
+        if (start < end_inside)
+            fill_inside(&with, (size_t)start, (size_t)end_inside);
+    }
+}
+
+/* Returns false if it passes the end of RDRAM. */
+INLINE bool fill_rectangle(htx_unit *unit, const htx_primitive *primitive, const row_span *span)
+{
+    const htx_image *image = &unit->state.color_image;
+    uint32_t rows = (uint32_t)(end_row_of(primitive) - first_row_of(primitive));
+    size_t start = pixel_address(image, span->left, first_row_of(primitive));
+    size_t size = length_of(span) * bytes_per_pixel(image);
+    size_t pitch = image->width * bytes_per_pixel(image);
+    size_t last = start + (rows - 1) * pitch;
+    if (last + size > unit->memory.size)
+        return false;
+    unit->stats.pixels += rows * length_of(span);
+
+    const fill_pattern with = pattern_of(unit);
+    if (size >= pitch) { /* the rows join up, as in most clears */
+        size += last - start;
+        last = start;
+    }
+    for (;; start += pitch) {
+        fill_inside(&with, start, start + size);
+        if (start == last)
+            return true;
+    }
+}
+
+__attribute__((noinline)) static void fill_spans(htx_unit *unit, const htx_primitive *primitive)
+{
+    const htx_image image = unit->state.color_image;
+    const fill_pattern with = pattern_of(unit);
+    span_walk walk;
+    for (start_walk(&walk, &unit->state.scissor, primitive); walk_on(&walk);) {
+        uint32_t address = pixel_address(&image, walk.span.left, walk.span.y);
+        uint32_t size = length_of(&walk.span) * bytes_per_pixel(&image);
+        if (address + size <= with.memory.size)
+            fill_inside(&with, address, address + size);
+        else
+            fill_anywhere(unit, address, size);
+        unit->stats.pixels += length_of(&walk.span);
+    }
+}
+
+/* An 8-bit image's hidden bits depend on what was written before. */
+__attribute__((noinline)) static void fill_bytes(htx_unit *unit, const htx_primitive *primitive)
+{
+    const htx_image image = unit->state.color_image;
+    const vec pattern =
+        high_byte_first(low_lane_first(swap_halves((vec)splat_wide(unit->state.fill_color))));
+    const span_bytes source = {.values = (const uint8_t *)&pattern, .repeats = true};
+    span_writer writer = begin_writing(unit, primitive);
+    span_walk walk;
+    for (start_walk(&walk, &unit->state.scissor, primitive); walk_on(&walk);) {
+        const row_span *span = &walk.span;
+        write_span(&writer, pixel_address(&image, span->left, span->y), length_of(span), source,
+                   true, span->right + 1 >= (int32_t)image.width);
+        unit->stats.pixels += length_of(span);
+    }
+    end_writing(unit, &writer);
 }
 
 void KERNEL(fill)(htx_unit *unit, const htx_primitive *primitive)
 {
     const htx_state *state = &unit->state;
-    vec *pattern = workspace_of(unit)->row_room.texels + 1;
-    const fill_job filler = {unit, unit->memory, state->color_image, primitive->left_major,
-                             lanes_of(pattern)};
-    bool bytes = filler.image.size == HTX_8BIT;
-    for (size_t i = 0; i < (bytes ? WIDEST_ROW / 2 / LANES + 1 : 1); i++)
-        pattern[i] = swap_halves(low_lane_first((vec)splat_wide(state->fill_color)));
-    if (bytes)
-        begin_byte_writes(unit);
-    ran(unit, bytes ? "fill-bytes" : "fill");
-
     row_span span;
-    uint32_t rows = (uint32_t)(end_row_of(primitive) - first_row_of(primitive));
-    if (primitive->rectangle && !bytes && !state->scissor.one_field &&
-        rectangle_span(&state->scissor, primitive, &span) &&
-        length_of(&span) >= filler.image.width) {
-        /* The rows join up, as in most clears. */
-        uint32_t joined = (rows - 1) * filler.image.width + length_of(&span);
-        fill_pixels(&filler, span.left, first_row_of(primitive), joined);
-        unit->stats.pixels += rows * length_of(&span) - joined;
-        return;
+    if (state->color_image.size == HTX_8BIT) {
+        fill_bytes(unit, primitive);
+        ran(unit, "fill-bytes");
+    } else if (primitive->rectangle && !state->scissor.one_field &&
+               rectangle_span(&state->scissor, primitive, &span) &&
+               fill_rectangle(unit, primitive, &span)) {
+        ran(unit, "fill");
+    } else {
+        fill_spans(unit, primitive);
+        ran(unit, "fill-spans");
     }
-    span_walk walk;
-    for (start_walk(&walk, &state->scissor, primitive); walk_on(&walk);)
-        fill_pixels(&filler, walk.span.left, walk.span.y, length_of(&walk.span));
 }

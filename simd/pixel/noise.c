@@ -1,13 +1,6 @@
 /* Noise, the dither values and the random alpha threshold. */
 #include "simd/kernels.h"
-
-INLINE vec random_at(vec x, vec y, vec seed)
-{
-    vec hash = x * 0x9E37 + y * 0x7F4B + seed;
-    hash = (hash ^ hash >> 8) * 0xA3D3;
-    hash = (hash ^ hash >> 7) * 0x4B2D;
-    return hash ^ hash >> 9;
-}
+#include "simd/pixel/random.h"
 
 INLINE vec matrix(bool bayer, vec x, vec y)
 {

@@ -123,6 +123,7 @@ typedef struct span_walk {
     const htx_scissor *scissor;
     const htx_primitive *primitive;
     int32_t y;
+    bool upright; /* every scanline has the same ends */
     row_span span;
     row_values left, length;
 } span_walk;
@@ -134,12 +135,16 @@ INLINE void start_walk(span_walk *walk, const htx_scissor *scissor, const htx_pr
     walk->scissor = scissor;
     walk->primitive = primitive;
     walk->y = first_row_of(primitive);
+    walk->upright = primitive->rectangle && !scissor->one_field &&
+                    rectangle_span(scissor, primitive, &walk->span);
 }
 
 INLINE bool walk_on(span_walk *walk)
 {
     while (walk->y < end_row_of(walk->primitive)) {
-        int32_t y = walk->y++;
+        int32_t y = walk->span.y = walk->y++;
+        if (walk->upright)
+            return true;
         size_t row = (size_t)(y - first_row_of(walk->primitive)) % LANES;
         if (row == 0)
             KERNEL(walk_ends)(walk, y);

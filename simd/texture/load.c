@@ -1,6 +1,7 @@
-/* Loads in which each step goes to the place after the last. */
+/* Loading TMEM. In the usual loads each step goes to the place after the last, so they move whole
+ * vectors. The others go step by step. */
 #include "simd/blit/source.h"
-#include "simd/kernels.h"
+#include "simd/texture/texels.h"
 
 enum {
     ODD_ROW = 0x800, /* the bit of a block load's counter that says so */
@@ -30,15 +31,26 @@ INLINE void load_alike(const htx_memory *source, source_order reading, size_t ad
     store(to + last, odd ? swap_words(halfwords) : halfwords);
 }
 
+/* Under a vector. Merging them into one would wait for the store of the row before. */
+INLINE void load_few(const htx_memory *source, source_order reading, size_t address, uint16_t *to,
+                     size_t size, uint32_t counter, uint32_t dxt)
+{
+    vec words = swapped_where(in_odd_row(counter, dxt, lane_numbers() >> 2),
+                              read_source(source, address, reading));
+#pragma GCC unroll 8
+    for (size_t i = 0; i < LANES / 4 - 1; i++) {
+        if (i * 4 < size)
+            memcpy(to + i * 4, &(uint64_t){((doublewords)words)[i]}, sizeof(uint64_t));
+    }
+}
+
 /* `size` halfwords, a multiple of four. The last vector overlaps the one before. */
 INLINE void load_whole(const htx_memory *source, source_order reading, size_t address, uint16_t *to,
                        size_t size, uint32_t counter, uint32_t dxt)
 {
     vec steps = lane_numbers() >> 2;
     if (size < LANES) {
-        vec words =
-            swapped_where(in_odd_row(counter, dxt, steps), read_source(source, address, reading));
-        store(to, pick(greater(splat((int64_t)size), lane_numbers()), words, load(to)));
+        load_few(source, reading, address, to, size, counter, dxt);
         return;
     }
     size_t last = size - LANES;
@@ -58,22 +70,26 @@ INLINE void load_whole(const htx_memory *source, source_order reading, size_t ad
                                    read_source(source, address + last * 2, reading)));
 }
 
+/* From two vectors of texels to one for each half of TMEM. The low one gets chroma, or red and
+ * green. */
+INLINE void split_texels(vec both[2], bool yuv)
+{
+    vec even;
+    vec odd;
+    load_unzipped(both, &even, &odd);
+    both[0] = yuv ? (even & 0xFF00) | odd >> 8 : even;
+    both[1] = yuv ? even << 8 | (odd & 255) : odd;
+}
+
 /* Each step gives two halfwords to each half of TMEM. Two steps share a word, and in a block load
  * they can fall on the same half of it. */
 static void load_split(const htx_memory *source, bool yuv, uint32_t address, uint16_t *to,
                        uint32_t size, uint32_t counter, uint32_t dxt)
 {
     for (uint32_t at = 0; at < size; at += LANES) {
-        vec both[2] = {read_source(source, address + at * 4, READ_NEAR_END),
-                       read_source(source, address + at * 4 + VECTOR_BYTES, READ_NEAR_END)};
-        vec even;
-        vec odd;
-        load_unzipped(both, &even, &odd);
-        vec halves[2] = {even, odd};
-        if (yuv) {
-            halves[0] = (even & 0xFF00) | odd >> 8;
-            halves[1] = even << 8 | (odd & 255);
-        }
+        vec halves[2] = {read_source(source, address + at * 4, READ_NEAR_END),
+                         read_source(source, address + at * 4 + VECTOR_BYTES, READ_NEAR_END)};
+        split_texels(halves, yuv);
 
         vec step = (lane_numbers() + splat(at)) >> 1;
         vec steps = splat(size / 2);
@@ -178,15 +194,133 @@ __attribute__((noinline)) static void load_tlut(htx_unit *unit, const htx_load *
     }
 }
 
+/* How far a step moves S, which has five bits of fraction in a tile load and three in the others.
+ */
+INLINE uint32_t s_per_step(const htx_load *load)
+{
+    return (load->kind == LOAD_BLOCK ? 128U : 512U) >> load->image_size;
+}
+
+enum { STEPS_AT_ONCE = LANES / 2 };
+
+/* The texels at some distances from the tile's corner. Their sums wrap at 16 bits. */
+INLINE wide texels_along(const htx_tile_axis *axis, wide distances, int fraction_bits)
+{
+    uint32_t corner = axis->low_10_2 * 8U;
+    signed_wide places = (signed_wide)((distances + corner) << 16) >> 16;
+    return (wide)((places - (int32_t)corner) >> fraction_bits);
+}
+
+/* A step's four halfwords go to the word that holds `halfword`, each to its own bank. `swap` is 2
+ * in an odd row. */
+INLINE void put_whole(uint16_t *tmem, uint32_t halfword, uint32_t swap, uint64_t step)
+{
+    uint32_t word = halfword & (TMEM_HALFWORDS - 4);
+    step = step << swap * 16 | step >> (-swap * 16 & 63);
+    if (halfword & 1) { /* the first bank has moved on, within its half of TMEM */
+        uint16_t kept = tmem[word + swap];
+        memcpy(tmem + word, &step, sizeof step);
+        tmem[(word & TMEM_HIGH_HALF) | (word + swap + 4) % TMEM_HIGH_HALF] = tmem[word + swap];
+        tmem[word + swap] = kept;
+    } else {
+        memcpy(tmem + word, &step, sizeof step);
+    }
+}
+
+/* Or two go to each half of TMEM. */
+INLINE void put_split(uint16_t *tmem, uint32_t halfword, uint32_t swap, const uint16_t *low,
+                      const uint16_t *high)
+{
+    uint32_t pair = (halfword & (TMEM_HIGH_HALF - 2)) ^ swap;
+    if ((halfword & 3) == 1) {
+        tmem[(pair + 4) % TMEM_HIGH_HALF] = low[0];
+        tmem[(pair + 4) % TMEM_HIGH_HALF + TMEM_HIGH_HALF] = high[0];
+        tmem[pair + 1] = low[1];
+        tmem[pair + 1 + TMEM_HIGH_HALF] = high[1];
+    } else {
+        memcpy(tmem + pair, low, 2 * sizeof *low);
+        memcpy(tmem + pair + TMEM_HIGH_HALF, high, 2 * sizeof *high);
+    }
+}
+
+/* What STEPS_AT_ONCE steps read, four halfwords each. */
+INLINE void read_steps(const htx_load *load, const htx_memory *source, uint32_t address,
+                       vec read[2])
+{
+    read[0] = read_source(source, address, READ_NEAR_END);
+    read[1] = read_source(source, address + VECTOR_BYTES, READ_NEAR_END);
+    if (load->kind != LOAD_TLUT)
+        return;
+    uint16_t entries[2 * LANES];
+    memcpy(entries, read, sizeof entries);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < STEPS_AT_ONCE; i++) {
+        const uint16_t *entry = entries + i * load->step_bytes / 2;
+        uint64_t step = *entry * UINT64_C(0x0001000100010001);
+        if (address & 1) /* nothing is repeated */
+            memcpy(&step, entry, sizeof step);
+        memcpy(lanes_of(read) + 4 * i, &step, sizeof step);
+    }
+}
+
+INLINE void load_steps(htx_unit *unit, const htx_load *load, bool split)
+{
+    static const uint32_t numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    const htx_tile tile = *load->tile;
+    const htx_memory source = *load->source;
+    int fraction_bits = load->kind == LOAD_TILE ? 5 : 3;
+    int texels_per_halfword_log2 = 2 - log2_floor((uint32_t)nibbles_per_texel(&tile));
+    for (uint32_t row = 0; row < load->rows; row++) {
+        for (uint32_t first = 0; first < load->steps; first += STEPS_AT_ONCE) {
+            wide steps;
+            memcpy(&steps, numbers, sizeof steps);
+            steps += first;
+            wide s = texels_along(&tile.s, steps * s_per_step(load), fraction_bits);
+            wide t = texels_along(&tile.t, row * 32 + (steps * dxt_of(load) >> 8), fraction_bits);
+            const wide halfwords =
+                (tile.tmem + tile.line * t) * 4 + (s >> texels_per_halfword_log2);
+            const wide swaps = (t & 1) * 2;
+
+            vec read[2];
+            read_steps(load, &source,
+                       load->address + row * load->row_bytes + first * load->step_bytes, read);
+            if (split)
+                split_texels(read, tile.format == HTX_YUV);
+            size_t count = (size_t)min32(STEPS_AT_ONCE, (int32_t)(load->steps - first));
+            for (size_t i = 0; i < count; i++) {
+                uint64_t step;
+                memcpy(&step, lanes_of(read) + 4 * i, sizeof step);
+                if (split)
+                    put_split(unit->tmem, halfwords[i], swaps[i], lanes_of(read) + 2 * i,
+                              lanes_of(read + 1) + 2 * i);
+                else
+                    put_whole(unit->tmem, halfwords[i], swaps[i], step);
+            }
+        }
+    }
+}
+
+/* For steps that overlap or leave gaps: a block whose tile has a line, or a tile of another size
+ * than the image. Their places are worked out in vectors, and they are stored one by one. */
+__attribute__((noinline)) static htx_tmem_words load_step_by_step(htx_unit *unit, htx_load load)
+{
+    if (is_split(load.tile))
+        load_steps(unit, &load, true);
+    else
+        load_steps(unit, &load, false);
+    unit->changed |= CHANGED_TMEM;
+    ran(unit, "load-step-by-step");
+    return all_of_tmem();
+}
+
 /* The chip counts coordinates in 16 bits, and a block load's rows move it on by the tile's line. */
 INLINE bool goes_straight(const htx_load *load)
 {
     const htx_tile *tile = load->tile;
-    uint32_t s_per_step = (load->kind == LOAD_BLOCK ? 128U : 512U) >> load->image_size;
     uint32_t last_step = load->steps - 1;
     uint32_t t_distance =
         load->kind == LOAD_BLOCK ? last_step * tile->t.high_10_2 >> 8 : (load->rows - 1) * 32;
-    return tile->s.low_10_2 * 8U + last_step * s_per_step <= INT16_MAX &&
+    return tile->s.low_10_2 * 8U + last_step * s_per_step(load) <= INT16_MAX &&
            tile->t.low_10_2 * 8U + t_distance <= INT16_MAX &&
            (load->kind != LOAD_BLOCK || !tile->line || t_distance < 8);
 }
@@ -213,7 +347,7 @@ INLINE htx_tmem_words load_tmem(htx_unit *unit, const htx_load *load, const htx_
                                                tile->size == HTX_4BIT && !(load->address & 1)
                                          : load->image_size == usual_size;
     if (!usual || !goes_straight(load))
-        return unit->reference->load(unit, as_given);
+        return load_step_by_step(unit, *as_given);
 
     uint32_t words = split ? TMEM_HALFWORDS : (load->rows - 1) * tile->line + load->steps;
     if (tile->tmem + words > TMEM_HIGH_HALF / 4)

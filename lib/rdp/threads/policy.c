@@ -5,7 +5,8 @@
  *
  * That is sound while a scanline of the images belongs to one thread and nothing else reads them.
  * Whatever would break this ends the sharing: other images, a load from these, a primitive whose
- * pixels depend on another scanline's, and a full sync. */
+ * pixels depend on another scanline's, and a full sync. Fill and copy mode are too quick to start
+ * it for, but join in. */
 #include "lib/rdp/threads/policy.h"
 #include "lib/base/aligned.h"
 #include "lib/rdp/decode.h"
@@ -153,6 +154,16 @@ static bool is_worth_starting(const htx_policy *policy, const htx_state *state, 
     return policy->work >= (more_follows ? work / 16 : work);
 }
 
+/* Fill and copy mode read nothing of other pixels, but their spans include the right edge. */
+static bool blit_stays_in_rows(const htx_state *state, const htx_primitive *primitive)
+{
+    const htx_image *image = &state->color_image;
+    int32_t right_10_2 =
+        primitive->rectangle ? (int32_t)(primitive->upper.x_s11_16 >> 14) : INT32_MAX;
+    return image->size >= HTX_16BIT && !(image->address & 1) && primitive->left_major &&
+           (uint32_t)min32(right_10_2, state->scissor.right_10_2) < image->width * 4;
+}
+
 /* Returns whether primitives with these registers can go to the queue, which it may begin. */
 static bool prepare_to_share(htx_rdp *rdp, size_t words_left)
 {
@@ -160,7 +171,8 @@ static bool prepare_to_share(htx_rdp *rdp, size_t words_left)
     if (!rdp->threads.sharing && !is_worth_starting(rdp->threads.policy, state, words_left))
         return false;
     htx_footprint images = images_in_use(state);
-    if (!keeps_rows_apart(rdp, images) || !rdp->backend->can_share(rdp->unit)) {
+    if (!keeps_rows_apart(rdp, images) ||
+        (cycle_type(state) < HTX_COPY && !rdp->backend->can_share(rdp->unit))) {
         htx_rdp_finish(rdp);
         return false;
     }
@@ -179,6 +191,10 @@ bool htx_policy_take(htx_rdp *rdp, const uint32_t *words, const htx_primitive *p
     const htx_state *state = &rdp->unit->state;
     uint32_t work = work_of(state, primitive, clocks);
     policy->work += work;
+    if (cycle_type(state) >= HTX_COPY && !blit_stays_in_rows(state, primitive)) {
+        htx_rdp_finish(rdp);
+        return false;
+    }
     if (!(rdp->threads.sharing && policy->checked) && !prepare_to_share(rdp, words_left))
         return false;
 

@@ -60,6 +60,32 @@ Test(threads, draw_over_what_was_just_loaded)
     assert_same_on_1_to_8_threads(&b);
 }
 
+Test(threads, fill_and_copy_join_in_while_they_stay_in_their_rows)
+{
+    builder b = begin_busy_case();
+    for (uint32_t i = 0; i < 12; i++) {
+        put(&b, HTX_OP_SET_FILL_COLOR, 0, 0x12345677 * i);
+        put(&b, HTX_OP_SET_OTHER_MODES, HTX_MODE_FILL, 0);
+        put(&b, HTX_OP_FILL_RECTANGLE, pair(4 * (WIDTH - 1), 4 * HEIGHT),
+            pair(4 * (WIDTH - 1 - i), 8));
+        put(&b, HTX_OP_SET_OTHER_MODES, HTX_MODE_COPY, i & 1);
+        put(&b, HTX_OP_TEXTURE_RECTANGLE, pair(4 * (WIDTH - 1), 4 * (60 + 2 * i)),
+            pair(4 * (WIDTH - 3 - i), 4 * 55));
+        put_gfx(&b, (htx_gfx){0, (i & 2 ? 2048U : 4096U) << 16 | 1024});
+        put(&b, HTX_OP_SET_OTHER_MODES, PLAIN_MODES, OVER | FORCE | READ);
+        texture_rectangle(&b, WIDTH, HEIGHT);
+    }
+    htx_context *context = new_shared_context(2);
+    ASSERT_OK(htx_submit(context, b.made->words, b.made->count - 6));
+    cr_assert(is_sharing(context));
+    htx_destroy(context);
+
+    put(&b, HTX_OP_SET_OTHER_MODES, HTX_MODE_FILL, 0);
+    put(&b, HTX_OP_FILL_RECTANGLE, pair(4 * WIDTH, 4 * HEIGHT),
+        pair(4 * 100, 0)); /* one too wide */
+    assert_same_on_1_to_8_threads(&b);
+}
+
 Test(threads, noise)
 {
     builder b = begin_busy_case();

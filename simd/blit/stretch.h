@@ -1,0 +1,151 @@
+/* Storing a stretch of halfwords in whole vectors, with hidden bits that follow each one's lowest.
+ *
+ * A stretch is a head, a middle and a tail. The ends overlap the middle, which lets it be aligned.
+ * Here are 20 halfwords that start in the second half of a word, with eight lanes:
+ *
+ *     memory   . w w w w w w w w w w w w w w w w w w w w .
+ *     head     [ - - - - - - ]
+ *     middle               [ - - - - - - ]
+ *     tail                                 [ - - - - - - ]
+ *
+ * Lanes outside it are stored as they were read. */
+#ifndef HTX_SIMD_BLIT_STRETCH_H
+#define HTX_SIMD_BLIT_STRETCH_H
+
+#include "simd/kernels.h"
+
+typedef enum stretch_kind {
+    STRETCH_OPAQUE,
+    STRETCH_CUT_OUT /* halfwords whose lowest bit is clear are not written */
+} stretch_kind;
+
+typedef enum stretch_size {
+    STRETCH_HEAD_ALONE,
+    STRETCH_ENDS_ALONE,
+    STRETCH_WITH_MIDDLE
+} stretch_size;
+
+/* All places count halfwords from the head's first. */
+typedef struct stretch_shape {
+    stretch_size size;
+    size_t skipped; /* to make the head start on a word */
+    size_t middle, tail;
+    vec in_head, in_tail; /* both hidden bits, or 0 */
+    bool swizzled;
+} stretch_shape;
+
+INLINE stretch_shape shape_of_stretch(const htx_memory *memory, uint32_t address, size_t count)
+{
+    size_t skipped = address >> 1 & 1;
+    size_t end = skipped + count;
+    size_t tail = end <= LANES ? 0 : end + (end & 1) - LANES;
+    size_t misalignment = ((uintptr_t)memory->rdram + address) / 2 - skipped;
+    vec lanes = lane_numbers();
+    return (stretch_shape){
+        .size = !tail           ? STRETCH_HEAD_ALONE
+                : tail <= LANES ? STRETCH_ENDS_ALONE
+                                : STRETCH_WITH_MIDDLE,
+        .skipped = skipped,
+        .middle = LANES - (misalignment & (LANES - 2)),
+        .tail = tail,
+        .in_head = keep(greater(splat(end < LANES ? (int64_t)end : LANES), lanes) &
+                            ~greater(splat((int64_t)skipped), lanes),
+                        splat(3)),
+        .in_tail = keep(greater(splat((int64_t)(end - tail)), lanes), splat(3)),
+        .swizzled = memory->swizzle,
+    };
+}
+
+/* Halfword i of a stretch is halfwords[i], or in an odd row of a tile the one `swap` to either
+ * side. */
+typedef struct stretch_source {
+    const uint16_t *halfwords;
+    size_t swap;
+    const mask *behind; /* for the head, the middle and the tail; NULL in an even row */
+} stretch_source;
+
+INLINE vec source_at(stretch_source source, size_t at, mask behind)
+{
+    const uint16_t *from = source.halfwords + at;
+    if (!source.behind)
+        return load(from);
+    return pick(behind, load(from - source.swap), load(from + source.swap));
+}
+
+typedef struct stretch_piece {
+    vec bytes;
+    lane_bytes hidden;
+} stretch_piece;
+
+INLINE stretch_piece piece_over_memory(const stretch_shape *shape, const uint8_t *bytes,
+                                       const uint8_t *hidden, vec value, vec inside,
+                                       stretch_kind kind)
+{
+    vec bits = (value & 1) * inside;
+    vec written = in_layout(kind == STRETCH_CUT_OUT ? bits : inside, shape->swizzled);
+    lane_bytes kept = load_lane_bytes(hidden);
+    if (kind != STRETCH_CUT_OUT)
+        kept &= ~narrow(inside);
+    return (stretch_piece){pick(is_zero(written), load(bytes), in_layout(value, shape->swizzled)),
+                           kept | narrow(bits)};
+}
+
+INLINE void put_piece(uint8_t *bytes, uint8_t *hidden, stretch_piece piece)
+{
+    store(bytes, piece.bytes);
+    memcpy(hidden, &piece.hidden, sizeof piece.hidden);
+}
+
+INLINE void put_inner_piece(const stretch_shape *shape, uint8_t *bytes, uint8_t *hidden, size_t at,
+                            vec value, stretch_kind kind)
+{
+    put_piece(bytes + at * 2, hidden + at,
+              kind == STRETCH_CUT_OUT
+                  ? piece_over_memory(shape, bytes + at * 2, hidden + at, value, splat(3), kind)
+                  : (stretch_piece){in_layout(value, shape->swizzled), narrow((value & 1) * 3)});
+}
+
+INLINE void put_middle(const stretch_shape *shape, uint8_t *bytes, uint8_t *hidden,
+                       stretch_source source, mask behind, stretch_kind kind)
+{
+    mask then_behind = LANES == 8 && source.swap == LANES ? ~behind : behind;
+    size_t at = shape->middle;
+    for (; at + LANES < shape->tail; at += 2 * LANES) {
+        vec pair[2] = {source_at(source, at, behind), source_at(source, at + LANES, then_behind)};
+        if (kind == STRETCH_CUT_OUT) {
+            put_inner_piece(shape, bytes, hidden, at, pair[0], kind);
+            put_inner_piece(shape, bytes, hidden, at + LANES, pair[1], kind);
+        } else {
+            store(bytes + at * 2, in_layout(pair[0], shape->swizzled));
+            store(bytes + (at + LANES) * 2, in_layout(pair[1], shape->swizzled));
+            store(hidden + at, narrow_pair(pair[0] & 1, pair[1] & 1) * 3);
+        }
+    }
+    if (at < shape->tail)
+        put_inner_piece(shape, bytes, hidden, at, source_at(source, at, behind), kind);
+}
+
+/* `bytes`, `hidden` and the source all start with the head. */
+INLINE void put_stretch(const stretch_shape *shape, uint8_t *bytes, uint8_t *hidden,
+                        stretch_source source, stretch_kind kind)
+{
+    static const mask unused[3];
+    const mask *behind = source.behind ? source.behind : unused;
+    /* Both ends are read before anything is written, so that no load waits for a store. */
+    stretch_piece head = piece_over_memory(shape, bytes, hidden, source_at(source, 0, behind[0]),
+                                           shape->in_head, kind);
+    if (shape->size == STRETCH_HEAD_ALONE) {
+        put_piece(bytes, hidden, head);
+        return;
+    }
+    size_t last = shape->tail;
+    stretch_piece tail =
+        piece_over_memory(shape, bytes + last * 2, hidden + last,
+                          source_at(source, last, behind[2]), shape->in_tail, kind);
+    if (shape->size == STRETCH_WITH_MIDDLE)
+        put_middle(shape, bytes, hidden, source, behind[1], kind);
+    put_piece(bytes, hidden, head);
+    put_piece(bytes + last * 2, hidden + last, tail);
+}
+
+#endif
