@@ -14,7 +14,7 @@ void htx_emit_tile(htx_commands *commands, uint32_t tile, const htx_tile_setup *
     uint32_t s_axis = setup->mirror_log2 ? 1U << 8 | setup->mirror_log2 << 4 : 0;
     emit(commands, HTX_OP_SYNC_TILE, 0, 0);
     emit(commands, HTX_OP_SET_TILE,
-         (uint32_t)setup->format << 21 | (uint32_t)setup->size << 19 | setup->row_bytes / 8 << 9,
+         tile_fields(setup->format, setup->size, setup->row_bytes / 8, 0),
          tile << 24 | setup->palette << 20 | setup->shift_t << 10 | s_axis | setup->shift_s);
 }
 
@@ -22,24 +22,24 @@ void htx_emit_tlut(htx_commands *commands, uint32_t address, uint32_t count)
 {
     enum { TLUT_TILE = 6 };
     emit(commands, HTX_OP_SYNC_LOAD, 0, 0);
-    emit(commands, HTX_OP_SET_TEXTURE_IMAGE, HTX_16BIT << 19, address);
+    emit(commands, HTX_OP_SET_TEXTURE_IMAGE, image_fields(HTX_RGBA, HTX_16BIT, 1), address);
     emit(commands, HTX_OP_SET_TILE, TMEM_BYTES_BESIDE_TLUT / 8, TLUT_TILE << 24);
-    emit(commands, HTX_OP_LOAD_TLUT, 0, TLUT_TILE << 24 | corner(count - 1, 0));
+    emit(commands, HTX_OP_LOAD_TLUT, 0, TLUT_TILE << 24 | pixel_corner(count - 1, 0));
 }
 
 void htx_emit_target(htx_commands *commands, const htx_image *image)
 {
     emit(commands, HTX_OP_SYNC_PIPE, 0, 0);
-    emit(commands, HTX_OP_SET_COLOR_IMAGE, (uint32_t)image->size << 19 | (image->width - 1),
+    emit(commands, HTX_OP_SET_COLOR_IMAGE, image_fields(HTX_RGBA, image->size, image->width),
          image->address);
-    emit(commands, HTX_OP_SET_SCISSOR, 0, corner(image->width, image->height));
+    emit(commands, HTX_OP_SET_SCISSOR, 0, pixel_corner(image->width, image->height));
 }
 
 void htx_emit_clear(htx_commands *commands, const htx_image *image, uint32_t pixels)
 {
     htx_emit_modes(commands, HTX_MODE_FILL, 0);
     emit(commands, HTX_OP_SET_FILL_COLOR, 0, pixels);
-    emit(commands, HTX_OP_FILL_RECTANGLE, corner(image->width - 1, image->height - 1), 0);
+    emit(commands, HTX_OP_FILL_RECTANGLE, pixel_corner(image->width - 1, image->height - 1), 0);
 }
 
 void htx_emit_modes(htx_commands *commands, uint32_t cycle_and_texture, uint32_t render)
@@ -55,15 +55,15 @@ typedef struct slots {
     uint32_t a, b, c, d;
 } slots;
 
-static slots product_slots(htx_input input, htx_input factor, uint32_t ones)
+static slots product_slots(product_term input, product_term factor, uint32_t ones)
 {
-    if (factor == INPUT_NONE)
-        return (slots){ones, ones, INPUT_NONE, input};
+    if (factor == TERM_NONE)
+        return (slots){ones, ones, TERM_NONE, input};
     return (slots){input, ones, factor, 7};
 }
 
-void htx_emit_product(htx_commands *commands, htx_input color, htx_input color_factor,
-                      htx_input alpha, htx_input alpha_factor)
+void htx_emit_product(htx_commands *commands, product_term color, product_term color_factor,
+                      product_term alpha, product_term alpha_factor)
 {
     slots rgb = product_slots(color, color_factor, 15), a = product_slots(alpha, alpha_factor, 7);
     a.c &= 7;
@@ -85,15 +85,16 @@ htx_status htx_check_range(htx_context *context, const char *what, uint32_t addr
     return HTX_OK;
 }
 
-htx_status htx_check_target(htx_context *context, const htx_image *image, uint32_t side_max)
+htx_status htx_check_target(htx_context *context, const htx_image *image, uint32_t width_max,
+                            uint32_t height_max)
 {
     if (image->format != HTX_RGBA || (image->size != HTX_16BIT && image->size != HTX_32BIT))
         return htx_fail(htx_error_of(context), HTX_ERR_ARGUMENT,
                         "screen at 0x%06x: it is neither RGBA16 nor RGBA32", image->address);
-    if (!image->width || image->width > side_max || !image->height || image->height > side_max)
+    if (!image->width || image->width > width_max || !image->height || image->height > height_max)
         return htx_fail(htx_error_of(context), HTX_ERR_ARGUMENT,
-                        "screen at 0x%06x: %ux%u is not from 1 to %u pixels each way",
-                        image->address, image->width, image->height, side_max);
+                        "screen at 0x%06x: %ux%u is not from 1x1 to %ux%u", image->address,
+                        image->width, image->height, width_max, height_max);
     return htx_check_range(context, "screen", image->address,
                            (size_t)image->width * image->height << (image->size - 1));
 }

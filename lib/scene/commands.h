@@ -3,8 +3,7 @@
 #define HTX_SCENE_COMMANDS_H
 
 #include "lib/base/error.h"
-
-#include <halftexel/rdp.h>
+#include "lib/rdp/words.h"
 
 #include <string.h>
 
@@ -13,9 +12,7 @@ enum {
     TMEM_BYTES = 4096,
     TMEM_BYTES_BESIDE_TLUT = 2048,
     DRAW_TILE = 0,
-    LOAD_TILE = 7,
-    EDGE_WORDS = 8,
-    ATTRIBUTE_WORDS = 16
+    LOADING_TILE = 7
 };
 
 typedef struct htx_commands {
@@ -44,20 +41,7 @@ static inline uint32_t *commands_reserve(htx_commands *commands, size_t count)
 
 static inline void emit(htx_commands *commands, htx_opcode opcode, uint32_t first, uint32_t second)
 {
-    uint32_t *words = commands_reserve(commands, 2);
-    words[0] = (uint32_t)opcode << 24 | first;
-    words[1] = second;
-}
-
-static inline uint32_t halves(int32_t high, int32_t low)
-{
-    return (uint32_t)high << 16 | ((uint32_t)low & 0xFFFF);
-}
-
-/* A point in the 10.2 format of rectangles, scissors and tile sizes. */
-static inline uint32_t corner(uint32_t x, uint32_t y)
-{
-    return x << 14 | y << 2;
+    put_command(commands_reserve(commands, 2), opcode, first, second);
 }
 
 /* Takes corners, then S and T in 10.5, then their steps in 5.10. */
@@ -65,10 +49,8 @@ static inline void emit_rectangle(htx_commands *commands, uint32_t top_left, uin
                                   uint32_t start, uint32_t steps)
 {
     uint32_t *words = commands_reserve(commands, 4);
-    words[0] = (uint32_t)HTX_OP_TEXTURE_RECTANGLE << 24 | bottom_right;
-    words[1] = DRAW_TILE << 24 | top_left;
-    words[2] = start;
-    words[3] = steps;
+    words = put_command(words, HTX_OP_TEXTURE_RECTANGLE, bottom_right, DRAW_TILE << 24 | top_left);
+    put(words, start, steps);
 }
 
 /* Where a texture lies in TMEM, and how it is read. It starts at TMEM's first byte. */
@@ -100,41 +82,32 @@ void htx_emit_modes(htx_commands *commands, uint32_t cycle_and_texture, uint32_t
      HTX_BLENDER(1, HTX_BLEND_PIXEL, HTX_BLEND_A_FOG, HTX_BLEND_MEMORY, HTX_BLEND_B_INVERSE))
 
 /* The combiner's inputs that have one number in every slot, and its zero. */
-typedef enum htx_input {
-    INPUT_TEXEL = 1,
-    INPUT_PRIM = 3,
-    INPUT_SHADE = 4,
-    INPUT_NONE = 31
-} htx_input;
+typedef enum product_term {
+    TERM_TEXEL = 1,
+    TERM_PRIM = 3,
+    TERM_SHADE = 4,
+    TERM_NONE = 31
+} product_term;
 
 /* Colour and alpha are each the product of two inputs, or the first alone if the second is
- * INPUT_NONE. */
-void htx_emit_product(htx_commands *commands, htx_input color, htx_input color_factor,
-                      htx_input alpha, htx_input alpha_factor);
-
-/* Where each of a triangle's coefficients starts among its attribute words: the value at the top of
- * the major edge, and the change for a pixel to the right, a row down that edge, and a row straight
- * down. */
-enum { AT_START = 0, AT_DX = 2, AT_DE = 8, AT_DY = 10 };
+ * TERM_NONE. */
+void htx_emit_product(htx_commands *commands, product_term color, product_term color_factor,
+                      product_term alpha, product_term alpha_factor);
 
 /* R, G, B and A; or S, T, W and nothing. */
 typedef int32_t four_s15_16 __attribute__((vector_size(16)));
 
-/* The whole parts fill two words, and the fractions two more, four words on. */
 static inline void put_coefficients(uint32_t *words, four_s15_16 values)
 {
-    typedef uint32_t two __attribute__((vector_size(8)));
-    two even = {(uint32_t)values[0], (uint32_t)values[2]};
-    two odd = {(uint32_t)values[1], (uint32_t)values[3]};
-    two whole = (even & 0xFFFF0000) | odd >> 16, fractions = even << 16 | (odd & 0xFFFF);
-    memcpy(words, &whole, sizeof whole);
-    memcpy(words + 4, &fractions, sizeof fractions);
+    put_coefficient(words, values[0], values[1]);
+    put_coefficient(words + 1, values[2], values[3]);
 }
 
 /* Fails unless the range is all in RDRAM and starts at a multiple of 8. */
 htx_status htx_check_range(htx_context *context, const char *what, uint32_t address, size_t size);
 
-/* The same for an RGBA16 or RGBA32 image, from 1 to `side_max` pixels each way. */
-htx_status htx_check_target(htx_context *context, const htx_image *image, uint32_t side_max);
+/* The same for an RGBA16 or RGBA32 image, from 1x1 up to this size. */
+htx_status htx_check_target(htx_context *context, const htx_image *image, uint32_t width_max,
+                            uint32_t height_max);
 
 #endif

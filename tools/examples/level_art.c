@@ -45,9 +45,9 @@ static int mountains(int x, int y)
 
 static int hills(int x, int y)
 {
-    double near = 146 + 9 * wave(x, 2, 1) + 3 * wave(x, 5, 0);
-    if (y >= near)
-        return y < near + 2 + 8 * dither(x, y) ? 4 : 3;
+    double foreground = 146 + 9 * wave(x, 2, 1) + 3 * wave(x, 5, 0);
+    if (y >= foreground)
+        return y < foreground + 2 + 8 * dither(x, y) ? 4 : 3;
     int trunk = x / 16 * 16 + 8, top = (int)(112 + 8 * wave(trunk, 2, 3) + 5 * wave(trunk, 7, 0));
     bool is_tree = y >= top && fabs((double)x - trunk) <= (y - top) / 4.0 + (y - top) % 6 / 2.5;
     return is_tree ? 1 + (x > trunk) : 0;

@@ -17,15 +17,16 @@ enum {
     HTX_DS_MATRICES = 32,
     HTX_DS_OAM_LENGTH = 4 * HTX_DS_SPRITES, /* in halfwords */
     HTX_DS_WINDOW_LENGTH = 64 * 64,
-    HTX_DS_SCREEN_MAX = 256,      /* pixels each way */
+    HTX_DS_WIDTH_MAX = 320,
+    HTX_DS_SCREEN_MAX = 256,      /* the greatest height */
     HTX_DS_WORK_SIZE = 1026 << 10 /* bytes of RDRAM */
 };
 
 /* A map entry: a tile number up to 1023, these flags, and a 4-bit tile's palette. */
 enum { HTX_DS_MAP_FLIP_X = 1 << 10, HTX_DS_MAP_FLIP_Y = 1 << 11, HTX_DS_MAP_PALETTE_SHIFT = 12 };
 
-/* A sprite's three attributes. The first also holds Y in bits 0 to 7, the second a signed X in bits
- * 0 to 8, and the third a tile number in bits 0 to 9. */
+/* A sprite's three attributes. The first also holds Y in bits 0 to 7, the second X in bits 0 to 8,
+ * and the third a tile number in bits 0 to 9. Y wraps at 256, and X at 512. */
 enum {
     HTX_DS_ATTR0_AFFINE = 1 << 8,
     HTX_DS_ATTR0_DISABLED = 1 << 9,    /* without AFFINE */
@@ -88,7 +89,8 @@ typedef struct htx_ds_scene {
     htx_ds_sprites sprites;
 } htx_ds_scene;
 
-/* Draws the scene over all of `screen`, an RGBA16 image up to HTX_DS_SCREEN_MAX each way.
+/* Draws the scene over all of `screen`, an RGBA16 image up to HTX_DS_WIDTH_MAX wide and
+ * HTX_DS_SCREEN_MAX tall.
  *
  * The textures go in the HTX_DS_WORK_SIZE bytes of RDRAM at `work_address`. Both addresses are
  * multiples of 8. Bytes there that are already right are not written again.

@@ -6,7 +6,7 @@ static htx_status check_memory(htx_context *context, const htx_image *screen, ui
     if (screen->format != HTX_RGBA || screen->size != HTX_16BIT)
         return htx_fail(htx_error_of(context), HTX_ERR_ARGUMENT,
                         "screen at 0x%06x: it is not RGBA16", screen->address);
-    htx_status status = htx_check_target(context, screen, HTX_DS_SCREEN_MAX);
+    htx_status status = htx_check_target(context, screen, HTX_DS_WIDTH_MAX, HTX_DS_SCREEN_MAX);
     if (status == HTX_OK)
         status = htx_check_range(context, "work area", work_address, HTX_DS_WORK_SIZE);
     if (status == HTX_OK && screen->address < work_address + HTX_DS_WORK_SIZE &&

@@ -19,7 +19,8 @@ enum {
     DS_WORK_SPRITES = DS_WORK_LAYERS + HTX_DS_LAYERS * DS_LAYER_BLOCKS * DS_BLOCK,
     DS_WORK_END = DS_WORK_SPRITES + HTX_DS_SPRITES * DS_SPRITE_BLOCKS * DS_BLOCK,
 
-    DS_VIEW_TILES = HTX_DS_SCREEN_MAX / 8 + 1 /* the most that show, each way */
+    DS_VIEW_COLUMNS = HTX_DS_WIDTH_MAX / 8 + 1, /* the most tiles that show */
+    DS_VIEW_ROWS = HTX_DS_SCREEN_MAX / 8 + 1
 };
 _Static_assert((int)DS_WORK_END == (int)HTX_DS_WORK_SIZE, "the work area's size is public");
 
@@ -79,8 +80,8 @@ static inline void ds_emit_rectangle(ds_painter *painter, ds_box box, int32_t s,
     /* Copy mode includes the far edges, and takes four texels a step. */
     int32_t copy = painter->mode == DS_MODE_COPY;
     emit_rectangle(
-        &painter->commands, corner((uint32_t)shown.left, (uint32_t)shown.top),
-        corner((uint32_t)(shown.right - copy), (uint32_t)(shown.bottom - copy)),
+        &painter->commands, pixel_corner((uint32_t)shown.left, (uint32_t)shown.top),
+        pixel_corner((uint32_t)(shown.right - copy), (uint32_t)(shown.bottom - copy)),
         halves((s + shown.left - box.left) * 32, (t + (shown.top - box.top) * t_step) * 32),
         halves(copy ? 4 << 10 : 1 << 10, t_step * 1024));
 }

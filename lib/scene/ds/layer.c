@@ -69,7 +69,7 @@ typedef struct cell {
 typedef struct cell_lists {
     uint16_t palettes_used[DS_LAYER_BLOCKS]; /* a bit for each list that is not empty */
     uint16_t first[DS_LAYER_BLOCKS][PALETTES];
-    cell cells[DS_VIEW_TILES * DS_VIEW_TILES];
+    cell cells[DS_VIEW_COLUMNS * DS_VIEW_ROWS];
 } cell_lists;
 
 static void list_cells(const ds_painter *painter, const htx_ds_layer *layer, cell_lists *lists)
@@ -141,7 +141,7 @@ void htx_ds_paint_layer(ds_painter *painter, unsigned index)
                             .row_bytes = 8,
                             .mirror_log2 = layer->is_8bit ? 3 : 4};
     emit(&painter->commands, HTX_OP_SET_TILE_SIZE, 0,
-         DRAW_TILE << 24 | corner((1U << setup.mirror_log2) - 1, BLOCK_ROWS * 8 - 1));
+         DRAW_TILE << 24 | pixel_corner((1U << setup.mirror_log2) - 1, BLOCK_ROWS * 8 - 1));
     for (uint32_t block = 0; block < DS_LAYER_BLOCKS; block++) {
         if (!lists.palettes_used[block])
             continue;
@@ -175,10 +175,10 @@ htx_status htx_ds_scroll_world(const htx_ds_world *world, int64_t x, int64_t y,
     layer->y = (int32_t)(y & 511);
 
     uint32_t first_column = wrapped_tile(x, world->width), row = wrapped_tile(y, world->height);
-    for (uint32_t down = 0; down < DS_VIEW_TILES; down++) {
+    for (uint32_t down = 0; down < DS_VIEW_ROWS; down++) {
         const uint16_t *entries = world->map + (size_t)row * world->width;
         uint32_t column = first_column;
-        for (uint32_t across = 0; across < DS_VIEW_TILES; across++) {
+        for (uint32_t across = 0; across < DS_VIEW_COLUMNS; across++) {
             window[entry_index(HTX_DS_64X64, (uint32_t)layer->x / 8 + across,
                                (uint32_t)layer->y / 8 + down)] = entries[column];
             column = column + 1 < world->width ? column + 1 : 0;

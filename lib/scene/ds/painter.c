@@ -49,10 +49,10 @@ void htx_ds_begin(ds_painter *painter, const htx_image *screen)
     painter->tlut_address = UINT32_MAX;
 
     htx_emit_target(commands, screen);
-    htx_emit_product(commands, INPUT_TEXEL, INPUT_NONE, INPUT_TEXEL, INPUT_NONE);
+    htx_emit_product(commands, TERM_TEXEL, TERM_NONE, TERM_TEXEL, TERM_NONE);
     emit(commands, HTX_OP_SET_BLEND_COLOR, 0, 1); /* the alpha test's threshold */
     emit(commands, HTX_OP_SET_FOG_COLOR, 0, scene->sprites.opacity * 16 & 255);
-    htx_emit_tile(commands, LOAD_TILE, &(htx_tile_setup){.size = HTX_16BIT});
+    htx_emit_tile(commands, LOADING_TILE, &(htx_tile_setup){.size = HTX_16BIT});
     htx_emit_clear(commands, screen, opaque_rgba16(&scene->palette, 0) * 0x10001);
 }
 
@@ -77,6 +77,7 @@ void htx_ds_load_block(ds_painter *painter, uint32_t offset, const uint8_t *bloc
     htx_commands *commands = &painter->commands;
     store(painter, painter->work_address + offset, block, size);
     emit(commands, HTX_OP_SYNC_LOAD, 0, 0);
-    emit(commands, HTX_OP_SET_TEXTURE_IMAGE, HTX_16BIT << 19, painter->work_address + offset);
-    emit(commands, HTX_OP_LOAD_BLOCK, 0, LOAD_TILE << 24 | (size / 2 - 1) << 12);
+    emit(commands, HTX_OP_SET_TEXTURE_IMAGE, image_fields(HTX_RGBA, HTX_16BIT, 1),
+         painter->work_address + offset);
+    emit(commands, HTX_OP_LOAD_BLOCK, 0, LOADING_TILE << 24 | (size / 2 - 1) << 12);
 }

@@ -62,7 +62,9 @@ static bool read_sprite(const ds_painter *painter, unsigned index, sprite *out)
     }
 
     int32_t scale = attribute[0] & HTX_DS_ATTR0_DOUBLE_SIZE ? 2 : 1;
-    int32_t x = (attribute[1] & 255) - (attribute[1] & 256), y = attribute[0] & 255;
+    int32_t x = attribute[1] & 511, y = attribute[0] & 255;
+    if (x >= HTX_DS_WIDTH_MAX) /* it wraps, and no sprite is wide enough to show at both sides */
+        x -= 512;
     out->box = (ds_box){x, y, x + out->width * scale, y + out->height * scale};
     return out->mode != MODE_WINDOW && x < painter->width && out->box.right > 0 &&
            (y < painter->height || out->box.bottom > 256);
@@ -122,7 +124,7 @@ static void load_strip(ds_painter *painter, const sprite *shown, const strip *pa
                       texels, size);
     emit(&painter->commands, HTX_OP_SET_TILE_SIZE, 0,
          DRAW_TILE << 24 |
-             corner((part->row_bytes << !shown->is_8bit) - 1, size / part->row_bytes - 1));
+             pixel_corner((part->row_bytes << !shown->is_8bit) - 1, size / part->row_bytes - 1));
 }
 
 static void paint_upright(ds_painter *painter, const sprite *shown, const strip *part, ds_box box)
@@ -171,7 +173,7 @@ static void emit_band(ds_painter *painter, const ds_box *band, const axis *s, co
 {
     enum { MAJOR_ON_LEFT = 1 << 23, FROM_8_8 = 1 << 13 /* to s10.21 */ };
     uint32_t *words = commands_reserve(&painter->commands, EDGE_WORDS + ATTRIBUTE_WORDS);
-    words[0] = (uint32_t)(HTX_OP_TRIANGLE | HTX_TRIANGLE_TEXTURE) << 24 | MAJOR_ON_LEFT |
+    words[0] = opcode_word(HTX_OP_TRIANGLE | HTX_TRIANGLE_TEXTURE) | MAJOR_ON_LEFT |
                DRAW_TILE << 16 | (uint32_t)band->bottom * 4;
     words[1] = halves(band->bottom * 4, band->top * 4);
     words[2] = words[6] = halves(band->right, 0);

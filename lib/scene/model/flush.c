@@ -42,10 +42,10 @@ static void emit_state(htx_commands *commands, unsigned traits)
             (traits & MESHED ? HTX_MODE_ALPHA_DITHER_PATTERN : HTX_MODE_ALPHA_DITHER_OFF),
         (traits & (CUT_OUT | MESHED) ? HTX_RENDER_ALPHA_COMPARE : 0) |
             (traits & MIXED ? RENDER_MIX_BY_FOG_ALPHA : 0));
-    htx_emit_product(commands, traits & TEXTURED ? INPUT_TEXEL : INPUT_SHADE,
-                     traits & TEXTURED && traits & SHADED ? INPUT_SHADE : INPUT_NONE,
-                     traits & CUT_OUT ? INPUT_TEXEL : INPUT_PRIM,
-                     traits & CUT_OUT && traits & MESHED ? INPUT_PRIM : INPUT_NONE);
+    htx_emit_product(commands, traits & TEXTURED ? TERM_TEXEL : TERM_SHADE,
+                     traits & TEXTURED && traits & SHADED ? TERM_SHADE : TERM_NONE,
+                     traits & CUT_OUT ? TERM_TEXEL : TERM_PRIM,
+                     traits & CUT_OUT && traits & MESHED ? TERM_PRIM : TERM_NONE);
     emit(commands, HTX_OP_SET_BLEND_COLOR, 0, traits & MESHED ? MESH_THRESHOLD : HALF_ALPHA);
 }
 
@@ -62,18 +62,18 @@ static void emit_load(htx_commands *commands, const stage_face *face)
                             .row_bytes = texture_tmem_row_bytes(image)};
     uint32_t width = image->size == HTX_4BIT ? texture_row_bytes(image) : image->width;
     emit(commands, HTX_OP_SYNC_LOAD, 0, 0);
-    emit(commands, HTX_OP_SET_TEXTURE_IMAGE,
-         (uint32_t)setup.format << 21 | (uint32_t)setup.size << 19 | (width - 1), image->address);
-    htx_emit_tile(commands, LOAD_TILE, &setup);
-    emit(commands, HTX_OP_LOAD_TILE, corner(0, strip->first_row),
-         LOAD_TILE << 24 | corner(width - 1, strip->first_row + strip->rows - 1U));
+    emit(commands, HTX_OP_SET_TEXTURE_IMAGE, image_fields(setup.format, setup.size, width),
+         image->address);
+    htx_emit_tile(commands, LOADING_TILE, &setup);
+    emit(commands, HTX_OP_LOAD_TILE, pixel_corner(0, strip->first_row),
+         LOADING_TILE << 24 | pixel_corner(width - 1, strip->first_row + strip->rows - 1U));
 
     setup.size = image->size;
     setup.shift_s = face_spare_bits(face, image->width);
     setup.shift_t = face_spare_bits(face, strip->rows);
     htx_emit_tile(commands, DRAW_TILE, &setup);
     emit(commands, HTX_OP_SET_TILE_SIZE, 0,
-         DRAW_TILE << 24 | corner(image->width - 1, strip->rows - 1U));
+         DRAW_TILE << 24 | pixel_corner(image->width - 1, strip->rows - 1U));
 }
 
 static bool share_tile(const stage_face *a, const stage_face *b)

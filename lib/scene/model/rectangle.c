@@ -41,7 +41,7 @@ bool htx_stage_emit_rectangle(const htx_stage *stage, htx_commands *commands,
         !find_stretch(from->y, to->y, face->strip.rows, stage->screen.height, &y))
         return false;
     if (x.first < x.end && y.first < y.end)
-        emit_rectangle(commands, corner(x.first, y.first), corner(x.end, y.end),
+        emit_rectangle(commands, pixel_corner(x.first, y.first), pixel_corner(x.end, y.end),
                        halves(x.start_10_5, y.start_10_5), halves(x.step_5_10, y.step_5_10));
     return true;
 }

@@ -48,7 +48,8 @@ htx_status htx_stage_begin(htx_stage *stage, const htx_image *screen, const htx_
     htx_error *error = htx_error_of(stage->context);
     stage->face_count = 0;
     stage->screen.width = 0;
-    htx_status status = htx_check_target(stage->context, screen, HTX_STAGE_SIDE_MAX);
+    htx_status status =
+        htx_check_target(stage->context, screen, HTX_STAGE_SIDE_MAX, HTX_STAGE_SIDE_MAX);
     if (status != HTX_OK)
         return status;
     if (!(view->near_z > 0 && view->far_z > view->near_z && is_tame(view->far_z)))

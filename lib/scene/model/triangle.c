@@ -69,21 +69,27 @@ typedef struct plane_basis {
     float major_slope, lead; /* in pixels a row, and rows */
 } plane_basis;
 
+/* Where floats are worked on at a greater precision, a vector cannot be multiplied by one. */
+static inline four times(four values, float factor)
+{
+    return values * (four){factor, factor, factor, factor};
+}
+
 /* A sliver's slopes can be past the range. They become 0, as it is far less than a pixel thick. */
 static inline void put_four(uint32_t *words, four values)
 {
-    const float limit = 32767;
-    four_s15_16 kept = (four_s15_16)(values * 65536) & (values * values < limit * limit);
+    const four limits = {32767, 32767, 32767, 32767};
+    four_s15_16 kept = (four_s15_16)times(values, 65536) & (values * values < limits * limits);
     put_coefficients(words, __builtin_convertvector((four)kept, four_s15_16));
 }
 
 static inline void put_plane(uint32_t *words, const plane_basis *basis, four top, four middle,
                              four bottom)
 {
-    four dx = (middle - top) * basis->dx_by_middle + (bottom - top) * basis->dx_by_bottom;
-    four dy = (middle - top) * basis->dy_by_middle + (bottom - top) * basis->dy_by_bottom;
-    four de = dy + dx * basis->major_slope;
-    put_four(words + AT_START, top - de * basis->lead);
+    four dx = times(middle - top, basis->dx_by_middle) + times(bottom - top, basis->dx_by_bottom);
+    four dy = times(middle - top, basis->dy_by_middle) + times(bottom - top, basis->dy_by_bottom);
+    four de = dy + times(dx, basis->major_slope);
+    put_four(words + AT_START, top - times(de, basis->lead));
     put_four(words + AT_DX, dx);
     put_four(words + AT_DE, de);
     put_four(words + AT_DY, dy);
@@ -100,7 +106,7 @@ static inline void put_texture(uint32_t *words, const brush *with, const plane_b
     float scale = (with->face->is_sprite ? 1 : 0.5F) / nearest;
     four stw[3];
     for (size_t i = 0; i < 3; i++)
-        stw[i] = (four){corners[i]->s, corners[i]->t, 32768} * (corners[i]->inverse_z * scale);
+        stw[i] = times((four){corners[i]->s, corners[i]->t, 32768}, corners[i]->inverse_z * scale);
     put_plane(words, basis, stw[0], stw[1], stw[2]);
 }
 
@@ -145,8 +151,8 @@ static void emit_triangle(const brush *with, const pixel *a, const pixel *b, con
                          (float)major_slope / 65536,
                          (float)lead / 4};
     if (is_shaded)
-        put_plane(words + EDGE_WORDS, &basis, with->color * top->brightness,
-                  with->color * middle->brightness, with->color * bottom->brightness);
+        put_plane(words + EDGE_WORDS, &basis, times(with->color, top->brightness),
+                  times(with->color, middle->brightness), times(with->color, bottom->brightness));
     if (is_textured)
         put_texture(words + EDGE_WORDS + (is_shaded ? ATTRIBUTE_WORDS : 0), with, &basis, corners);
 }
@@ -236,7 +242,8 @@ void htx_stage_emit_face(const htx_stage *stage, htx_commands *commands, const s
     /* The RDP drops the shade's fraction, so it gets a half more. */
     uint32_t rgb = texture ? 0xFFFFFF : face->color;
     four_s15_16 channels = {(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb};
-    with.color = (__builtin_convertvector(channels, four) + 0.5F) * luminance;
+    with.color =
+        times(__builtin_convertvector(channels, four) + (four){0.5F, 0.5F, 0.5F, 0.5F}, luminance);
 
     float s = texture ? (float)(texture->image.width * TEXEL
                                 << face_spare_bits(face, texture->image.width))

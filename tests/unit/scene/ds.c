@@ -128,7 +128,8 @@ Test(ds, streams_a_world_at_any_speed)
     for (size_t i = 0; i < WIDTH * HEIGHT; i++)
         entries[i] = (uint16_t)scene_random(&seed, 3);
     const htx_ds_world world = {entries, WIDTH, HEIGHT};
-    screen.width = screen.height = 256;
+    screen.width = 320;
+    screen.height = 256;
     scene.sprites.oam = NULL;
     scene.layers[0] = (htx_ds_layer){.tiles = {tiles, sizeof tiles}, .is_8bit = true};
 
@@ -139,7 +140,7 @@ Test(ds, streams_a_world_at_any_speed)
         cr_assert_eq(htx_ds_scroll_world(&world, x, y, map, &scene.layers[0]), HTX_OK);
         assert_ok(context, draw());
         for (uint32_t row = 0; row < 256; row += 15)
-            for (uint32_t column = 0; column < 256; column += 15) {
+            for (uint32_t column = 0; column < 320; column += 15) {
                 int64_t at =
                     wrap(y + row, HEIGHT * 8) / 8 * WIDTH + wrap(x + column, WIDTH * 8) / 8;
                 cr_assert_eq(color_at(column, row), ((int[]){RED, GREEN, BLUE})[entries[at]]);
@@ -183,8 +184,8 @@ Test(ds, refuses_bad_memory)
                    "multiple of 8");
     assert_refused(context, htx_ds_draw(context, &scene, &screen, HTX_RDRAM_MAX - 8),
                    HTX_ERR_ADDRESS, "work area");
-    screen.width = 257;
-    assert_refused(context, draw(), HTX_ERR_ARGUMENT, "257x64");
+    screen.width = 321;
+    assert_refused(context, draw(), HTX_ERR_ARGUMENT, "321x64");
     screen.size = HTX_32BIT;
     assert_refused(context, draw(), HTX_ERR_ARGUMENT, "not RGBA16");
 }

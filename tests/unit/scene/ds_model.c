@@ -5,7 +5,7 @@
 
 #include <halftexel/ds.h>
 
-enum { WORK = 1 << 20, SIDE = 256, TILE_BYTES = 300 << 10, CLEAR = -1 };
+enum { WORK = 1 << 20, SIDE = 320, TILE_BYTES = 300 << 10, CLEAR = -1 };
 
 typedef struct dot {
     int color; /* or CLEAR */
@@ -57,7 +57,7 @@ static void add_sprite(const htx_ds_sprites *sprites, const uint16_t *attr, int 
     int width = widths[attr[0] >> 14][attr[1] >> 14],
         height = heights[attr[0] >> 14][attr[1] >> 14];
     int box_width = width << bit_9, box_height = height << bit_9;
-    int row = (y - attr[0]) & 255, left = attr[1] & 0x100 ? (attr[1] & 255) - 256 : attr[1] & 255;
+    int row = (y - attr[0]) & 255, left = (attr[1] + 128) % 512 - 128;
     if ((bit_9 && !is_affine) || row >= box_height)
         return;
     const int16_t *matrix = (const int16_t *)sprites->oam + 16 * (attr[1] >> 9 & 31);
@@ -188,10 +188,10 @@ static void check_scenes(uint64_t seed, htx_desc desc)
     scramble_tiles(&seed, data.tiles, TILE_BYTES);
     for (int number = 0; number < 250; number++) {
         htx_ds_scene scene = random_scene(&seed, &data);
-        htx_image screen = {.width = 256, .height = 192, .format = HTX_RGBA, .size = HTX_16BIT};
+        htx_image screen = {.width = 320, .height = 240, .format = HTX_RGBA, .size = HTX_16BIT};
         if (number % 2) {
             screen.width = 1 + scene_random(&seed, SIDE);
-            screen.height = 1 + scene_random(&seed, SIDE);
+            screen.height = 1 + scene_random(&seed, 256);
         }
         assert_ok(context, htx_ds_draw(context, &scene, &screen, WORK));
 

@@ -94,8 +94,8 @@ Test(mesh, is_checked_before_it_is_stored_or_refined)
 
 static double cubic_basis(double distance)
 {
-    double far = fmax(2 - fabs(distance), 0), near = fmax(1 - fabs(distance), 0);
-    return (pow(far, 3) - 4 * pow(near, 3)) / 6;
+    double outer = fmax(2 - fabs(distance), 0), inner = fmax(1 - fabs(distance), 0);
+    return (pow(outer, 3) - 4 * pow(inner, 3)) / 6;
 }
 
 /* How far the mesh's inner part is from the B-spline surface. */
