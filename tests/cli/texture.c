@@ -2,6 +2,7 @@
 #define _POSIX_C_SOURCE 200809L
 #include "tests/support/scene.h"
 
+#include <halftexel/ds.h>
 #include <halftexel/stage.h>
 
 #include <math.h>
@@ -11,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { WIDTH = 22, HEIGHT = 20, PIXELS = WIDTH * HEIGHT, FILE_MAX = 1 << 14 };
+enum { WIDTH = 22, HEIGHT = 20, PIXELS = WIDTH * HEIGHT, FILE_MAX = 1 << 17 };
 
 static char folder[] = "/tmp/halftexel-texture-XXXXXX";
 static uint8_t source[PIXELS][4], result[PIXELS][4], file[FILE_MAX];
@@ -253,6 +254,16 @@ Test(texture, keeps_an_indexed_png_as_it_is)
     }
 }
 
+Test(texture, changes_neither_file_unless_it_can_write_both)
+{
+    paint_source(16, false, false);
+    save_source();
+    cr_assert_eq(shell("echo old >raw; echo old >tlut"), 0);
+    cr_assert_eq(run("in.png -f ci8", "-o /dev/full --tlut tlut"), 2);
+    cr_assert_eq(run("in.png -f ci8", "-o raw --tlut /dev/full"), 2);
+    cr_assert_eq(shell("test \"$(cat raw tlut)\" = 'old\nold' && ! ls -A | grep halftexel"), 0);
+}
+
 Test(texture, reads_every_kind_of_png_alike)
 {
     /* White, black and white, in two rows. Odd 4-bit rows are padded. */
@@ -321,6 +332,9 @@ Test(texture, refuses_bad_input_and_writes_nothing)
         {"in.png -f ci4 --tlut new", "of its own"},
         {"in.png -f ci4 --tlut absent/tlut", "cannot write"},
         {"in.png -f ci4 --tlut x --array a", "holds the TLUT"},
+        {"in.png --tiles", "not whole cells of 8x8"},
+        {"in.png --tiles -f i4", "ci4 or ci8"},
+        {"in.png --sprites 24x8", "--sprites must be"},
         {"in.png --array 'a;'", "identifier"}};
     paint_source(16, false, false);
     round_trip("-f ci4");
@@ -331,4 +345,127 @@ Test(texture, refuses_bad_input_and_writes_nothing)
         cr_assert(strstr((char *)file, cases[n][1]), "%s", file);
         cr_assert_neq(access("new", F_OK), 0, "%s", cases[n][0]);
     }
+}
+
+enum { SCREEN_WIDTH = 320, SCREEN_HEIGHT = 240 };
+
+static uint8_t art[SCREEN_HEIGHT][SCREEN_WIDTH][4], shown[SCREEN_HEIGHT][SCREEN_WIDTH][4];
+
+/* 40 patterns, flipped every way, in five sets of 15 colours. Clear pixels are black. */
+static void paint_tiled_art(void)
+{
+    for (size_t y = 0; y < SCREEN_HEIGHT; y++) {
+        for (size_t x = 0; x < SCREEN_WIDTH; x++) {
+            size_t cell = y / 8 * 41 + x / 8;
+            size_t s = (x ^ (y & 8 ? 7 : 0)) % 8, t = (y ^ (y & 16 ? 7 : 0)) % 8;
+            uint64_t seed = cell % 40 * 64 + t * 8 + s;
+ seed *= seed * seed;
+            uint8_t index = (uint8_t)scene_random(&seed, 16);
+            uint8_t color[4] = {(uint8_t)(16 * index), (uint8_t)(cell % 5 * 48), 64, 255};
+            memcpy(art[y][x], index ? color : (uint8_t[4]){0}, 4);
+        }
+    }
+}
+
+static void cut_art(uint32_t height, const char *options)
+{
+    save_png(
+        (struct spng_ihdr){SCREEN_WIDTH, height, 8, .color_type = SPNG_COLOR_TYPE_TRUECOLOR_ALPHA},
+        art, height * sizeof *art);
+    cr_assert_eq(run("in.png -o cut", options), 0);
+}
+
+static size_t load_halfwords(const char *path, uint16_t *to)
+{
+    size_t count = load(path) / 2;
+    for (size_t i = 0; i < count; i++)
+        to[i] = (uint16_t)(file[2 * i] | file[2 * i + 1] << 8);
+    return count;
+}
+
+/* Draws what was cut, and returns the largest error in five bits. */
+static int error_of_cut(uint32_t height, bool is_8bit, bool as_sprites)
+{
+    static uint16_t map[40 * 30], colors[256], window[HTX_DS_WINDOW_LENGTH], oam[HTX_DS_OAM_LENGTH];
+    size_t cells = load_halfwords("cut.map.bin", map);
+    htx_ds_palette palette = {colors, load_halfwords("cut.pal.bin", colors)};
+    htx_ds_tiles tiles = {file, load("cut.img.bin")};
+    htx_ds_scene scene = {.palette = palette, .layers[0] = {.tiles = tiles, .is_8bit = is_8bit}};
+    htx_ds_clear_oam(oam);
+    for (size_t i = 0; as_sprites && i < cells; i++) { /* of 32x16 */
+        oam[4 * i] =
+            (uint16_t)(i / 10 * 16 | HTX_DS_ATTR0_WIDE | (is_8bit ? HTX_DS_ATTR0_8BIT : 0));
+        oam[4 * i + 1] = (uint16_t)(i % 10 * 32 | 2 << HTX_DS_ATTR1_SIZE_SHIFT);
+        oam[4 * i + 2] = map[i];
+    }
+    if (as_sprites)
+        scene.sprites = (htx_ds_sprites){.oam = oam, .tiles = tiles, .palette = palette};
+    else
+        htx_ds_scroll_world(&(htx_ds_world){map, 40, height / 8}, 0, 0, window, &scene.layers[0]);
+
+    htx_context *context = context_of((htx_desc){0});
+    htx_image screen = {.width = SCREEN_WIDTH, .height = height, .size = HTX_16BIT};
+    assert_ok(context, htx_ds_draw(context, &scene, &screen, 1 << 20));
+    assert_ok(context, htx_read_rgba8(context, &screen, **shown, sizeof *shown));
+    htx_destroy(context);
+    int largest = 0;
+    for (size_t y = 0; y < height; y++)
+        for (size_t x = 0; x < SCREEN_WIDTH; x++)
+            for (size_t k = 0; k < 3; k++) {
+                int error = abs((shown[y][x][k] >> 3) - (art[y][x][k] * 31 + 127) / 255);
+                largest = error > largest ? error : largest;
+            }
+    return largest;
+}
+
+Test(texture, cuts_tiles_that_draw_as_the_picture)
+{
+    paint_tiled_art();
+    cut_art(SCREEN_HEIGHT, "--tiles");
+    cr_assert_eq(load("stderr"), 0);
+    cr_assert_eq(load("cut.img.bin"), 40 * 32);
+    cr_assert_eq(load("cut.pal.bin"), 5 * 32);
+    cr_assert_eq(error_of_cut(SCREEN_HEIGHT, false, false), 0);
+    cut_art(SCREEN_HEIGHT, "--tiles -f ci8");
+    cr_assert_eq(error_of_cut(SCREEN_HEIGHT, true, false), 0);
+    cut_art(64, "--sprites 32x16 -f ci8");
+    cr_assert_eq(error_of_cut(64, true, true), 0);
+    cr_assert_eq(run("in.png --tiles", "-o level.h"), 0);
+    load("level.h");
+    cr_assert(strstr((char *)file, "level_ds_width = 40, level_ds_height = 8") &&
+              strstr((char *)file, "short level_ds_map[320] = {\n    0x"));
+}
+
+Test(texture, reduces_tiles_with_too_many_colours_and_says_so)
+{
+    for (size_t y = 0; y < 64; y++)
+        for (size_t x = 0; x < SCREEN_WIDTH; x++)
+            memcpy(art[y][x], (uint8_t[]){(uint8_t)(x * 3 / 4), (uint8_t)(4 * y), 0, 255}, 4);
+    cut_art(64, "--sprites 32x16");
+    load("stderr");
+    cr_assert(strstr((char *)file, "were reduced"));
+    cr_assert_leq(error_of_cut(64, false, true), 2);
+
+    uint64_t seed = 1;
+    for (size_t y = 0; y < SCREEN_HEIGHT; y++)
+        for (size_t x = 0; x < SCREEN_WIDTH; x++)
+            memcpy(art[y][x], (uint8_t[]){scene_random(&seed, 2) ? 255 : 0, 0, 0, 255}, 4);
+    save_png((struct spng_ihdr){SCREEN_WIDTH, SCREEN_HEIGHT, 8,
+                                .color_type = SPNG_COLOR_TYPE_TRUECOLOR_ALPHA},
+             art, sizeof art);
+    cr_assert_eq(run("in.png --tiles", "-o noise"), 2);
+    load("stderr");
+    cr_assert(strstr((char *)file, "192,200 is one too many"), "%s", file);
+}
+
+Test(texture, cuts_an_indexed_png_with_its_own_banks)
+{
+    struct spng_plte colors = {.n_entries = 40, .entries[35] = {.blue = 255}};
+    uint8_t indices[8][16] = {{1, 2, [8] = 35}};
+    save_indexed((struct spng_ihdr){16, 8, 8, .color_type = SPNG_COLOR_TYPE_INDEXED}, indices,
+                 sizeof indices, &colors, &(struct spng_trns){.n_type3_entries = 1});
+    cr_assert_eq(run("in.png -o cut", "--tiles"), 0);
+    cr_assert(load("cut.img.bin") == 64 && file[0] == 0x21 && file[32] == 3);
+    cr_assert(load("cut.map.bin") == 4 && file[2] == 1 && file[3] == 0x20);
+    cr_assert(load("cut.pal.bin") == 3 * 32 && file[71] == 0x7C);
 }

@@ -27,6 +27,11 @@ static inline uint32_t pack(htx_format format, htx_size size, const uint8_t *rgb
            narrow_channel(rgba[2], 5) << 1 | narrow_channel(rgba[3], 1);
 }
 
+uint16_t rgba16_of(const uint8_t rgba[4])
+{
+    return (uint16_t)pack(HTX_RGBA, HTX_16BIT, rgba);
+}
+
 static inline void unpack(htx_format format, htx_size size, uint32_t texel, uint8_t *rgba)
 {
     unsigned a_bits = format == HTX_I ? 0 : format == HTX_IA ? alpha_bits(size) : 1;

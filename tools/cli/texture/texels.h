@@ -36,6 +36,8 @@ static inline uint8_t widen_channel(uint32_t value, unsigned bits)
     return (uint8_t)value;
 }
 
+uint16_t rgba16_of(const uint8_t rgba[4]);
+
 /* Fills in all but the formats and the size. A YUV picture's width must be even. The PNG's own
  * indices and palette are kept if it has them and they fit. */
 void encode_texels(const picture *from, const png_palette *own, raw_texture *raw);
