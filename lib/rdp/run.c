@@ -32,13 +32,43 @@ __attribute__((cold)) static void load_observed(htx_unit *unit, const htx_load *
     send_report(unit, key, 0, 1);
 }
 
+static bool is_followed(const htx_observer *observer, const htx_primitive *primitive)
+{
+    return observer->on_pixel && observer->y >= first_row_of(primitive) &&
+           observer->y < end_row_of(primitive);
+}
+
+/* Only the reference can tell of a pixel. It draws the pixel's row, and the back end the rows above
+ * and below, unless one row sees another. */
+static void draw_followed(htx_unit *unit, const htx_primitive *primitive)
+{
+    const htx_backend_ops *backend = unit->backend;
+    bool has_separate_rows = cycle_type(&unit->state) >= HTX_COPY
+                                 ? unit->state.color_image.size >= HTX_16BIT
+                                 : backend->can_share && backend->can_share(unit);
+    if (!has_separate_rows) {
+        unit->reference->draw(unit, primitive);
+        return;
+    }
+    int32_t row_y = 4 * unit->observer->y;
+    const int32_t borders[] = {primitive->top_y, max32(primitive->top_y, row_y),
+                               min32(primitive->end_y, row_y + 4), primitive->end_y};
+    for (size_t i = 0; i < 3; i++) {
+        htx_primitive part = *primitive;
+        part.top_y = borders[i];
+        part.end_y = borders[i + 1];
+        if (part.top_y < part.end_y)
+            (i == 1 ? unit->reference : backend)->draw(unit, &part);
+    }
+}
+
 /* Draws the unit's run if it has one, and otherwise `first` alone. */
 __attribute__((cold)) static void draw_observed(htx_unit *unit, const htx_primitive *first)
 {
     uint64_t before = unit->stats.pixels;
     unit->kernel_count = 0;
-    if (unit->observer->on_pixel)
-        unit->reference->draw(unit, first);
+    if (is_followed(unit->observer, first))
+        draw_followed(unit, first);
     else if (unit->run.count)
         unit->backend->draw_run(unit, &unit->run);
     else
@@ -64,6 +94,13 @@ static inline void add_primitive(htx_unit *unit, const htx_primitive *primitive)
 {
     htx_run *run = &unit->run;
     const htx_observer *observer = unit->observer;
+    if (observer && observer->skip_primitives)
+        return;
+    if (observer && is_followed(observer, primitive)) {
+        end_run(unit);
+        draw_observed(unit, primitive);
+        return;
+    }
     if (cycle_type(&unit->state) >= HTX_COPY || !unit->backend->draw_run) {
         if (observer)
             draw_observed(unit, primitive);
@@ -77,7 +114,7 @@ static inline void add_primitive(htx_unit *unit, const htx_primitive *primitive)
     if (primitive != next_primitive(unit))
         *next_primitive(unit) = *primitive;
     run->count++;
-    if (run->count == LONGEST_RUN || (observer && (!observer->whole_runs || observer->on_pixel)))
+    if (run->count == LONGEST_RUN || (observer && !observer->whole_runs))
         htx_draw_run(unit);
 }
 

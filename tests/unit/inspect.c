@@ -81,7 +81,7 @@ Test(inspect, a_followed_pixel_reports_what_was_stored_in_each_cycle_type)
         cr_assert_eq(pixel->address, 0x100 + 2 * (2 * 16 + 3));
         cr_assert_eq(pixel->value, halfword_at(context, pixel->address));
         htx_stats stats = htx_get_stats(context);
-        cr_assert_eq(stats.reference_pixels, stats.pixels);
+        cr_assert_geq(stats.reference_pixels, 10); /* its row */
         if (cycle == HTX_1CYCLE)
             cr_assert_eq(pixel->color.g, htx_get_texel(context, 0, 3, 2).g);
         htx_destroy(context);

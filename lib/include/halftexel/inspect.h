@@ -99,13 +99,14 @@ typedef struct htx_report {
 typedef struct htx_observer {
     void (*before_command)(void *user, const uint32_t *words, size_t count);
     void (*after_work)(void *user, const htx_report *report);
-    void (*on_pixel)(void *user, const htx_pixel *pixel); /* makes the reference draw everything */
+    void (*on_pixel)(void *user, const htx_pixel *pixel); /* the reference draws its row */
     int32_t x, y;                                         /* the pixel that on_pixel follows */
     void *user;
     /* For timing. Primitives in one state are drawn together, as with no observer, and get one
      * report; and the callback comes as soon as work is done, before its report is written. */
     bool whole_runs;
     void (*before_report)(void *user);
+    bool skip_primitives; /* they are checked and not drawn. Loads and registers go on */
 } htx_observer;
 
 /* Copies the observer; NULL removes it. An observed context draws on one thread. */
