@@ -44,8 +44,8 @@ generation=$(field generation)
 run 0 render "$scene" --dump-rdram little.bin
 run 0 render little.bin --list "$list" --generation "$generation" --byte-order little -o raw.png
 holds cmp raw.png last.png
-refused "needs --list" render little.bin
-refused "all of --list" render little.bin --list 0
+refused "needs --byte-order" render little.bin
+refused "one of --task" render little.bin --list 0
 refused "this is a capture" render "$scene" --list 0 --generation 2 --byte-order big
 
 gzip -dc "$scene" >plain

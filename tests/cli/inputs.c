@@ -146,7 +146,7 @@ Test(command, warns_of_sprites_that_break_the_rules)
     sprite = plain_sprite;
     sprite.scale_w_5_10 = 512;
     write_sprite(sprite, STRUCTURE, 0);
-    expect_warning("the scale is 0.5");
+    expect_warning("rule=copy-scale");
     sprite = plain_sprite;
     sprite.stride = 11;
     write_sprite(sprite, STRUCTURE, 0);

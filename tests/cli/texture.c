@@ -359,7 +359,7 @@ static void paint_tiled_art(void)
             size_t cell = y / 8 * 41 + x / 8;
             size_t s = (x ^ (y & 8 ? 7 : 0)) % 8, t = (y ^ (y & 16 ? 7 : 0)) % 8;
             uint64_t seed = cell % 40 * 64 + t * 8 + s;
- seed *= seed * seed;
+            seed *= seed * seed;
             uint8_t index = (uint8_t)scene_random(&seed, 16);
             uint8_t color[4] = {(uint8_t)(16 * index), (uint8_t)(cell % 5 * 48), 64, 255};
             memcpy(art[y][x], index ? color : (uint8_t[4]){0}, 4);

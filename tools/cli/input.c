@@ -1,4 +1,5 @@
 #include "tools/cli/input.h"
+#include "tools/cli/dump.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,50 +22,27 @@ static bool check(const input *in, htx_status status)
     return status == HTX_OK;
 }
 
-static bool open_capture(input *in)
+bool is_capture(const uint8_t *start, size_t size)
+{
+    return size >= 8 && memcmp(start, "RDPDUMP2", 8) == 0;
+}
+
+static bool open_capture_or_log(input *in)
 {
     const uint8_t *start = NULL;
     ptrdiff_t size = peek_stream(in->stream, &start);
     if (size < 0)
         return false;
-    if (size < 8 || memcmp(start, "RDPDUMP2", 8) != 0)
-        return complain("%s: not a capture: it does not start with RDPDUMP2 (a raw dump of RDRAM "
-                        "needs --list)",
+    if (!is_capture(start, (size_t)size) && is_log(start, (size_t)size))
+        return open_log(&in->log, in->stream, in->path, in->quiet, &in->header);
+    if (!is_capture(start, (size_t)size))
+        return complain("%s: not a capture or a text log (a raw dump of RDRAM needs --byte-order, "
+                        "and --task, --list or --rdp)",
                         in->path);
     in->reader = htx_create_reader(read_stream, in->stream);
     if (!in->reader)
         die("out of memory");
     return check(in, htx_read_header(in->reader, &in->header));
-}
-
-static bool open_raw(input *in, const input_options *options)
-{
-    static const char *const orders[] = {"big", "little"};
-    if (!options->list || !options->generation || !options->byte_order)
-        die("a raw dump of RDRAM needs all of --list, --generation and --byte-order");
-    in->big_endian = parse_choice("--byte-order", options->byte_order, orders, COUNT(orders)) == 0;
-    in->raw[1].kind = HTX_RECORD_FLUSH_RDRAM;
-    in->raw[2] = (htx_record){
-        .kind = HTX_RECORD_TASK,
-        .generation = parse_number("--generation", options->generation, HTX_S2DEX1, HTX_S2DEX2),
-        .address = parse_number("--list", options->list, 0, UINT32_MAX)};
-
-    uint8_t *bytes = allocate(HTX_RDRAM_MAX + 1);
-    htx_record *stage = &in->raw[0];
-    *stage = (htx_record){.kind = HTX_RECORD_STAGE_RDRAM, .bytes = bytes};
-    for (ptrdiff_t got = 1; got && stage->size <= HTX_RDRAM_MAX; stage->size += (size_t)got)
-        if ((got = read_stream(in->stream, bytes + stage->size, HTX_RDRAM_MAX + 1 - stage->size)) <
-            0)
-            return false;
-    if (memcmp(bytes, "RDPDUMP2", 8) == 0)
-        return complain("%s: this is a capture, and --list is for a raw dump of RDRAM", in->path);
-    if (stage->size == 0 || stage->size > HTX_RDRAM_MAX || stage->size % 4)
-        return complain("%s: a dump of RDRAM is whole 32-bit words, up to 8 MiB", in->path);
-    if (in->big_endian)
-        swap_bytes(bytes, stage->size);
-    bool small = stage->size == HTX_RDRAM_MAX / 2;
-    in->header = (htx_capture_header){small ? HTX_RDRAM_MAX / 2 : HTX_RDRAM_MAX, HTX_RDRAM_MAX / 2};
-    return true;
 }
 
 bool open_input(input *in, const char *path, const input_options *options)
@@ -74,8 +52,7 @@ bool open_input(input *in, const char *path, const input_options *options)
     in->stream = open_stream(path);
     if (!in->stream)
         return false;
-    bool raw = options->list || options->generation || options->byte_order;
-    if (raw ? open_raw(in, options) : open_capture(in))
+    if (asks_for_dump(options) ? read_dump(in, options) : open_capture_or_log(in))
         return true;
     close_input(in);
     return false;
@@ -84,13 +61,13 @@ bool open_input(input *in, const char *path, const input_options *options)
 void close_input(input *in)
 {
     htx_destroy_reader(in->reader);
-    free((void *)in->raw[0].bytes);
+    close_log(in->log);
     close_stream(in->stream);
     free_records(&in->ahead);
     free(in->fault);
     in->fault = NULL;
     in->reader = NULL;
-    in->raw[0].bytes = NULL;
+    in->log = NULL;
     in->stream = NULL;
 }
 
@@ -160,17 +137,14 @@ static void read_frame_ahead(input *in)
 static void read_record(input *in, htx_record *record)
 {
     *record = (htx_record){.kind = HTX_RECORD_END};
-    if (!in->reader) {
-        if (in->raw_used < COUNT(in->raw))
-            *record = in->raw[in->raw_used++];
-        return;
-    }
-    if (in->frames > in->frame)
+    if (in->reader && in->frames > in->frame)
         read_frame_ahead(in);
     if (in->ahead_used < in->ahead.count)
         *record = record_at(&in->ahead, in->ahead_used++);
-    else
+    else if (in->reader)
         read_from_capture(in, record);
+    else if (in->log && !read_log_record(in->log, record))
+        fail_or_warn(in);
     if (record->kind == HTX_RECORD_END && in->fault) {
         complain("%s", in->fault);
         fail_or_warn(in);

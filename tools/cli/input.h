@@ -1,14 +1,13 @@
-/* A file as a stream of records: a capture, gzipped or not, or a raw dump of RDRAM. */
+/* A file as a stream of records: a capture, a text log or a raw dump of RDRAM, gzipped or not. */
 #ifndef CLI_INPUT_H
 #define CLI_INPUT_H
 
-#include "tools/cli/records.h"
-#include "tools/cli/stream.h"
+#include "tools/cli/log/log.h"
 
 /* As given on the command line. */
 typedef struct input_options {
-    const char *list, *generation, *byte_order; /* for a raw dump */
-    uint32_t rsp;                               /* an htx_rsp_mode */
+    const char *byte_order, *task, *list, *rdp, *microcode, *generation; /* for a raw dump */
+    uint32_t rsp;                                                        /* an htx_rsp_mode */
     bool keep_going;
     bool quiet; /* the file was read before, so give no warnings or progress */
 } input_options;
@@ -21,17 +20,22 @@ typedef struct input_options {
     RSP_OPTION(to), \
     {"keep-going", NULL, "warn and go on after a bad command or a cut-off capture", \
      .flag = &(to)->keep_going}, \
-    {"list", "ADDRESS", "the file is a raw dump of RDRAM, with a display list here", \
-     .text = &(to)->list}, \
-    {"generation", "1|2", "that list is for S2DEX 1.07 or 2.08", .text = &(to)->generation}, \
-    {"byte-order", "ORDER", "that dump's: big (the console's) or little (32-bit words)", \
-     .text = &(to)->byte_order}
+    {"byte-order", "ORDER", "the file is a raw dump of RDRAM: big, or little (32-bit words)", \
+     .text = &(to)->byte_order}, \
+    {"task", "ADDRESS", "run the dump's OSTask", .text = &(to)->task}, \
+    {"rdp", "START:END", "or these RDP commands in it", .text = &(to)->rdp}, \
+    {"list", "ADDRESS", "or its display list", .text = &(to)->list}, \
+    {"microcode", "NAME", "the build for that list or task, such as F3DEX2-2.08", \
+     .text = &(to)->microcode}, \
+    {"generation", "1|2", "or that list is for S2DEX 1.07 or 2.08", .text = &(to)->generation}
 #define FRAME_OPTION(to, help) {"frame", "N", help, .number = (to), .most = ANY - 1}
 #define COMMAND_OPTION(to, help) {"command", "N", help, .number = (to), .most = ANY - 1}
 /* clang-format on */
 
 /* Frames and commands are numbered from 0. This stands for no particular one. */
 #define ANY UINT32_MAX
+
+enum { LONGEST_COMMAND = 44 /* words */ };
 
 typedef struct input {
     const char *path;
@@ -44,12 +48,11 @@ typedef struct input {
     bool cut_off; /* in a frame that was therefore left out */
 
     stream *stream;
-    htx_reader *reader;
+    htx_reader *reader; /* of a capture */
+    log_reader *log;    /* of a text log. A dump has neither: all of its records are ahead */
     record_list ahead;
     size_t ahead_used;
-    char *fault;       /* of the file, to be told when the records before it have been given */
-    htx_record raw[3]; /* what a raw dump stands for */
-    size_t raw_used;
+    char *fault; /* of the file, to be told when the records before it have been given */
     bool frame_begun, ended;
 } input;
 
@@ -67,6 +70,8 @@ bool survive(input *in, bool succeeded);
 
 /* Once reading has stopped: complains and returns false if it ended before this frame. */
 bool has_frame(const input *in, uint32_t frame);
+
+bool is_capture(const uint8_t *start, size_t size);
 
 /* Reverses the bytes of each 32-bit word. */
 void swap_bytes(uint8_t *bytes, size_t size);

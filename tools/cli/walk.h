@@ -7,14 +7,13 @@
 #include <halftexel/inspect.h>
 #include <halftexel/s2dex.h>
 
-enum { LONGEST_COMMAND = 44 };
-
 typedef struct place {
     uint64_t frame;
     uint64_t number; /* among all of the capture's RDP commands, from 0 */
     uint32_t words[LONGEST_COMMAND];
     bool in_list;
-    htx_list_entry entry; /* that emitted it */
+    htx_list_entry entry;   /* that emitted it */
+    uint32_t geometry_mode; /* of a 3D microcode, after that entry */
 } place;
 
 /* Set the callbacks that are wanted, and leave the rest zero. Each is called before its subject is
@@ -27,8 +26,10 @@ struct walker {
     void (*on_command)(walker *self);
     void (*on_pixel)(void *self, const htx_pixel *pixel); /* after, and only for this one: */
     int32_t x, y;
+    bool skips_drawing; /* and so goes on after a command that would hang the RDP */
 
-    renderer guide; /* to be closed */
+    const input *in; /* during the walk */
+    renderer guide;  /* to be closed */
     place now;
     uint64_t commands;
     bool stop;

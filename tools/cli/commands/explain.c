@@ -5,10 +5,26 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* What memory holds for the pixel. */
+typedef struct stored {
+    uint32_t value, hidden, depth, depth_hidden;
+} stored;
+
+/* A peer runs each command just before the walk does. */
+typedef struct peer_history {
+    renderer_choice choice;
+    renderer renderer;
+    stored ours, theirs; /* after the primitive */
+    htx_registers chip;
+    place untold;    /* a primitive with which the peer changed the pixel, */
+    bool has_untold; /* unless it reached ours too */
+} peer_history;
+
 typedef struct history {
     walker base;
     uint32_t frame, command; /* or ANY */
     uint64_t told;
+    peer_history peer;
 } history;
 
 static void begin_numbered_group(const char *name, int number)
@@ -131,6 +147,55 @@ static void tell_pipeline(const htx_pixel *pixel, const uint32_t *words, const u
     end_group();
 }
 
+static bool is_wanted(const history *job)
+{
+    const place *now = &job->base.now;
+    return !job->base.stop && (job->frame == ANY || now->frame == job->frame) &&
+           (job->command == ANY || now->number == job->command);
+}
+
+static void begin_pixel(history *job, const char *verdict, text_style color)
+{
+    begin_item("pixel", 0, "%s%d,%d %s%s%s:", job->told++ ? "\n" : "", job->base.x, job->base.y,
+               style(color), verdict, style(PLAIN));
+    put_json_number("x", job->base.x);
+    put_json_number("y", job->base.y);
+    if (reporting_json())
+        put_text("verdict", verdict);
+}
+
+static void tell_stored(const peer_history *other, const char *whose, const stored *held)
+{
+    begin_group(whose);
+    put_hex("value", held->value, 2 * (int)pixel_bytes(&other->chip.color_image));
+    if (!other->choice.no_hidden)
+        put_number("hidden", held->hidden);
+    if (other->chip.depth_address)
+        put_hex("depth", held->depth, 4);
+    if (other->chip.depth_address && !other->choice.no_hidden)
+        put_number("depth_hidden", held->depth_hidden);
+    if (held == &other->theirs)
+        put_flag("differs", memcmp(&other->ours, held, sizeof *held) != 0);
+    end_group();
+}
+
+static void tell_peer(peer_history *other)
+{
+    tell_stored(other, "ours", &other->ours);
+    tell_stored(other, "peer", &other->theirs);
+    other->has_untold = false;
+}
+
+static void tell_untold(history *job)
+{
+    if (!job->peer.has_untold)
+        return;
+    begin_pixel(job, "reached by the peer alone", RED);
+    describe_place(&job->peer.untold, "command", "entry");
+    tell_peer(&job->peer);
+    end_item();
+}
+
 static void tell_pixel(void *user, const htx_pixel *pixel)
 {
     static const char *const verdicts[] = {"written", "rejected: not covered",
@@ -139,19 +204,13 @@ static void tell_pixel(void *user, const htx_pixel *pixel)
     static const char *const cycles[] = {"1CYCLE", "2CYCLE", "COPY", "FILL"};
     history *job = user;
     const place *now = &job->base.now;
-    if (job->base.stop || (job->frame != ANY && now->frame != job->frame) ||
-        (job->command != ANY && now->number != job->command))
+    if (!is_wanted(job))
         return;
     htx_registers chip;
     htx_get_registers(job->base.guide.context, &chip);
     bool written = pixel->verdict == HTX_WRITTEN;
 
-    begin_item("pixel", 0, "%s%d,%d %s%s%s:", job->told++ ? "\n" : "", pixel->x, pixel->y,
-               style(written ? GREEN : YELLOW), verdicts[pixel->verdict], style(PLAIN));
-    put_json_number("x", pixel->x);
-    put_json_number("y", pixel->y);
-    if (reporting_json())
-        put_text("verdict", verdicts[pixel->verdict]);
+    begin_pixel(job, verdicts[pixel->verdict], written ? GREEN : YELLOW);
     put_text("cycle", cycles[pixel->cycle]);
     put_text("format", format_name(chip.color_image.format, chip.color_image.size));
     put_hex("address", pixel->address, 6);
@@ -162,24 +221,103 @@ static void tell_pixel(void *user, const htx_pixel *pixel)
         tell_sample(&pixel->sample[0], 0, true, false);
     else if (pixel->cycle != HTX_FILL)
         tell_pipeline(pixel, now->words, chip.other_modes);
+    if (job->peer.choice.peer)
+        tell_peer(&job->peer);
     end_item();
 }
 
-static void stop_when_past(walker *self)
+/* Big-endian, and zero outside RDRAM. */
+static uint32_t read_stored(htx_context *memory, uint32_t address, uint32_t size, uint32_t *hidden)
 {
-    const history *job = (history *)self;
+    uint8_t bytes[4];
+    uint32_t value = 0;
+    if (htx_read_rdram(memory, address, bytes, size) != HTX_OK)
+        return 0;
+    for (uint32_t i = 0; i < size; i++)
+        value = value << 8 | bytes[i];
+    *hidden = htx_get_desc(memory)->hidden[address / 2];
+    return value;
+}
+
+static stored stored_in(history *job, htx_context *memory)
+{
+    peer_history *other = &job->peer;
+    const htx_image *image = &other->chip.color_image;
+    uint32_t index = (uint32_t)job->base.y * image->width + (uint32_t)job->base.x;
+    uint32_t size = pixel_bytes(image), address = (image->address / size + index) * size;
+    uint32_t depth_address = (other->chip.depth_address / 2 + index) * 2;
+    stored held = {0};
+    if (address < other->renderer.rdram_size)
+        fetch_hidden(&other->renderer, address, size);
+    if (depth_address < other->renderer.rdram_size)
+        fetch_hidden(&other->renderer, depth_address, 2);
+    held.value = read_stored(memory, address, size, &held.hidden);
+    if (other->chip.depth_address)
+        held.depth = read_stored(memory, depth_address, 2, &held.depth_hidden);
+    if (other->choice.no_hidden)
+        held.hidden = held.depth_hidden = 0;
+    return held;
+}
+
+static renderer *peer_of(history *job)
+{
+    peer_history *other = &job->peer;
+    tell_untold(job);
+    if (!other->renderer.context)
+        prepare_renderer(&other->renderer, &other->choice, job->base.in);
+    return &other->renderer;
+}
+
+/* A failure here is also the walk's, which reports it. A task's commands come one by one. */
+static void play_record_on_peer(walker *self, const htx_record *record)
+{
+    renderer *other = peer_of((history *)self);
+    if (!is_task(record->kind))
+        (void)play_record(other, record);
+}
+
+static void play_command_on_peer(history *job)
+{
+    peer_history *other = &job->peer;
+    renderer *both = peer_of(job);
+    const uint32_t *words = job->base.now.words;
+    if (!is_primitive(words) || !is_wanted(job)) {
+        (void)play_words(both, words);
+        return;
+    }
+    (void)run_waiting(both);
+    htx_get_registers(both->context, &other->chip);
+    stored before = stored_in(job, both->view);
+    (void)play_words(both, words);
+    (void)run_waiting(both);
+    other->ours = stored_in(job, both->context);
+    other->theirs = stored_in(job, both->view);
+    other->untold = job->base.now;
+    other->has_untold = memcmp(&before, &other->theirs, sizeof before) != 0 &&
+                        memcmp(&other->ours, &other->theirs, sizeof before) != 0;
+}
+
+static void meet_command(walker *self)
+{
+    history *job = (history *)self;
     self->stop = (job->frame != ANY && self->now.frame > job->frame) ||
                  (job->command != ANY && self->now.number > job->command);
+    if (job->peer.choice.peer && !self->stop)
+        play_command_on_peer(job);
 }
 
 int explain_main(int argc, char **argv)
 {
-    history job = {{.on_command = stop_when_past, .on_pixel = tell_pixel}, ANY, ANY, 0};
+    history job = {
+        .base = {.on_command = meet_command, .on_pixel = tell_pixel}, .frame = ANY, .command = ANY};
     input_options reading = {0};
     bool json = false;
     const option_spec options[] = {
         FRAME_OPTION(&job.frame, "in this frame alone"),
         COMMAND_OPTION(&job.command, "for this RDP command alone"),
+        {"peer", "LIB.so", "also give what an outside renderer leaves there after each primitive",
+         .text = &job.peer.choice.peer},
+        NO_HIDDEN_OPTION(&job.peer.choice.no_hidden),
         {"json", NULL, "print one object a line", .flag = &json},
         INPUT_OPTIONS(&reading),
     };
@@ -196,13 +334,17 @@ int explain_main(int argc, char **argv)
     job.base.x = (int32_t)parse_number("X", operands[1], 0, 1023);
     job.base.y = (int32_t)parse_number("Y", comma + 1, 0, 1023);
     report_as_json(json);
+    if (job.peer.choice.peer)
+        job.base.on_record = play_record_on_peer;
 
     must(walk(&job.base, operands[0], &reading));
+    tell_untold(&job);
     require_reached(&job.base, operands[0], job.frame, job.command);
     htx_image image = frame_image(&job.base.guide);
     if (!job.told && !json)
         print("No primitive reached %d,%d. The colour image is %ux%u.\n", job.base.x, job.base.y,
               image.width, image.height);
+    close_renderer(&job.peer.renderer);
     close_renderer(&job.base.guide);
     return EXIT_SUCCESS;
 }

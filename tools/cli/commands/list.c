@@ -1,6 +1,6 @@
 /* halftexel list */
 #include "tools/cli/compare/shot.h"
-#include "tools/cli/describe/rules.h"
+#include "tools/cli/validate/validator.h"
 
 #include <stdlib.h>
 
@@ -8,11 +8,14 @@ enum { TILE_COUNT = 8, IMAGE_COLOR = TILE_COUNT, IMAGE_COVERAGE, IMAGE_DEPTH };
 
 typedef struct listing {
     walker base;
-    rule_checker checker;
+    validator *validator;
+    log_writer *log; /* with --words */
+    uint32_t least_severity;
     uint32_t frame, command; /* or ANY */
     bool no_rdp, only_warnings, words;
     uint64_t frames_headed, warnings;
-    bool entry_shown; /* by its RDP command */
+    bool entry_shown;      /* by its RDP command */
+    const char *microcode; /* that was last named */
 
     const char *output;
     size_t image;
@@ -37,24 +40,58 @@ static int indent_of(const place *where)
     return where->in_list ? 4 + 2 * (int)where->entry.depth : 2;
 }
 
-static void show_warning(void *user, const char *rule, const char *text)
+static void show_cause(const origin *cause)
 {
+    begin_group(NULL);
+    put_title("name", cause->name);
+    if (cause->is_rdp)
+        put_number("command", (double)cause->number);
+    if (cause->in_list)
+        put_hex("address", cause->address, 6);
+    end_group();
+}
+
+static void show_finding(void *user, const finding *found)
+{
+    static const char *const severities[] = {"note", "warning", "error"};
+    static const text_style styles[] = {FAINT, YELLOW, RED};
     listing *job = user;
     const place *now = &job->base.now;
-    if (!is_wanted(job))
+    if (found->severity < job->least_severity || !is_wanted(job))
         return;
     job->warnings++;
-    begin_item("warning", job->only_warnings ? 0 : indent_of(now) + 2, "%swarning:%s %s;",
-               style(YELLOW), style(PLAIN), text);
-    if (reporting_json())
-        put_text("text", text);
-    put_text("rule", rule);
+    begin_item("warning", job->only_warnings ? 0 : indent_of(now) + 2, "%s%s:%s %s;",
+               style(styles[found->severity]), severities[found->severity], style(PLAIN),
+               found->text);
+    if (reporting_json()) {
+        put_text("severity", severities[found->severity]);
+        put_text("text", found->text);
+    }
+    put_text("rule", found->rule);
     if (job->only_warnings || reporting_json()) {
         put_number("frame", (double)now->frame);
-        if (now->in_list)
-            put_hex("address", now->entry.address, 6);
-        else
-            put_number("command", (double)now->number);
+        if (found->at.in_list)
+            put_hex("address", found->at.address, 6);
+        if (found->at.is_rdp)
+            put_number("command", (double)found->at.number);
+    }
+    begin_array("set_by");
+    for (size_t i = 0; i < found->cause_count; i++)
+        show_cause(&found->causes[i]);
+    end_array();
+    end_item();
+}
+
+static void list_task(const htx_record *task)
+{
+    begin_item("task", 2, "task");
+    if (task->kind == HTX_RECORD_TASK) {
+        put_number("generation", task->generation);
+        put_hex("address", task->address, 6);
+    } else {
+        put_hex("address", task->os_task[HTX_TASK_LIST] & 0xFFFFFF, 6);
+        put_hex("text", task->os_task[HTX_TASK_TEXT] & 0xFFFFFF, 6);
+        put_flag("yielded", task->os_task[HTX_TASK_FLAGS] & HTX_TASK_YIELDED);
     }
     end_item();
 }
@@ -63,89 +100,72 @@ static void list_record(walker *self, const htx_record *record)
 {
     listing *job = (listing *)self;
     self->stop = job->frame != ANY && self->now.frame > job->frame;
-    if (record->kind != HTX_RECORD_TASK)
+    validate_record(job->validator, record);
+    if (job->log)
+        write_log_record(job->log, record, self->guide.rdram_size, is_wanted(job));
+    if (!is_task(record->kind) || job->only_warnings || !is_wanted(job))
         return;
-    job->checker.render_mode = 0;
-    if (job->only_warnings || !is_wanted(job))
+    list_task(record);
+    job->microcode = NULL;
+}
+
+/* At the start of a task, and after each change. */
+static void list_microcode(listing *job, const htx_list_entry *entry)
+{
+    const char *name = entry->microcode ? entry->microcode : "interpreted";
+    if (name == job->microcode)
         return;
-    begin_item("task", 2, "task");
-    put_number("generation", record->generation);
-    put_hex("address", record->address, 6);
+    job->microcode = name;
+    begin_item("microcode", indent_of(&job->base.now), "microcode");
+    put_text("name", name);
+    end_item();
+}
+
+static void show_entry(listing *job, const list_command *command)
+{
+    const htx_list_entry *entry = &command->entry;
+    list_microcode(job, entry);
+    if (job->entry_shown || entry->op == HTX_G_INTERPRETED)
+        return;
+    begin_bare_item("entry", indent_of(&job->base.now));
+    put_address_label("address", entry->address);
+    put_json_number("depth", entry->depth);
+    if (entry->op == HTX_G_RDP)
+        describe_command((const uint32_t[]){entry->command.w0, entry->command.w1});
+    else
+        describe_list_command(command);
+    describe_geometry_data(job->base.guide.context, entry, job->base.now.geometry_mode);
     end_item();
 }
 
 static void list_entry(walker *self)
 {
     listing *job = (listing *)self;
-    const htx_list_entry *entry = &self->now.entry;
-    list_command command = read_list_command(self->guide.context, entry);
-    job->entry_shown = entry->op == HTX_G_RDP && !reporting_json() && !job->no_rdp;
-    if (!job->only_warnings && !job->entry_shown && is_wanted(job)) {
-        begin_item("entry", indent_of(&self->now), "%06X", entry->address);
-        put_json_number("address", entry->address);
-        put_json_number("depth", entry->depth);
-        if (entry->op == HTX_G_RDP)
-            describe_command((const uint32_t[]){entry->command.w0, entry->command.w1});
-        else
-            describe_list_command(&command);
-        end_item();
-    }
-    check_list_command(&job->checker, self->guide.context, &command);
+    list_command command = read_list_command(self->guide.context, &self->now.entry);
+    job->entry_shown = command.entry.op == HTX_G_RDP && !reporting_json() && !job->no_rdp;
+    if (!job->only_warnings && is_wanted(job))
+        show_entry(job, &command);
+    validate_entry(job->validator, &command);
 }
 
 static void list_command_words(walker *self)
 {
+    enum { ADDRESS_WIDTH = 7 };
     listing *job = (listing *)self;
     const place *now = &self->now;
     if (!job->only_warnings && !job->no_rdp && is_wanted(job)) {
-        if (now->in_list && job->entry_shown)
-            begin_item("command", indent_of(now), "%06X #%" PRIu64, now->entry.address,
-                       now->number);
-        else
-            begin_item("command", indent_of(now) + (now->in_list ? 7 : 0), "#%" PRIu64,
-                       now->number);
-        put_json_number("number", (double)now->number);
+        bool is_entry = now->in_list && job->entry_shown;
+        begin_bare_item("command",
+                        indent_of(now) + (now->in_list && !is_entry ? ADDRESS_WIDTH : 0));
+        if (is_entry)
+            put_address_label("address", now->entry.address);
+        put_number_label("number", now->number);
         describe_command(now->words);
         if (job->words || reporting_json())
             describe_words(now->words);
         end_item();
     }
-    check_rdp_command(&job->checker, self->guide.context, now->words);
-}
-
-/* The texels that a tile repeats, or is clamped to. With neither, all that there is room for. */
-static uint32_t tile_side(const htx_tile_axis *axis, uint32_t room, uint32_t most)
-{
-    uint32_t side = (((axis->high_10_2 >> 2) - (axis->low_10_2 >> 2)) & 0x3FF) + 1;
-    if (!axis->clamp && axis->mask)
-        side = axis->mask < 10 ? 1U << axis->mask : room;
-    else if (!axis->high_10_2)
-        side = room;
-    return side == 0 ? 1 : side < most ? side : most;
-}
-
-static picture tile_picture(const htx_context *context, unsigned number)
-{
-    htx_registers chip;
-    htx_get_registers(context, &chip);
-    const htx_tile *tile = &chip.tile[number];
-    uint32_t words = chip.other_modes[0] & HTX_MODE_TLUT || tile->size == HTX_32BIT ? TMEM_WORDS / 2
-                                                                                    : TMEM_WORDS;
-    uint32_t columns = tile->line * (tile->size == HTX_32BIT ? 4U : 16U >> tile->size);
-    uint32_t rows = tile->line ? (words - tile->tmem % words) / tile->line : 1;
-    picture texels =
-        new_picture(tile_side(&tile->s, columns, 1024), tile_side(&tile->t, rows, 256));
-    uint8_t *to = texels.pixels;
-    for (unsigned t = 0; t < texels.height; t++) {
-        for (unsigned s = 0; s < texels.width; s++) {
-            htx_color texel = htx_get_texel(context, number, s, t);
-            *to++ = (uint8_t)texel.r;
-            *to++ = (uint8_t)texel.g;
-            *to++ = (uint8_t)texel.b;
-            *to++ = (uint8_t)texel.a;
-        }
-    }
-    return texels;
+    validate_command(job->validator);
 }
 
 static void write_image(listing *job)
@@ -192,7 +212,7 @@ int list_main(int argc, char **argv)
 {
     static const char *const images[] = {"tile0", "tile1", "tile2", "tile3",    "tile4", "tile5",
                                          "tile6", "tile7", "color", "coverage", "depth"};
-    static listing job = {.frame = ANY, .command = ANY};
+    static listing job = {.frame = ANY, .command = ANY, .least_severity = SEVERITY_WARNING};
     input_options reading = {0};
     const char *image = NULL;
     bool json = false;
@@ -201,7 +221,10 @@ int list_main(int argc, char **argv)
         {"no-rdp", NULL, "leave out the RDP commands under each entry", .flag = &job.no_rdp},
         {"warnings", NULL, "give the warnings alone, and exit 1 if there are any",
          .flag = &job.only_warnings},
-        {"words", NULL, "give each RDP command's words too", .flag = &job.words},
+        {"severity", "note|warning|error", "leave out warnings below this (default warning)",
+         .choice = &job.least_severity},
+        {"words", NULL, "give the words and memory too, which makes the listing a capture",
+         .flag = &job.words},
         {"json", NULL, "print one object a line", .flag = &json},
         {"image", "WHAT", "write tile0 to tile7, color, coverage or depth; list nothing",
          .text = &image},
@@ -211,25 +234,31 @@ int list_main(int argc, char **argv)
     };
     const usage form = {"FILE",
                         "Lists the display lists and the RDP commands, which it numbers from #0, "
-                        "and warns where\nthey break the S2DEX manual's rules.\n",
+                        "and warns where\na console would hang, or not draw what was meant.\n",
                         1, 1};
     const char *path = *parse_options(argc, argv, &form, options, COUNT(options));
     if (!image != !job.output || (!image && job.command != ANY))
         die("--image and -o go together, and --command needs both");
     report_as_json(json);
-    job.checker = (rule_checker){.broken = show_warning, .user = &job};
+    job.validator = open_validator(&job.base, show_finding, &job);
+    if (job.words && !json && !job.only_warnings && !job.no_rdp)
+        job.log = open_log_writer();
     if (image) {
         job.image = parse_choice("--image", image, images, COUNT(images));
         job.base = (walker){.on_record = await_record, .on_command = await_command};
     } else {
-        job.base = (walker){
-            .on_record = list_record, .on_entry = list_entry, .on_command = list_command_words};
+        job.base = (walker){.on_record = list_record,
+                            .on_entry = list_entry,
+                            .on_command = list_command_words,
+                            .skips_drawing = true};
     }
 
     must(walk(&job.base, path, &reading));
     require_reached(&job.base, path, job.frame, job.command);
     if (image && !job.base.stop)
         write_image(&job);
+    close_log_writer(job.log);
+    close_validator(job.validator);
     close_renderer(&job.base.guide);
     return job.only_warnings && job.warnings ? EXIT_DIFFERENT : EXIT_SUCCESS;
 }

@@ -367,3 +367,12 @@ void put_words(const char *name, const uint32_t *words, size_t count)
         done(spell_hex(spell(room(), i ? "," : ""), words[i], 8));
     add(quote);
 }
+
+void put_bytes(const char *name, const uint8_t *bytes, size_t count)
+{
+    const char *quote = report.form.json ? "\"" : "";
+    done(spell(after_name(name), quote));
+    for (size_t i = 0; i < count; i++)
+        done(spell_hex(room(), bytes[i], 2));
+    add(quote);
+}

@@ -1,8 +1,6 @@
 /* Display-list commands and their structures. */
 #include "tools/cli/describe/describe.h"
 
-enum { MOVE_WORD_SEGMENT = 6, MOVE_WORD_STATUS = 8 };
-
 static bool is_sub_matrix(const htx_list_entry *entry)
 {
     return (uint8_t)entry->command.w0 == (uint8_t)htx_sp_obj_sub_matrix(entry->generation, 0).w0;
@@ -28,11 +26,6 @@ list_command read_list_command(htx_context *context, const htx_list_entry *entry
     return read;
 }
 
-static uint32_t move_word_index(const htx_list_entry *entry)
-{
-    return bits_of(entry->command.w0, entry->generation == HTX_S2DEX1 ? 0 : 16, 8);
-}
-
 const char *entry_name(const htx_list_entry *entry)
 {
     bool branch = bits_of(entry->command.w0, 16, 1);
@@ -42,11 +35,11 @@ const char *entry_name(const htx_list_entry *entry)
         return "BranchList";
     if (entry->op == HTX_G_SELECT_DL && branch)
         return "SelectBranchDL";
-    if (entry->op == HTX_G_MOVE_WORD && move_word_index(entry) == MOVE_WORD_SEGMENT)
-        return "Segment";
-    if (entry->op == HTX_G_MOVE_WORD && move_word_index(entry) == MOVE_WORD_STATUS)
-        return "SetStatus";
-    return htx_list_op_name(entry->op);
+    if (entry->op == HTX_G_HALF_0 && is_texture_rectangle(&entry->command.w0) &&
+        entry->generation == HTX_NOT_S2DEX)
+        return command_name(&entry->command.w0);
+    move_target target = decode_move(entry).target;
+    return target == MOVE_OTHER ? htx_list_op_name(entry->op) : move_name(target);
 }
 
 static void describe_bg(const htx_bg *bg, bool copy)
@@ -142,23 +135,19 @@ static void describe_operands(const htx_list_entry *entry)
 {
     static const char *const flags[] = {"NOTXCLAMP",    "XLU",          "ANTIALIAS", "BILERP",
                                         "SHRINKSIZE_1", "SHRINKSIZE_2", "WIDEN"};
-    bool first = entry->generation == HTX_S2DEX1;
+    bool first = !is_second_dialect(entry);
     uint32_t w0 = entry->command.w0;
     uint32_t w1 = entry->command.w1;
-    uint32_t offset = bits_of(w0, first ? 8 : 0, 12);
     uint32_t length = bits_of(w0, 0, 8) + !first;
+    if (describe_geometry_operands(entry))
+        return;
     switch (entry->op) {
     case HTX_G_OBJ_RENDER_MODE:
         for (unsigned i = 0; i < COUNT(flags); i++)
             put_flag(flags[i], w1 >> i & 1);
         break;
     case HTX_G_MOVE_WORD:
-        if (move_word_index(entry) == MOVE_WORD_SEGMENT)
-            put_number("segment", offset >> 2);
-        else
-            put_number(move_word_index(entry) == MOVE_WORD_STATUS ? "sid" : "offset", offset);
-        put_hex("value", w1, 8);
-        break;
+    case HTX_G_MOVE_MEM: describe_move(entry); break;
     case HTX_G_SET_OTHER_MODE_H:
     case HTX_G_SET_OTHER_MODE_L:
         put_number("shift", first ? bits_of(w0, 8, 8) : 32.0 - bits_of(w0, 8, 8) - length);
@@ -169,9 +158,14 @@ static void describe_operands(const htx_list_entry *entry)
         put_hex("operand", entry->operand, 6);
         put_hex("mask", w1, 8);
         break;
+    case HTX_G_LOAD_UCODE:
+        put_hex("text", w1, 8);
+        put_number("data_size", bits_of(w0, 0, 16) + 1);
+        break;
+    case HTX_G_INTERPRETED:
     case HTX_G_END_DISPLAY_LIST: break;
     default:
-        if (entry->op != HTX_G_UNKNOWN && entry->op <= HTX_G_DISPLAY_LIST) {
+        if (points_to_memory(entry)) {
             put_hex("operand", entry->operand, 6);
         } else {
             put_hex("w0", w0, 8);
@@ -204,7 +198,7 @@ void describe_place(const place *where, const char *command_group, const char *e
     if (reporting_json())
         describe_words(where->words);
     end_group();
-    if (where->in_list) {
+    if (where->in_list && where->entry.op != HTX_G_INTERPRETED) {
         begin_group(entry_group);
         put_hex("address", where->entry.address, 6);
         put_title("name", entry_name(&where->entry));

@@ -120,45 +120,43 @@ typedef struct word_text {
 static word_text choose(const char *choices, uint32_t index)
 {
     word_text chosen = {"0"};
-    for (; index && choices; index--)
-        choices = strchr(choices + 1, ' ');
-    if (choices) {
-        choices += *choices == ' ';
-        (void)snprintf(chosen.text, sizeof chosen.text, "%.*s", (int)strcspn(choices, " "),
-                       choices);
-    }
+    for (; index && *choices; choices++)
+        index -= *choices == ' ';
+    for (size_t i = 0; choices[i] && choices[i] != ' '; i++)
+        chosen.text[i] = choices[i];
     return chosen;
 }
 
 const char *format_name(unsigned format, unsigned size)
 {
-    static char name[32];
-    word_text family = choose("RGBA YUV CI IA I 5: 6: 7:", format);
-    (void)snprintf(name, sizeof name, "%s%u", family.text, 4U << (size & 3));
-    return name;
+#define SIZES(family)                                                                              \
+    {                                                                                              \
+        family "4", family "8", family "16", family "32"                                           \
+    }
+    static const char names[8][4][8] = {SIZES("RGBA"), SIZES("YUV"), SIZES("CI"), SIZES("IA"),
+                                        SIZES("I"),    SIZES("5:"),  SIZES("6:"), SIZES("7:")};
+    return names[format & 7][size & 3];
 }
 
-static double signed_value(uint32_t value, unsigned width)
+static int64_t signed_value(uint32_t value, unsigned width)
 {
-    return value - (value >> (width - 1) ? (double)(UINT64_C(1) << width) : 0);
+    return (int64_t)value - (value >> (width - 1) ? INT64_C(1) << width : 0);
 }
 
 static void put_field(const field_spec *spec, const uint32_t *words)
 {
     uint32_t value = bits_of(words[spec->word], spec->lowest, spec->width);
-    double unit = 1 << spec->fraction_bits;
     switch (spec->kind) {
-    case UNSIGNED: put_number(spec->name, value / unit); break;
-    case SIGNED: put_number(spec->name, signed_value(value, spec->width) / unit); break;
+    case UNSIGNED: put_fixed(spec->name, value, spec->fraction_bits); break;
+    case SIGNED:
+        put_fixed(spec->name, signed_value(value, spec->width), spec->fraction_bits);
+        break;
     case HEX: put_hex(spec->name, value, spec->width / 4); break;
     case FLAG: put_flag(spec->name, value); break;
-    case PLUS_ONE: put_number(spec->name, value + 1); break;
+    case PLUS_ONE: put_fixed(spec->name, value + 1, 0); break;
     case FORMAT: put_text(spec->name, format_name(value >> 2, value)); break;
     case CHOICE: put_text(spec->name, choose(spec->choices, value).text); break;
-    case COLOR:
-        put_color(spec->name, (htx_color){(uint8_t)(value >> 24), (uint8_t)(value >> 16),
-                                          (uint8_t)(value >> 8), (uint8_t)value});
-        break;
+    case COLOR: put_color(spec->name, color_in(value)); break;
     }
 }
 
@@ -213,39 +211,55 @@ static void put_convert(const uint32_t *words)
 {
     uint64_t bits = (uint64_t)words[0] << 32 | words[1];
     for (unsigned i = 0; i < 6; i++)
-        put_number(choose("k0 k1 k2 k3 k4 k5", i).text,
-                   signed_value(bits >> (45 - 9 * i) & 0x1FF, 9));
+        put_fixed(choose("k0 k1 k2 k3 k4 k5", i).text,
+                  signed_value(bits >> (45 - 9 * i) & 0x1FF, 9), 0);
 }
 
+typedef struct attribute {
+    const char *names[4];
+    unsigned fraction_bits;
+} attribute;
+
+#define SLOPES(letter)                                                                             \
+    {                                                                                              \
+        letter, "d" letter "dx", "d" letter "de", "d" letter "dy"                                  \
+    }
+
 /* Sixteen words hold four attributes, with their fractions four words after their whole parts. */
-static void put_attributes(const uint32_t *words, const char *letters, const double *units)
+static void put_attributes(const uint32_t *words, const attribute *attributes, size_t count)
 {
-    static const char *const forms[] = {"%c", "d%cdx", "d%cde", "d%cdy"};
-    for (unsigned i = 0; letters[i]; i++) {
-        for (unsigned form = 0; form < COUNT(forms); form++) {
+    for (size_t i = 0; i < count; i++) {
+        for (size_t form = 0; form < 4; form++) {
             const uint32_t *at = words + form / 2 * 8 + form % 2 * 2 + i / 2;
             unsigned half = i % 2 ? 0 : 16;
             uint32_t value = bits_of(at[0], half, 16) << 16 | bits_of(at[4], half, 16);
-            char name[8];
-            (void)snprintf(name, sizeof name, forms[form], letters[i]);
-            put_number(name, signed_value(value, 32) / 65536 / units[i]);
+            put_fixed(attributes[i].names[form], (int32_t)value, attributes[i].fraction_bits);
         }
     }
 }
 
 static void put_coefficients(const uint32_t *words)
 {
+    static const attribute shade[] = {
+        {SLOPES("r"), 16}, {SLOPES("g"), 16}, {SLOPES("b"), 16}, {SLOPES("a"), 16}};
+    static const attribute texture[] = {{SLOPES("s"), 21}, {SLOPES("t"), 21}, {SLOPES("w"), 31}};
+    static const attribute depth = {SLOPES("z"), 16};
     const uint32_t *next = words + 8;
     if (opcode_in(words) & HTX_TRIANGLE_SHADE) {
-        put_attributes(next, "rgba", (const double[]){1, 1, 1, 1});
+        put_attributes(next, shade, COUNT(shade));
         next += 16;
     }
     if (opcode_in(words) & HTX_TRIANGLE_TEXTURE) {
-        put_attributes(next, "stw", (const double[]){32, 32, 32768});
+        put_attributes(next, texture, COUNT(texture));
         next += 16;
     }
     for (unsigned i = 0; opcode_in(words) & HTX_TRIANGLE_DEPTH && i < 4; i++)
-        put_number(choose("z dzdx dzde dzdy", i).text, signed_value(next[i], 32) / 65536);
+        put_fixed(depth.names[i], (int32_t)next[i], depth.fraction_bits);
+}
+
+const char *command_name(const uint32_t *words)
+{
+    return commands[is_triangle(words) ? HTX_OP_TRIANGLE : opcode_in(words)].name;
 }
 
 void describe_command(const uint32_t *words)
