@@ -1,12 +1,15 @@
 /* Plays unpacked fixtures on every back end, in both layouts. It needs only libc, so it runs under
  * qemu-user. fixtures/README.md describes the files. */
 #include "tools/common/loaded.h"
+#include "tools/common/stale_bits.h"
 
+#include <halftexel/task.h>
 #include <halftexel/video.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+enum { COMMAND_WORDS_MAX = 44 };
 enum { STRIDE = 4 * HTX_PICTURE_WIDTH, PICTURE_SIZE = STRIDE * HTX_PICTURE_HEIGHT_MAX };
 
 /* The place of HTX_BACKEND_AUTO holds what is wanted. */
@@ -58,6 +61,41 @@ static void expect_memory(const char *path, const loaded_capture *capture)
     free_capture(&want);
 }
 
+/* RDP commands without their stale bits, as their number and a hash. */
+typedef struct digest {
+    bool lines;
+    size_t commands;
+    uint64_t hash;
+} digest;
+
+static void add_words(void *user, const htx_emitted *emitted)
+{
+    digest *sum = user;
+    for (size_t at = 0, length; at < emitted->count; at += length, sum->commands++) {
+        uint32_t command[COMMAND_WORDS_MAX];
+        length = htx_command_length(emitted->words[at]);
+        memcpy(command, emitted->words + at, length * sizeof *command);
+        clear_stale_bits(command, sum->lines);
+        /* A capture does not keep the two spare bits of a full sync. */
+        command[0] &= (command[0] >> 24 & 0x3F) == HTX_OP_SYNC_FULL ? 0x3FFFFFFF : UINT32_MAX;
+        for (size_t i = 0; i < length; i++)
+            sum->hash = (sum->hash ^ command[i]) * UINT64_C(0x100000001B3);
+    }
+}
+
+static digest emitted_by_microcode(const char *path, const loaded_capture *tasks)
+{
+    digest want = {0};
+    for (const htx_record *step = tasks->steps; step < tasks->steps + tasks->count; step++)
+        want.lines |= step->kind == HTX_RECORD_MICROCODE_NAME && step->name[0] == 'L';
+    loaded_capture lowered = load(path, ".rdp");
+    for (const htx_record *step = lowered.steps; step < lowered.steps + lowered.count; step++)
+        if (step->words)
+            add_words(&want, &(htx_emitted){.words = step->words, .count = step->size / 4});
+    free_capture(&lowered);
+    return want;
+}
+
 static const char *picture_difference(htx_context *context, FILE *picture)
 {
     static uint8_t want[PICTURE_SIZE], got[PICTURE_SIZE];
@@ -82,13 +120,18 @@ static bool passes(const char *path)
     FILE *picture = open_sibling(path, ".rgba");
     if (!picture)
         expect_memory(path, &capture);
+    digest want = capture.tasks ? emitted_by_microcode(path, &capture) : (digest){0};
 
     bool passed = true;
     for (size_t i = 2 * HTX_BACKEND_REF; i < 2 * HTX_BACKEND_COUNT; i++) {
         const rig *on = &rigs[i / 2][i % 2];
         if (!on->context)
             continue;
+        digest got = {.lines = want.lines};
+        htx_set_sink(on->context, &(htx_sink){.on_words = add_words, .user = &got});
         const char *fault = play(on, &capture);
+        if (!fault && (got.commands != want.commands || got.hash != want.hash))
+            fault = "the RDP commands";
         if (!fault)
             fault = picture ? picture_difference(on->context, picture)
                             : memory_difference(on->context, rigs[HTX_BACKEND_AUTO][i % 2].context);

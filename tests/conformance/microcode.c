@@ -90,8 +90,8 @@ static void stage(side *s, const gen_case *made, bool follows_entries)
                                          .on_words = keep_words,
                                          .skip_drawing = true,
                                          .user = s});
-    for (uint32_t slot = 0; s == &hle && slot < GEN_MICROCODES; slot++)
-        htx_name_microcode(s->context, gen_microcode_address(slot), made->microcodes[slot]);
+    if (s == &hle)
+        gen_give_names(made, s->context);
     s->count = 0;
 }
 
@@ -264,12 +264,7 @@ static gen_verdict compare_build(const options *o, gen_source *source, const cha
 /* The builds that were named, or else all the 3D ones that the HLE has. */
 static const char *build_at(char **named, size_t count, size_t index)
 {
-    if (count)
-        return index < count ? named[index] : NULL;
-    for (size_t i = 0; htx_microcode_name(i); i++)
-        if (strncmp(htx_microcode_name(i), "S2DEX", 5) != 0 && index-- == 0)
-            return htx_microcode_name(i);
-    return NULL;
+    return !count ? gen_3d_microcode(index) : index < count ? named[index] : NULL;
 }
 
 int main(int argc, char **argv)

@@ -6,6 +6,10 @@
 
 enum { POOL = 1 << 20, PATCH = 4 << 10 };
 
+/* One case in this many is a 3D task. It is odd, so that tasks meet both layouts, and prime to the
+ * number of topics. */
+enum { TASK_PERIOD = 13 };
+
 struct gen_source {
     gen_case made;
     uint32_t pool[POOL / 4]; /* copying from here is far quicker than drawing random numbers */
@@ -187,11 +191,22 @@ const gen_case *gen_make_task(gen_source *source, uint64_t number, const char *m
     return b.made;
 }
 
+static const char *any_microcode(builder *b)
+{
+    uint32_t count = 0;
+    while (gen_3d_microcode(count))
+        count++;
+    b->random = ~b->random; /* apart from the task's own choices */
+    return gen_3d_microcode(below(b, count));
+}
+
 const gen_case *gen_make_case(gen_source *source, uint64_t number)
 {
     gen_case *made = &source->made;
     builder state = begin_case(source, number);
     builder *b = &state;
+    if (number % TASK_PERIOD == TASK_PERIOD - 1 && !source->portable)
+        return gen_make_task(source, number, any_microcode(b));
     made->large = below(b, 128) == 0;
     made->generation = chance(b, 25) ? (htx_generation)between(b, 1, 2) : HTX_NOT_S2DEX;
     b->wildness = any_wildness(b);
@@ -227,6 +242,7 @@ void gen_stage(const gen_case *made, htx_context *context)
     const htx_desc *desc = htx_get_desc(context);
     uint8_t *window = (uint8_t *)desc->rdram + made->base;
     htx_reset(context);
+    gen_give_names(made, context);
     memcpy(desc->hidden + made->base / 2, made->hidden, sizeof made->hidden);
     if (desc->layout == HTX_LAYOUT_WORDS)
         memcpy(window, made->memory, sizeof made->memory);
@@ -238,7 +254,8 @@ void gen_stage(const gen_case *made, htx_context *context)
 
 htx_status gen_draw(const gen_case *made, htx_context *context)
 {
-    htx_status status = made->generation
+    htx_status status = made->microcodes[0] ? htx_run_task(context, made->task)
+                        : made->generation
                             ? htx_run_display_list(context, made->generation, made->list)
                             : htx_submit(context, made->words, made->count);
     htx_finish(context);

@@ -41,6 +41,17 @@ static void keep_words(void *user, const htx_emitted *emitted)
     }
 }
 
+/* Most of a 3D task's bits reach no pixel, so its words are compared too. */
+static void match_words(void *user, const htx_emitted *emitted)
+{
+    run *r = user;
+    for (size_t i = 0; i < emitted->count && !r->words_differ && r->matched < r->lowered_count;
+         i++) {
+        r->words_differ = emitted->words[i] != r->lowered[r->matched];
+        r->matched += !r->words_differ;
+    }
+}
+
 static void collect(const run *r, side *s, htx_status status)
 {
     s->status = status;
@@ -115,7 +126,7 @@ static void draw_reference(run *r)
 {
     const gen_case *made = r->made;
     r->lowered_count = 0;
-    if (!made->generation)
+    if (!gen_is_list(made))
         keep_words(r, &(htx_emitted){.words = made->words, .count = made->count});
     gen_stage(made, r->want.context);
     htx_set_sink(r->want.context, &(htx_sink){.on_words = keep_words, .user = r});
@@ -124,7 +135,7 @@ static void draw_reference(run *r)
 
     gen_report *report = r->report;
     report->cases++;
-    report->lists += made->generation != HTX_NOT_S2DEX;
+    report->lists += gen_is_list(made);
     report->large += made->large;
     report->scanouts += made->scans_out;
     report->drew += memcmp(r->want.rdram + made->base, made->memory, GEN_WINDOW) != 0;
@@ -139,7 +150,9 @@ static gen_verdict trouble(const run *r, htx_status status)
 
 static gen_verdict judge(run *r)
 {
-    const char *what = difference(r);
+    char word[64];
+    (void)snprintf(word, sizeof word, "word %zu of those that the list emits", r->matched);
+    const char *what = r->words_differ ? word : difference(r);
     if (what)
         gen_explain(r, what);
     return what ? GEN_DIFFERENT : GEN_SAME;
@@ -169,6 +182,9 @@ static gen_verdict try_context(run *r, htx_backend backend, uint64_t layout, uin
     gen_stage(r->made, *context);
     htx_observer observer = {.after_work = note_kernels, .user = r->report};
     htx_observe(*context, observed ? &observer : NULL);
+    r->matched = 0;
+    r->words_differ = false;
+    htx_set_sink(*context, observed ? &(htx_sink){.on_words = match_words, .user = r} : NULL);
     collect(r, &r->got, gen_draw(r->made, *context));
     htx_observe(*context, NULL);
     if (observed) {

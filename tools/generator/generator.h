@@ -49,6 +49,11 @@ typedef struct gen_case {
     uint32_t vi[HTX_VI_REGISTER_COUNT];
 } gen_case;
 
+static inline bool gen_is_list(const gen_case *made)
+{
+    return made->generation || made->microcodes[0];
+}
+
 typedef struct gen_source gen_source;
 
 /* `portable` leaves out what exact renderers disagree on: noise, byte writes, the memory colour
@@ -91,12 +96,18 @@ extern const char *const gen_topic_names[GEN_TOPIC_COUNT];
  * the number modulo GEN_TOPIC_COUNT. */
 const gen_case *gen_make_task(gen_source *source, uint64_t number, const char *microcode);
 
+/* The name of each 3D build that the HLE runs; NULL after the last. */
+const char *gen_3d_microcode(size_t index);
+
 /* By slot, the microcode and those that its tasks swap to. Slots that it has no use for are NULL.
  */
 void gen_name_microcodes(const char *microcode, const char *names[GEN_MICROCODES]);
 
 /* Resets the context and lays the case's window in its memory. */
 void gen_stage(const gen_case *made, htx_context *context);
+
+/* Tells the context which microcodes a task means. A reset makes it forget. */
+void gen_give_names(const gen_case *made, htx_context *context);
 
 /* Draws a staged case, and waits for it. */
 htx_status gen_draw(const gen_case *made, htx_context *context);
@@ -147,7 +158,8 @@ typedef struct gen_report {
 /* The values are cmp's exit statuses. */
 typedef enum gen_verdict { GEN_SAME, GEN_DIFFERENT, GEN_TROUBLE } gen_verdict;
 
-/* Stops at the first difference in status, RDRAM, hidden bits, TMEM, saved state or scanout. */
+/* Stops at the first difference in a list's RDP words, or in status, RDRAM, hidden bits, TMEM,
+ * saved state or scanout. */
 gen_verdict gen_compare(const gen_options *options, gen_report *report);
 
 /* Writes one case of such a run as a capture. */

@@ -35,6 +35,8 @@ typedef struct gen_checker {
 
     uint32_t lowered[LOWERED_WORDS_MAX]; /* the case as RDP words */
     size_t lowered_count;
+    size_t matched; /* how many of them the other side has emitted too */
+    bool words_differ;
 } run;
 
 /* Both sides draw the first `count` lowered words. Returns what then differs, or NULL. */

@@ -297,6 +297,20 @@ static void take_steps(author *a, uint32_t count)
     }
 }
 
+const char *gen_3d_microcode(size_t index)
+{
+    for (size_t i = 0; htx_microcode_name(i); i++)
+        if (strncmp(htx_microcode_name(i), "S2DEX", 5) != 0 && index-- == 0)
+            return htx_microcode_name(i);
+    return NULL;
+}
+
+void gen_give_names(const gen_case *made, htx_context *context)
+{
+    for (uint32_t slot = 0; slot < GEN_MICROCODES && made->microcodes[slot]; slot++)
+        htx_name_microcode(context, gen_microcode_address(slot), made->microcodes[slot]);
+}
+
 void gen_name_microcodes(const char *microcode, const char *names[GEN_MICROCODES])
 {
     static const char *const partners[][GEN_MICROCODES - 1] = {
