@@ -80,14 +80,12 @@ bool htx_gbi_store(htx_gbi *gbi, uint32_t address, const uint32_t *words, uint32
     output_settle_write(&gbi->output, address, size);
     if (gbi->output.stopped)
         return false;
-    /* Each halfword's hidden bits follow its lowest bit. */
+    /* The hidden bits stay, as on the interpreter. */
     const htx_memory to = *memory;
     for (uint32_t at = address; at < address + size; at += 4) {
         uint32_t word = *words++;
         uint32_t stored = memory_word_at(&to, (const uint8_t *)&word);
         memcpy(to.rdram + at, &stored, sizeof stored);
-        to.hidden[at / 2] = (uint8_t)(field(word, 16, 1) * 3);
-        to.hidden[at / 2 + 1] = (uint8_t)(field(word, 0, 1) * 3);
     }
     return true;
 }

@@ -49,17 +49,14 @@ INLINE uint64_t read_rdram(const htx_memory *memory, uint32_t address)
     return in_layout(memory, unit);
 }
 
-/* As for a write by the CPU, both hidden bits of a halfword follow its lowest bit. */
+/* The hidden bits stay, as they do under the RSPs of emulators. */
 INLINE void write_rdram(const htx_memory *memory, uint32_t address, uint64_t unit)
 {
     address &= HTX_ADDRESS_MASK;
     if (RARELY(address + UNIT > memory->size))
         return;
-    const uint8_t hidden[UNIT / 2] = {(unit >> 48 & 1) * 3, (unit >> 32 & 1) * 3,
-                                      (unit >> 16 & 1) * 3, (unit & 1) * 3};
     unit = in_layout(memory, unit);
     memcpy(memory->rdram + address, &unit, UNIT);
-    memcpy(memory->hidden + address / 2, hidden, sizeof hidden);
 }
 
 static uint8_t *dmem_unit(htx_rsp *rsp, uint32_t address)

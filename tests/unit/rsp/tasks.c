@@ -67,7 +67,7 @@ Test(rsp_tasks, dma_moves_rows_of_doublewords_and_wraps_within_dmem)
     }
 }
 
-Test(rsp_tasks, dma_writes_hidden_bits_as_the_cpu_does)
+Test(rsp_tasks, dma_leaves_the_hidden_bits_alone)
 {
     for (unsigned variant = 0; variant < RIG_VARIANTS; variant++) {
         rig *self = rig_with_data(variant);
@@ -75,7 +75,7 @@ Test(rsp_tasks, dma_writes_hidden_bits_as_the_cpu_does)
         run_program(self,
                     WORDS(DMA(SP_READ_LENGTH, 0, DATA, 7), DMA(SP_WRITE_LENGTH, 0, 0x3000, 7)));
         cr_expect_eq(memory_read32(&self->memory, 0x3004), 0x01020301);
-        cr_expect_arr_eq(self->hidden + 0x3000 / 2 - 1, ((uint8_t[]){1, 0, 0, 0, 3, 1}), 6);
+        cr_expect_arr_eq(self->hidden + 0x3000 / 2 - 1, ((uint8_t[]){1, 1, 1, 1, 1, 1}), 6);
         expect_access(self, 1, 0x3000, 8, true);
     }
 }
