@@ -157,7 +157,7 @@ Test(state, carries_a_case_to_another_back_end_even_inside_a_command)
     builder dice = {0};
     for (uint64_t number = 0; number < 400; number++) {
         const gen_case *made = gen_make_case(source, number);
-        if (made->generation)
+        if (gen_is_list(made))
             continue;
         gen_stage(made, straight);
         gen_draw(made, straight);

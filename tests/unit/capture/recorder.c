@@ -78,11 +78,11 @@ Test(recorder, follows_random_cases_from_any_point)
         for (uint64_t number = 0; number < 3; number++) {
             const gen_case *made = gen_make_case(source, number);
             gen_stage(made, s.context);
-            size_t before = number == 0 && !made->generation ? made->count * run / 24 : 0;
+            size_t before = number == 0 && !gen_is_list(made) ? made->count * run / 24 : 0;
             htx_submit(s.context, made->words, before);
             if (number == 0)
                 start(&s);
-            if (made->generation)
+            if (gen_is_list(made))
                 gen_draw(made, s.context);
             else
                 htx_submit(s.context, made->words + before, made->count - before);
@@ -243,7 +243,7 @@ Test(recorder, a_command_stays_within_its_reach)
         const gen_case *made = gen_make_case(source, number);
         gen_stage(made, plain);
         gen_stage(made, fenced);
-        for (size_t at = 0; !made->generation && at < made->count;) {
+        for (size_t at = 0; !gen_is_list(made) && at < made->count;) {
             const uint32_t *words = made->words + at;
             at += htx_command_length(*words);
             htx_reach reach = htx_command_reach(plain, words);

@@ -8,7 +8,7 @@ Test(submit, takes_words_in_any_pieces)
     builder dice = {0};
     for (uint64_t number = 0; number < 300; number++) {
         const gen_case *made = gen_make_case(source, number);
-        if (made->generation)
+        if (gen_is_list(made))
             continue;
         gen_stage(made, whole);
         gen_stage(made, pieces);
