@@ -111,7 +111,7 @@ void htx_f3dex2_execute(htx_f3d *f3d, htx_list_op op, htx_gfx command)
         f3d->view.texture_scale = command.w1;
         htx_f3d_update_triangle_form(f3d);
         break;
-    case HTX_G_DMA_IO: htx_f3d_refuse(f3d, "it reaches into the microcode's own memory"); break;
+    case HTX_G_DMA_IO: htx_f3dex2_dma(f3d, command); break;
     default: htx_gbi_execute(f3d->gbi, op, command); break;
     }
 }

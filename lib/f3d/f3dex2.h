@@ -10,10 +10,11 @@ void htx_f3dex2_start(htx_f3d *f3d);
 /* Any command but those that draw. */
 void htx_f3dex2_execute(htx_f3d *f3d, htx_list_op op, htx_gfx command);
 
-/* f3dex2_moves.c: the commands that write to the microcode's data. */
+/* f3dex2_moves.c: the commands that move the microcode's data. */
 void htx_f3dex2_matrix(htx_f3d *f3d, htx_gfx command);
 void htx_f3dex2_pop_matrix(htx_f3d *f3d, htx_gfx command);
 void htx_f3dex2_move_memory(htx_f3d *f3d, htx_gfx command);
+void htx_f3dex2_dma(htx_f3d *f3d, htx_gfx command);
 void htx_f3dex2_move_word(htx_f3d *f3d, htx_gfx command);
 
 #endif

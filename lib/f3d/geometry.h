@@ -40,10 +40,9 @@ enum {
 
 enum { F3D_MOST_LANES = 16 };
 
-/* s15.16, row by row. A position is a row, and is multiplied from the left. */
+/* A position is a row, and is multiplied from the left. */
 typedef struct htx_f3d_matrix {
-    uint32_t whole[16]; /* sign-extended */
-    uint32_t fraction[16];
+    uint32_t rows_15_16[4][4];
 } htx_f3d_matrix;
 
 /* A light's words, as a list loads them. The last two are the microcode's own. Vertices at even

@@ -1,40 +1,37 @@
 /* The matrices: as lists hold them and as the kernels do, and what commands do to them. */
 #include "lib/f3d/f3d.h"
 
-static void set_matrix_word(htx_f3d_matrix *matrix, uint32_t index, uint32_t word)
+/* Exchanges the low half of one word and the high half of another. That turns two wholes and their
+ * fractions into two values, and back. */
+INLINE void regroup(uint32_t a, uint32_t b, uint32_t *highs, uint32_t *lows)
 {
-    if (index < MATRIX_WORDS / 2)
-        put(matrix->whole + 2 * index, (uint32_t)((int32_t)word >> 16), (uint32_t)(int16_t)word);
-    else
-        put(matrix->fraction + 2 * index - MATRIX_WORDS, word >> 16, word & 0xFFFF);
+    *highs = (a & 0xFFFF0000) | b >> 16;
+    *lows = a << 16 | (b & 0xFFFF);
 }
 
-static void unpack_matrix(htx_f3d_matrix *restrict matrix, const uint32_t words[MATRIX_WORDS])
+INLINE void unpack_matrix(htx_f3d_matrix *matrix, const uint32_t words[MATRIX_WORDS])
 {
-    for (size_t i = 0; i < MATRIX_WORDS / 2; i++) {
-        uint32_t wholes = words[i];
-        uint32_t fractions = words[MATRIX_WORDS / 2 + i];
-        put(matrix->whole + 2 * i, (uint32_t)((int32_t)wholes >> 16),
-            (uint32_t)((int32_t)(wholes << 16) >> 16));
-        put(matrix->fraction + 2 * i, fractions >> 16, fractions & 0xFFFF);
-    }
+    uint32_t values[MATRIX_WORDS];
+    for (size_t i = 0; i < MATRIX_WORDS / 2; i++)
+        regroup(words[i], words[MATRIX_WORDS / 2 + i], &values[2 * i], &values[2 * i + 1]);
+    memcpy(matrix, values, sizeof values);
 }
 
-void htx_f3d_pack_matrix(const htx_f3d_matrix *restrict matrix, uint32_t words[MATRIX_WORDS])
+void htx_f3d_pack_matrix(const htx_f3d_matrix *matrix, uint32_t words[MATRIX_WORDS])
 {
-    for (size_t i = 0; i < MATRIX_WORDS / 2; i++) {
-        words[i] = matrix->whole[2 * i] << 16 | (matrix->whole[2 * i + 1] & 0xFFFF);
-        words[MATRIX_WORDS / 2 + i] = matrix->fraction[2 * i] << 16 | matrix->fraction[2 * i + 1];
-    }
+    uint32_t values[MATRIX_WORDS];
+    memcpy(values, matrix, sizeof values);
+    for (size_t i = 0; i < MATRIX_WORDS / 2; i++)
+        regroup(values[2 * i], values[2 * i + 1], &words[i], &words[MATRIX_WORDS / 2 + i]);
 }
 
 void htx_f3d_write_matrix(htx_f3d *f3d, htx_f3d_matrix *matrix, uint32_t offset,
                           const uint32_t *words, uint32_t size)
 {
-    if (!htx_f3d_fits(f3d, offset, size, MATRIX_BYTES))
-        return;
-    for (uint32_t i = 0; i < size / 4; i++)
-        set_matrix_word(matrix, offset / 4 + i, words[i]);
+    uint32_t packed[MATRIX_WORDS];
+    htx_f3d_pack_matrix(matrix, packed);
+    htx_f3d_write_bytes(f3d, packed, sizeof packed, offset, words, size);
+    unpack_matrix(matrix, packed);
 }
 
 void htx_f3d_apply_matrix(htx_f3d *f3d, const uint32_t words[MATRIX_WORDS], bool projects,

@@ -6,6 +6,7 @@
 #ifndef HTX_SIMD_GEOMETRY_ARITHMETIC_H
 #define HTX_SIMD_GEOMETRY_ARITHMETIC_H
 
+#include "lib/base/hints.h"
 #include "simd/isa/words.h"
 
 /* s15.16. `whole` is from -32768 to 32767, and `fraction` from 0 to 65535. */
@@ -47,7 +48,12 @@ INLINE wide signed_byte_of(wide words, int index)
 
 INLINE wide paired(wide high, wide low)
 {
-    return high << 16 | low_half(low);
+    return merge_halves(high << 16, low);
+}
+
+INLINE wide paired_wholes(wide a, wide b)
+{
+    return merge_halves(a, b >> 16);
 }
 
 INLINE wide clamp16(wide value)
@@ -158,6 +164,35 @@ INLINE fixed scaled(fixed value, wide whole)
     return whole_saturated(times_whole(value, whole));
 }
 
+/* --- Quick sums, on whole words of s15.16. Saturating costs as much as multiplying, and is rarely
+ * needed. So these note their doubts, and if a lane has any, the caller starts again with the
+ * functions above. --- */
+
+INLINE wide wrapped_product(wide a, wide b)
+{
+    return word_at(long_product(a, b), 16);
+}
+
+/* It has no doubt if the product is within 8192 either way. Then either both factors are, or one is
+ * below 1: so the early whole part fits too. */
+INLINE wide quick_product(wide a, wide b, wide *doubts)
+{
+    longs exact = long_product(a, b);
+    *doubts |= word_at(exact, 32) + 8192;
+    return word_at(exact, 16);
+}
+
+/* A doubt unless a value is within that same range. */
+INLINE wide doubt_of(wide value)
+{
+    return high_half(value) + 8192;
+}
+
+INLINE bool is_doubtful(wide doubts)
+{
+    return RARELY(any_has(doubts, ~UINT32_C(16383)));
+}
+
 /* --- The RSP's two tables. Floats find a row to within one, in any rounding mode, and a product
  * of integers settles it. --- */
 
@@ -218,12 +253,12 @@ INLINE wide rough_inverse_root(wide value)
 
 /* scale / 4 / value: the rough reciprocal is half of 1 / value, and one step of Newton's method
  * doubles its good bits. */
-INLINE sum refined_reciprocal(fixed value, int32_t scale)
+INLINE sum refined_reciprocal(fixed value, uint32_t scale)
 {
-    fixed rough = split(rough_reciprocal(joined(value)));
-    sum correction =
-        plus_times_whole(as_sum(from_whole(all(scale))), product(value, rough), all(-scale));
-    return times(whole_saturated(correction), rough);
+    /* The first product is from 0 to 1, so nothing saturates before the last. */
+    wide rough = rough_reciprocal(joined(value));
+    wide correction = (0x10000 - wrapped_product(joined(value), rough)) * scale;
+    return times(split(correction), split(rough));
 }
 
 #endif

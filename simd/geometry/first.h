@@ -14,7 +14,7 @@ INLINE fixed first_reciprocal(fixed value)
 
 /* Stores all but the texture coordinates of the vertices that clipping makes. */
 void KERNEL(first_project)(const htx_f3d_view *view, htx_f3d_vertices *vertices, slots to,
-                           const fixed clip[4], wide color);
+                           const wide clip[4], wide color);
 
 /* Replaces the normals with colours, and with F3D_TEXGEN the texture coordinates too. */
 void KERNEL(first_light_vertices)(const htx_f3d_view *view, model_vertex *vertex);

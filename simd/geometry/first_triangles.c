@@ -1,15 +1,7 @@
 /* The first generation's triangle set-up, with a triangle in each lane. The planes are those that
- * triangles.c describes. Corners are never 2^15 quarter pixels apart. */
+ * triangles.h describes. Corners are never 2^15 quarter pixels apart. */
 #include "simd/geometry/first.h"
 #include "simd/geometry/triangles.h"
-
-typedef struct first_shape {
-    wide upper_x_11_4, upper_y_11_4, major_x_11_4, major_y_11_4; /* the edges; they saturate */
-    fixed inverse_area;
-    fixed major_slope;
-    wide drop_0_16;  /* from the first scanline to the top corner */
-    bool whole_rows; /* then nothing is moved up to that scanline */
-} first_shape;
 
 /* Level corners keep their order, except that after Fast3D the last passes the first. */
 INLINE void first_sort_corners(corner corners[3], uint32_t traits)
@@ -36,19 +28,18 @@ INLINE fixed first_slope(const corner *from, const corner *to, bool whole_rows)
 }
 
 /* A value at the top corner, moved up the major edge to the first scanline. */
-INLINE fixed on_first_scanline(const first_shape *form, fixed at_top, fixed per_edge)
+INLINE wide on_first_scanline(const shape *form, wide at_top, wide per_edge)
 {
-    return form->whole_rows ? at_top
-                            : subtracted(at_top, times_fraction(per_edge, form->drop_0_16));
+    return at_top - wrapped_product(per_edge, form->drop_0_16);
 }
 
-INLINE wide first_start_of_edge(const first_shape *form, const corner *top, fixed slope)
+INLINE wide saturating_start(const shape *form, wide at_top, wide per_edge)
 {
-    slope.fraction &= 0xFFF8;
-    return (x_of(top) << 14) - joined(times_fraction(slope, form->drop_0_16));
+    return joined(subtracted(split(at_top), times_fraction(split(per_edge), form->drop_0_16)));
 }
 
-INLINE first_shape first_set_up_edges(destination *to, const corner sorted[3], uint32_t traits)
+/* Distances are s11.4 here, and saturate. With F3D_WHOLE_ROWS nothing is moved up. */
+INLINE shape first_set_up_edges(destination *to, const corner sorted[3], uint32_t traits)
 {
     const corner *top = &sorted[TOP];
     const corner *middle = &sorted[MIDDLE];
@@ -59,67 +50,44 @@ INLINE first_shape first_set_up_edges(destination *to, const corner sorted[3], u
     wide major_x = x_of(bottom) - x_of(top);
     wide major_y = y_of(bottom) - y_of(top);
     wide area = major_x * upper_y - upper_x * major_y;
-    first_shape form = {.upper_x_11_4 = clamp16(upper_x << 2),
-                        .upper_y_11_4 = clamp16(upper_y << 2),
-                        .major_x_11_4 = clamp16(major_x << 2),
-                        .major_y_11_4 = clamp16(major_y << 2),
-                        .inverse_area = first_reciprocal(split(area)),
-                        .major_slope = first_slope(top, bottom, whole_rows),
-                        .drop_0_16 = whole_rows ? all(0) : low_half(y_of(top) << 14),
-                        .whole_rows = whole_rows};
-
-    fixed upper_slope = first_slope(top, middle, whole_rows);
     wide slopes[3] = {[LOWER_EDGE] = joined(first_slope(middle, bottom, whole_rows)),
-                      [MAJOR_EDGE] = joined(form.major_slope),
-                      [UPPER_EDGE] = joined(upper_slope)};
+                      [MAJOR_EDGE] = joined(first_slope(top, bottom, whole_rows)),
+                      [UPPER_EDGE] = joined(first_slope(top, middle, whole_rows))};
+    shape form = {.middle_for_x = -clamp16(major_y << 2),
+                  .bottom_for_x = clamp16(upper_y << 2),
+                  .middle_for_y = clamp16(major_x << 2),
+                  .bottom_for_y = -clamp16(upper_x << 2),
+                  .inverse_area_15_16 = joined(first_reciprocal(split(area))),
+                  .major_slope_15_16 = slopes[MAJOR_EDGE],
+                  .drop_0_16 = whole_rows ? all(0) : low_half(y_of(top) << 14)};
     wide x[3] = {[LOWER_EDGE] = x_of(middle) << 14,
-                 [MAJOR_EDGE] = first_start_of_edge(&form, top, form.major_slope),
-                 [UPPER_EDGE] = first_start_of_edge(&form, top, upper_slope)};
+                 [MAJOR_EDGE] = on_first_scanline(&form, x_of(top) << 14, slopes[MAJOR_EDGE] & ~7U),
+                 [UPPER_EDGE] =
+                     on_first_scanline(&form, x_of(top) << 14, slopes[UPPER_EDGE] & ~7U)};
     write_edges(to, is_negative(area), sorted, x, slopes);
     return form;
 }
 
-/* An attribute's differences between the top corner and another. They saturate, so each is not
- * always the other's negative. */
-typedef struct change {
-    fixed from_top, to_top;
-} change;
-
-INLINE gradient first_gradient(const first_shape *form, fixed at_top, change middle, change bottom)
+/* It negates differences and not their factors, which is not the same once they saturate. */
+static __attribute__((noinline)) gradient first_saturating_gradient(const shape *form,
+                                                                    const wide values[3])
 {
-    sum across = plus_times_whole(times_whole(bottom.from_top, form->upper_y_11_4), middle.to_top,
-                                  form->major_y_11_4);
-    sum down = plus_times_whole(times_whole(middle.from_top, form->major_x_11_4), bottom.to_top,
-                                form->upper_x_11_4);
-    gradient plane = {.per_x = product(split(across.whole), form->inverse_area),
-                      .per_y = product(split(down.whole), form->inverse_area)};
-    plane.per_edge = saturated(plus(as_sum(plane.per_y), times(plane.per_x, form->major_slope)));
-    plane.start = on_first_scanline(form, at_top, plane.per_edge);
-    return plane;
+    fixed top = split(values[TOP]);
+    fixed middle = split(values[MIDDLE]);
+    fixed bottom = split(values[BOTTOM]);
+    sum across = plus_times_whole(times_whole(subtracted(bottom, top), form->bottom_for_x),
+                                  subtracted(top, middle), -form->middle_for_x);
+    sum down = plus_times_whole(times_whole(subtracted(middle, top), form->middle_for_y),
+                                subtracted(top, bottom), -form->bottom_for_y);
+    fixed per_x = product(split(across.whole), split(form->inverse_area_15_16));
+    fixed per_y = product(split(down.whole), split(form->inverse_area_15_16));
+    wide per_edge =
+        joined(saturated(plus(as_sum(per_y), times(per_x, split(form->major_slope_15_16)))));
+    return (gradient){saturating_start(form, values[TOP], per_edge), joined(per_x), per_edge,
+                      joined(per_y)};
 }
 
-INLINE gradient first_gradient_through(const first_shape *form, const fixed values[3])
-{
-    fixed top = values[TOP];
-    return first_gradient(
-        form, top, (change){subtracted(values[MIDDLE], top), subtracted(top, values[MIDDLE])},
-        (change){subtracted(values[BOTTOM], top), subtracted(top, values[BOTTOM])});
-}
-
-/* Each channel starts half a level up. */
-INLINE void first_set_up_shade(destination *to, const first_shape *form, const corner sorted[3])
-{
-    gradient channels[4];
-    for (int i = 0; i < 4; i++) {
-        wide top = byte_of(sorted[TOP].field[CORNER_COLOR], i);
-        wide middle = byte_of(sorted[MIDDLE].field[CORNER_COLOR], i) - top;
-        wide bottom = byte_of(sorted[BOTTOM].field[CORNER_COLOR], i) - top;
-        channels[i] = first_gradient(form, (fixed){top, all(0x8000)},
-                                     (change){from_whole(middle), from_whole(-middle)},
-                                     (change){from_whole(bottom), from_whole(-bottom)});
-    }
-    write_gradients(to, HAS_SHADE, channels);
-}
+#define FIRST_RULES ((gradient_rules){first_saturating_gradient, on_first_scanline})
 
 INLINE wide magnitude16(wide value)
 {
@@ -127,35 +95,35 @@ INLINE wide magnitude16(wide value)
 }
 
 /* The value whose whole half is farthest from zero, with that half made positive. */
-INLINE wide largest_15_16(const fixed values[3])
+INLINE wide largest_15_16(const wide values[3])
 {
     static const size_t later[2] = {BOTTOM, MIDDLE};
-    fixed largest = {magnitude16(values[TOP].whole), values[TOP].fraction};
+    wide largest = paired(magnitude16(high_half(values[TOP])), values[TOP]);
 #pragma GCC unroll 2
     for (size_t i = 0; i < 2; i++) {
-        fixed next = {magnitude16(values[later[i]].whole), values[later[i]].fraction};
-        largest = choose_fixed(is_less(largest.whole, next.whole), next, largest);
+        wide next = paired(magnitude16(high_half(values[later[i]])), values[later[i]]);
+        largest = choose(is_less(largest | 0xFFFF, next), next, largest);
     }
-    return joined(largest);
+    return largest;
 }
 
 /* A bound on a coordinate just outside the triangle, where the RDP evaluates it too. */
 INLINE wide reach_20_11(const gradient *plane, wide largest_at_corners_15_16)
 {
-    return (magnitude16(plane->per_x.whole) << 12) + (magnitude16(plane->per_y.whole) << 11) +
-           shift_words(largest_at_corners_15_16, 5);
+    return (magnitude16(high_half(plane->per_x)) << 12) +
+           (magnitude16(high_half(plane->per_y)) << 11) + shift_words(largest_at_corners_15_16, 5);
 }
 
-INLINE fixed shrunk(wide where, fixed value, wide factor_0_16)
+INLINE wide shrunk(wide where, wide value, wide factor_0_16)
 {
-    return choose_fixed(where, times_fraction(value, factor_0_16), value);
+    return choose(where, wrapped_product(value, factor_0_16), value);
 }
 
 /* S, T and W are scaled down together if any might overflow, which leaves S / W and T / W alone. */
 INLINE void keep_in_range(gradient coordinates[4], wide reach_20_11, wide textured)
 {
     wide too_large = is_less(all((1 << 26) - 1), reach_20_11) & textured;
-    if (!bits_in_any(too_large))
+    if (!any_has(too_large, UINT32_MAX))
         return;
     wide factor_0_16 = low_half(rough_reciprocal(reach_20_11 >> 10) << 1);
     for (gradient *plane = coordinates; plane < coordinates + 4; plane++)
@@ -167,18 +135,17 @@ INLINE void keep_in_range(gradient coordinates[4], wide reach_20_11, wide textur
 
 /* S / w, T / w and 1 / w, all scaled so that the nearest corner's 1 / w is about a half. The fourth
  * place in the command gets the depth. */
-INLINE void first_set_up_texture(destination *to, const first_shape *form, const corner sorted[3],
+INLINE void first_set_up_texture(destination *to, const shape *form, const corner sorted[3],
                                  wide nearest_w_15_16, const gradient *depth)
 {
     wide half_w = shift_words(nearest_w_15_16, 1);
-    fixed values[3][3];
-    for (size_t i = 0; i < 3; i++)
-        weigh_corner(values, i, &sorted[i],
-                     product(split(sorted[i].field[CORNER_INVERSE_W]), split(half_w)));
+    wide values[3][3];
+    weigh_corners(sorted, half_w, values);
     gradient coordinates[4];
     wide reach = all(0);
+#pragma GCC unroll 3
     for (size_t i = 0; i < 3; i++) {
-        coordinates[i] = first_gradient_through(form, values[i]);
+        coordinates[i] = gradient_through(form, values[i], FIRST_RULES);
         /* For 1 / w the microcode takes w itself. */
         reach = greatest_words(
             reach, reach_20_11(&coordinates[i], i < 2 ? largest_15_16(values[i]) : half_w));
@@ -189,23 +156,23 @@ INLINE void first_set_up_texture(destination *to, const first_shape *form, const
 }
 
 /* The RDP's depth has five bits more than the screen's. */
-INLINE fixed finer(fixed depth)
+INLINE wide finer(wide depth_15_16)
 {
-    return saturated_late(times_whole(depth, all(32)));
+    return joined(
+        saturated_late((sum){shift_words(depth_15_16, 11), low_half(depth_15_16 << 5), all(0)}));
 }
 
-INLINE void first_set_up_depth(destination *to, const first_shape *form, fixed at_top,
+INLINE void first_set_up_depth(destination *to, const shape *form, wide at_top,
                                const gradient *plane, uint32_t least_slope)
 {
     gradient depth = {.per_x = finer(plane->per_x),
                       .per_edge = finer(plane->per_edge),
                       .per_y = finer(plane->per_y)};
-    depth.start = on_first_scanline(form, finer(at_top), depth.per_edge);
+    depth.start = saturating_start(form, finer(at_top), depth.per_edge);
     if (least_slope) {
-        wide slope = joined(depth.per_y);
         wide least = all(least_slope << 16);
-        depth.per_y = split(
-            choose(is_negative(slope), least_words(slope, -least), greatest_words(slope, least)));
+        depth.per_y = choose(is_negative(depth.per_y), least_words(depth.per_y, -least),
+                             greatest_words(depth.per_y, least));
     }
     write_depth(to, &depth);
 }
@@ -217,18 +184,17 @@ void KERNEL(first_set_up)(const htx_f3d_queue *queue, uint32_t *words, uint32_t 
         corner corners[3] = {read_corner(queue, 0, first), read_corner(queue, 1, first),
                              read_corner(queue, 2, first)};
         first_sort_corners(corners, queue->traits);
-        first_shape form = first_set_up_edges(&to, corners, queue->traits);
+        shape form = first_set_up_edges(&to, corners, queue->traits);
         if (to.parts & HAS_SHADE)
-            first_set_up_shade(&to, &form, corners);
+            set_up_shade(&to, &form, corners, FIRST_RULES);
         if (!(to.parts & (HAS_TEXTURE | HAS_DEPTH)))
             continue;
-        fixed z[3] = {split(corners[TOP].field[CORNER_Z]), split(corners[MIDDLE].field[CORNER_Z]),
-                      split(corners[BOTTOM].field[CORNER_Z])};
-        gradient depth = first_gradient_through(&form, z);
+        gradient depth = depth_gradient(&form, corners, FIRST_RULES);
         if (to.parts & HAS_TEXTURE)
             first_set_up_texture(&to, &form, corners, load_words(queue->nearest_w_15_16 + first),
                                  &depth);
         if (to.parts & HAS_DEPTH)
-            first_set_up_depth(&to, &form, z[TOP], &depth, queue->least_depth_slope);
+            first_set_up_depth(&to, &form, corners[TOP].field[CORNER_Z], &depth,
+                               queue->least_depth_slope);
     }
 }

@@ -5,11 +5,11 @@ enum { SCREEN_LIMIT_13_2 = 4090 };
 
 /* `seconds` marks the lanes that the microcode has as the second of a pair. Only for those does a
  * build with no near plane notice that they are behind the eye. */
-INLINE wide first_clip_code(const htx_f3d_view *view, const fixed clip[4], wide seconds)
+INLINE wide first_clip_code(const htx_f3d_view *view, const wide clip[4], wide seconds)
 {
     if (!(view->mode & F3D_CLIPPING))
         return all(NO_CLIP_CODE);
-    wide z = joined(clip[AXIS_Z]);
+    wide z = clip[AXIS_Z];
     wide band = guard_band_w(view, clip[AXIS_W]);
     wide code = clip_code(view, clip);
     if (view->traits & F3D_NO_NEAR_PLANE)
@@ -23,14 +23,12 @@ INLINE wide on_screen(sum coordinate)
 }
 
 INLINE void project_lanes(const htx_f3d_view *view, htx_f3d_vertices *vertices, slots to,
-                          const fixed clip[4], wide color, wide seconds)
+                          const wide clip[4], wide color, wide seconds)
 {
     store_field(vertices->code, to, first_clip_code(view, clip, seconds));
     store_position(vertices, to, clip);
 
-    /* W is scaled down so that its reciprocal keeps more bits, and the quotient is scaled back. */
-    wide w_scale_0_16 = all(view->w_scale_0_16);
-    fixed inverse_w = first_reciprocal(times_fraction(clip[AXIS_W], w_scale_0_16));
+    fixed inverse_w = first_reciprocal(normalized(view, split(clip[AXIS_W])));
     store_field(vertices->corner[CORNER_INVERSE_W], to, joined(inverse_w));
     inverse_w.whole = choose(is_negative(inverse_w.whole), all(INT16_MAX), inverse_w.whole);
 
@@ -38,7 +36,7 @@ INLINE void project_lanes(const htx_f3d_view *view, htx_f3d_vertices *vertices, 
     sum screen[3];
 #pragma GCC unroll 3
     for (size_t axis = 0; axis < 3; axis++) {
-        divided[axis] = times_fraction(product(clip[axis], inverse_w), w_scale_0_16);
+        divided[axis] = divided_by_w(view, clip[axis], inverse_w);
         screen[axis] = in_viewport(view, divided[axis], axis, all(0));
     }
     fixed z = saturated_late(screen[AXIS_Z]);
@@ -57,7 +55,7 @@ INLINE void project_lanes(const htx_f3d_view *view, htx_f3d_vertices *vertices, 
 }
 
 void KERNEL(first_project)(const htx_f3d_view *view, htx_f3d_vertices *vertices, slots to,
-                           const fixed clip[4], wide color)
+                           const wide clip[4], wide color)
 {
     project_lanes(view, vertices, to, clip, color, all(0));
 }
@@ -68,14 +66,8 @@ void KERNEL(first_load_vertices)(const htx_f3d_view *view, htx_f3d_vertices *ver
     for (uint32_t done = 0; done < load->count; done += WORD_LANES) {
         slots to = slots_from(load->first + done, load->count - done);
         model_vertex vertex = read_vertices(load, done);
-        fixed clip[4];
-#pragma GCC unroll 4
-        for (size_t axis = 0; axis < 4; axis++) {
-            /* The translation is the last term. */
-            sum total = transformed(&view->combined, vertex.position, axis);
-            total.early_whole = total.whole - element(&view->combined, 3, axis).whole;
-            clip[axis] = saturated(total);
-        }
+        wide clip[4];
+        transform(&view->combined, vertex.position, to, true, clip);
         if (view->mode & F3D_LIGHTING)
             KERNEL(first_light_vertices)(view, &vertex);
         store_field(vertices->corner[CORNER_ST], to, scaled_texture_coordinates(view, &vertex));

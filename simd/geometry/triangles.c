@@ -1,21 +1,7 @@
-/* The second generation's triangle set-up, with a triangle in each lane.
- *
- * An attribute is a plane over the screen. With d for differences from the top corner to the middle
- * (m) and the bottom (b), its slopes are
- *
- *     per_x = (db * ym - dm * yb) / area     per_y = (dm * xb - db * xm) / area
- *
- * where area = xb * ym - xm * yb. The RDP starts on the scanline at or above the top corner, so
- * each edge and attribute is then moved up to that. */
+/* The second generation's triangle set-up, with a triangle in each lane. The RDP starts on the
+ * scanline at or above the top corner, so each edge and attribute is moved up to that. Distances on
+ * the screen are s13.2, and saturate. */
 #include "simd/geometry/triangles.h"
-
-/* Screen distances are s13.2, and saturate. */
-typedef struct shape {
-    wide top_to_middle_y, bottom_to_top_y, top_to_bottom_x, middle_to_top_x;
-    fixed inverse_area;
-    fixed major_slope;
-    fixed rise; /* to the first scanline: 0, -1/4, -1/2 or -3/4 */
-} shape;
 
 /* The order of level corners shows in the words. */
 INLINE void sort_corners(corner corners[3], uint32_t traits)
@@ -55,60 +41,52 @@ INLINE shape set_up_edges(destination *to, const corner sorted[3], uint32_t trai
     const corner *top = &sorted[TOP];
     const corner *middle = &sorted[MIDDLE];
     const corner *bottom = &sorted[BOTTOM];
-    shape form = {.top_to_middle_y = clamp16(y_of(middle) - y_of(top)),
-                  .bottom_to_top_y = clamp16(y_of(top) - y_of(bottom)),
-                  .top_to_bottom_x = clamp16(x_of(bottom) - x_of(top)),
-                  .middle_to_top_x = clamp16(x_of(top) - x_of(middle)),
-                  .major_slope = slope_between(top, bottom, traits),
-                  .rise = split(-((y_of(top) & 3) << 14))};
-    wide area = form.top_to_middle_y * form.top_to_bottom_x +
-                clamp16(y_of(bottom) - y_of(top)) * form.middle_to_top_x;
-    form.inverse_area = saturated(refined_reciprocal(split(area), 16));
+    fixed major_slope = slope_between(top, bottom, traits);
+    shape form = {.middle_for_x = clamp16(y_of(top) - y_of(bottom)),
+                  .bottom_for_x = clamp16(y_of(middle) - y_of(top)),
+                  .middle_for_y = clamp16(x_of(bottom) - x_of(top)),
+                  .bottom_for_y = clamp16(x_of(top) - x_of(middle)),
+                  .major_slope_15_16 = joined(major_slope),
+                  .drop_0_16 = low_half(y_of(top) << 14)};
+    wide area = form.bottom_for_x * form.middle_for_y +
+                clamp16(y_of(bottom) - y_of(top)) * form.bottom_for_y;
+    form.inverse_area_15_16 = joined(saturated(refined_reciprocal(split(area), 16)));
 
     fixed upper_slope = slope_between(top, middle, traits);
+    fixed rise = split(-form.drop_0_16);
     wide slopes[3] = {[LOWER_EDGE] = joined(slope_between(middle, bottom, traits)),
-                      [MAJOR_EDGE] = joined(form.major_slope),
+                      [MAJOR_EDGE] = form.major_slope_15_16,
                       [UPPER_EDGE] = joined(upper_slope)};
     wide x[3] = {[LOWER_EDGE] = x_of(middle) << 14,
-                 [MAJOR_EDGE] = start_of_edge(x_of(top), form.major_slope, form.rise, traits),
-                 [UPPER_EDGE] = start_of_edge(x_of(top), upper_slope, form.rise, traits)};
+                 [MAJOR_EDGE] = start_of_edge(x_of(top), major_slope, rise, traits),
+                 [UPPER_EDGE] = start_of_edge(x_of(top), upper_slope, rise, traits)};
     write_edges(to, is_negative(area), sorted, x, slopes);
     return form;
 }
 
-/* The plane through a value at the top corner, and the differences to the other two. */
-INLINE gradient gradient_of(const shape *form, fixed at_top, fixed to_middle, fixed to_bottom)
+static __attribute__((noinline)) gradient saturating_gradient(const shape *form,
+                                                              const wide values[3])
 {
-    sum across = plus_times_whole(times_whole(to_bottom, form->top_to_middle_y), to_middle,
-                                  form->bottom_to_top_y);
-    sum down = plus_times_whole(times_whole(to_middle, form->top_to_bottom_x), to_bottom,
-                                form->middle_to_top_x);
-    sum per_y = times(split(down.whole), form->inverse_area);
-    gradient plane = {.per_x = product(split(across.whole), form->inverse_area),
-                      .per_y = saturated(per_y)};
-    plane.per_edge = saturated(plus(per_y, times(plane.per_x, form->major_slope)));
-    plane.start = saturated(plus(as_sum(at_top), times(plane.per_edge, form->rise)));
-    return plane;
+    fixed top = split(values[TOP]);
+    fixed to_middle = subtracted(split(values[MIDDLE]), top);
+    fixed to_bottom = subtracted(split(values[BOTTOM]), top);
+    sum across =
+        plus_times_whole(times_whole(to_middle, form->middle_for_x), to_bottom, form->bottom_for_x);
+    sum down =
+        plus_times_whole(times_whole(to_middle, form->middle_for_y), to_bottom, form->bottom_for_y);
+    fixed per_x = product(split(across.whole), split(form->inverse_area_15_16));
+    sum per_y = times(split(down.whole), split(form->inverse_area_15_16));
+    fixed per_edge = saturated(plus(per_y, times(per_x, split(form->major_slope_15_16))));
+    fixed start = saturated(plus(as_sum(top), times(per_edge, split(-form->drop_0_16))));
+    return (gradient){joined(start), joined(per_x), joined(per_edge), joined(saturated(per_y))};
 }
 
-INLINE gradient gradient_through(const shape *form, const fixed values[3])
+INLINE wide quick_start(const shape *form, wide at_top, wide per_edge)
 {
-    return gradient_of(form, values[TOP], subtracted(values[MIDDLE], values[TOP]),
-                       subtracted(values[BOTTOM], values[TOP]));
+    return at_top + wrapped_product(per_edge, -form->drop_0_16);
 }
 
-/* Each channel starts half a level up. */
-INLINE void set_up_shade(destination *to, const shape *form, const corner sorted[3])
-{
-    gradient channels[4];
-    for (int i = 0; i < 4; i++) {
-        wide top = byte_of(sorted[TOP].field[CORNER_COLOR], i);
-        channels[i] = gradient_of(form, (fixed){top, all(0x8000)},
-                                  from_whole(byte_of(sorted[MIDDLE].field[CORNER_COLOR], i) - top),
-                                  from_whole(byte_of(sorted[BOTTOM].field[CORNER_COLOR], i) - top));
-    }
-    write_gradients(to, HAS_SHADE, channels);
-}
+#define RULES ((gradient_rules){saturating_gradient, quick_start})
 
 /* By a difference that wraps. */
 INLINE wide later_of(wide a, wide b)
@@ -124,29 +102,27 @@ INLINE void set_up_texture(destination *to, const shape *form, const corner sort
     wide nearest = later_of(
         later_of(sorted[TOP].field[CORNER_INVERSE_W], sorted[MIDDLE].field[CORNER_INVERSE_W]),
         sorted[BOTTOM].field[CORNER_INVERSE_W]);
-    fixed scale = split(rough_reciprocal(nearest));
-    fixed values[3][3];
-    for (size_t i = 0; i < 3; i++)
-        weigh_corner(values, i, &sorted[i],
-                     product(split(sorted[i].field[CORNER_INVERSE_W]), scale));
-    gradient coordinates[4];
-    for (size_t i = 0; i < 3; i++)
-        coordinates[i] = gradient_through(form, values[i]);
-    coordinates[3] = *depth;
+    wide values[3][3];
+    weigh_corners(sorted, rough_reciprocal(nearest), values);
+    gradient coordinates[4] = {gradient_through(form, values[0], RULES),
+                               gradient_through(form, values[1], RULES),
+                               gradient_through(form, values[2], RULES), *depth};
     write_gradients(to, HAS_TEXTURE, coordinates);
 }
 
-/* The RDP's depth has five bits more than the screen's. The start gets back what its move up to
- * the first scanline had rounded off. */
-INLINE void set_up_depth(destination *to, const shape *form, gradient depth)
+/* The RDP's depth has five bits more than the screen's. Only the whole half saturates. */
+INLINE wide finer_depth(wide depth_15_16, wide extra_bits)
 {
-    wide scale = all(32);
-    fixed lost = {all(0), low_half(depth.per_edge.fraction * form->rise.fraction) >> 11};
-    depth.start = whole_saturated(plus_times_whole(as_sum(lost), depth.start, scale));
-    depth.per_x = scaled(depth.per_x, scale);
-    depth.per_edge = scaled(depth.per_edge, scale);
-    depth.per_y = scaled(depth.per_y, scale);
-    write_depth(to, &depth);
+    return paired(clamp16(shift_words(depth_15_16, 11)), depth_15_16 << 5 | extra_bits);
+}
+
+/* The start gets back what its move up to the first scanline had rounded off. */
+INLINE void set_up_depth(destination *to, const shape *form, const gradient *depth)
+{
+    wide lost = low_half(depth->per_edge * -form->drop_0_16) >> 11;
+    write_depth(to, &(gradient){finer_depth(depth->start, lost), finer_depth(depth->per_x, all(0)),
+                                finer_depth(depth->per_edge, all(0)),
+                                finer_depth(depth->per_y, all(0))});
 }
 
 void KERNEL(set_up)(const htx_f3d_queue *queue, uint32_t *words, uint32_t spare)
@@ -158,15 +134,13 @@ void KERNEL(set_up)(const htx_f3d_queue *queue, uint32_t *words, uint32_t spare)
         sort_corners(corners, queue->traits);
         shape form = set_up_edges(&to, corners, queue->traits);
         if (to.parts & HAS_SHADE)
-            set_up_shade(&to, &form, corners);
+            set_up_shade(&to, &form, corners, RULES);
         if (!(to.parts & (HAS_TEXTURE | HAS_DEPTH)))
             continue;
-        fixed z[3] = {split(corners[TOP].field[CORNER_Z]), split(corners[MIDDLE].field[CORNER_Z]),
-                      split(corners[BOTTOM].field[CORNER_Z])};
-        gradient depth = gradient_through(&form, z);
+        gradient depth = depth_gradient(&form, corners, RULES);
         if (to.parts & HAS_TEXTURE)
             set_up_texture(&to, &form, corners, &depth);
         if (to.parts & HAS_DEPTH)
-            set_up_depth(&to, &form, depth);
+            set_up_depth(&to, &form, &depth);
     }
 }

@@ -8,22 +8,20 @@
 enum { OUT_OF_REACH = INT16_MAX * INT16_MAX };
 
 /* For F3D_REJECTS, whose guard band widens z too. */
-INLINE wide is_rejected(const htx_f3d_view *view, const fixed clip[4])
+INLINE wide is_rejected(const htx_f3d_view *view, const wide clip[4])
 {
     wide w = guard_band_w(view, clip[AXIS_W]);
     wide outside = all(0);
     for (size_t axis = AXIS_X; axis <= AXIS_Z; axis++)
-        outside |= is_below(joined(clip[axis]), w) | is_above(joined(clip[axis]), w);
+        outside |= is_below(clip[axis], w) | is_above(clip[axis], w);
     return outside;
 }
 
 /* Stores all but the texture coordinates. */
 INLINE void project(const htx_f3d_view *view, htx_f3d_vertices *vertices, slots to,
-                    const fixed clip[4], wide color, bool fogged)
+                    const wide clip[4], wide color, bool fogged)
 {
-    /* W is scaled down so that its reciprocal keeps more bits, and the quotient is scaled back. */
-    wide w_scale_0_16 = all(view->w_scale_0_16);
-    sum inverse = refined_reciprocal(times_fraction(clip[AXIS_W], w_scale_0_16), 4);
+    sum inverse = refined_reciprocal(normalized(view, split(clip[AXIS_W])), 4);
     fixed inverse_w = saturated(inverse);
     store_field(vertices->corner[CORNER_INVERSE_W], to, joined(inverse_w));
 
@@ -32,7 +30,7 @@ INLINE void project(const htx_f3d_view *view, htx_f3d_vertices *vertices, slots 
         displaced = is_rejected(view, clip) & OUT_OF_REACH;
         store_field(vertices->code, to, all(0));
     } else {
-        inverse_w.whole = clamp16(inverse.whole + (is_negative(clip[AXIS_W].whole) & OUT_OF_REACH));
+        inverse_w.whole = clamp16(inverse.whole + (is_negative(clip[AXIS_W]) & OUT_OF_REACH));
         store_field(vertices->code, to, clip_code(view, clip));
         store_position(vertices, to, clip);
     }
@@ -41,7 +39,7 @@ INLINE void project(const htx_f3d_view *view, htx_f3d_vertices *vertices, slots 
     sum screen[3];
 #pragma GCC unroll 3
     for (size_t axis = 0; axis < 3; axis++) {
-        divided[axis] = times_fraction(product(clip[axis], inverse_w), w_scale_0_16);
+        divided[axis] = divided_by_w(view, clip[axis], inverse_w);
         screen[axis] = in_viewport(view, divided[axis], axis, displaced);
     }
     fixed z = saturated(screen[AXIS_Z]);
@@ -59,21 +57,25 @@ INLINE void project(const htx_f3d_view *view, htx_f3d_vertices *vertices, slots 
     store_field(vertices->corner[CORNER_COLOR], to, color);
 }
 
+static __attribute__((noinline)) void load_lanes(const htx_f3d_view *view,
+                                                 htx_f3d_vertices *vertices,
+                                                 const htx_f3d_load *load, uint32_t done)
+{
+    slots to = slots_from(load->first + done, load->count - done);
+    model_vertex vertex = read_vertices(load, done);
+    wide clip[4];
+    transform(&view->combined, vertex.position, to, false, clip);
+    if (view->mode & F3D_LIGHTING)
+        KERNEL(light_vertices)(view, &vertex);
+    store_field(vertices->corner[CORNER_ST], to, scaled_texture_coordinates(view, &vertex));
+    project(view, vertices, to, clip, vertex.color, view->mode & F3D_FOG);
+}
+
 void KERNEL(load_vertices)(const htx_f3d_view *view, htx_f3d_vertices *vertices,
                            const htx_f3d_load *load)
 {
-    for (uint32_t done = 0; done < load->count; done += WORD_LANES) {
-        slots to = slots_from(load->first + done, load->count - done);
-        model_vertex vertex = read_vertices(load, done);
-        fixed clip[4];
-#pragma GCC unroll 4
-        for (size_t axis = 0; axis < 4; axis++)
-            clip[axis] = saturated(transformed(&view->combined, vertex.position, axis));
-        if (view->mode & F3D_LIGHTING)
-            KERNEL(light_vertices)(view, &vertex);
-        store_field(vertices->corner[CORNER_ST], to, scaled_texture_coordinates(view, &vertex));
-        project(view, vertices, to, clip, vertex.color, view->mode & F3D_FOG);
-    }
+    for (uint32_t done = 0; done < load->count; done += WORD_LANES)
+        load_lanes(view, vertices, load, done);
 }
 
 /* --- Cutting edges, a lane each --- */
@@ -154,12 +156,13 @@ void KERNEL(cut_edges)(const htx_f3d_view *view, htx_f3d_vertices *vertices,
         }
         wide crossing = crossing_0_16(view, view->planes[cuts->plane], positions[0], positions[1]);
 
-        fixed clip[4];
+        wide clip[4];
         wide color = all(0);
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++) {
-            clip[i] = saturated(plus(as_sum(times_fraction(positions[0][i], 0x10000 - crossing)),
-                                     as_sum(times_fraction(positions[1][i], crossing))));
+            clip[i] =
+                joined(saturated(plus(as_sum(times_fraction(positions[0][i], 0x10000 - crossing)),
+                                      as_sum(times_fraction(positions[1][i], crossing)))));
             color = color << 8 | between(byte_of(colors[0], i), byte_of(colors[1], i), crossing);
         }
         slots to = slots_from(cuts->first + done, count);

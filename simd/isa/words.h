@@ -59,6 +59,16 @@ INLINE wide choose(wide where, wide a, wide b)
 #endif
 }
 
+/* The high half of each word of one, and the low half of the other's. */
+INLINE wide merge_halves(wide high, wide low)
+{
+#if defined(HTX_ISA_AVX2)
+    return (wide)_mm256_blend_epi16((native)high, (native)low, 0x55);
+#else
+    return (high & 0xFFFF0000) | (low & 0xFFFF);
+#endif
+}
+
 INLINE wide least_words(wide a, wide b)
 {
 #if defined(HTX_ISA_AVX2) || defined(HTX_ISA_AVX512)
