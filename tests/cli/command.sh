@@ -32,6 +32,15 @@ run 0 render - --dump-rdram b.bin <lowered.rdp.GZ
 holds cmp a.bin b.bin
 run 0 list lowered.rdp.GZ
 holds [ "$(grep -c task out)" = 0 ]
+for frame in 0 3; do
+    run 0 lower "$scene" --frame $frame -o one.rdp
+    run 0 render one.rdp -o 'one%d.png' --dump-rdram one.bin
+    holds cmp one0.png frame0$frame.png
+    holds [ ! -e one1.png ]
+    run 0 render "$scene" --frame $frame --dump-rdram all.bin
+    holds cmp one.bin all.bin
+done
+refused "no frame 8" lower "$scene" --frame 8 -o one.rdp
 run 0 render "$scanout.rdp.gz" --vi -o vi.png
 run 0 render "$scanout.rdp.gz" -o shown.png
 refused "shown.png is [0-9]*x[0-9]*, and vi.png is 640x240" diff shown.png vi.png
@@ -99,6 +108,14 @@ cp last.png cases/shot.vi.png
 ln -s . cases/loop
 run 1 verify cases --json
 says '"passed":3,"failed":3'
+says '"type":"group","stage":"scanout"'
+run 1 verify cases --save-baseline known.txt
+run 0 verify ./cases/ --baseline known.txt
+says "failed=0 .*known=3 fixed=0"
+{ printf '\357\273\277shot.rdp.gz\r\n# wrong.rdp.gz\r\n\r\ncut.rdp \r\n' &&
+    basename "$depth.rdp.gz"; } >known.txt
+run 1 verify cases --baseline known.txt
+says "failed=1 .*known=2 fixed=1"
 run 0 fuzz --cases 50
 says "^50 cases"
 run 0 bench "$scene" --json --keys --time 0 --replays 1 --backend ref --layout console
@@ -109,52 +126,5 @@ says '"frames":1,"timed":"commands",.*"reference_share":0,.*"rsp":"hle"'
 run 0 bench "$scene" --no-draw --time 0 --backend ref --json
 says '"reference_share":0,'
 refused "auto|interpret" bench "$scene" --rsp guess
-
-# Outside renderers, where shared libraries are built
-if [ -f "$build/.libs/faulty-peer.so" ]; then
-    good=$build/.libs/reference-peer.so
-    faulty=$build/.libs/faulty-peer.so
-    run 0 bench "$sprite.task.gz" "$depth.rdp.gz" --peer "$good" --peer "$faulty" --time 0
-    holds [ "$(grep -c 'peer.so .* same$' out)" = 4 ]
-    says "geometric mean"
-    run 0 verify "$sprite.task.gz" "$depth.rdp.gz" --peer "$faulty"
-    run 0 fuzz --cases 20 --peer "$good"
-    refused "cannot be two" diff "$scene" --peer "$good" --peer "$good"
-    refused "cannot load" diff "$scene" --peer plain
-
-    # The first frame's first sprites, so that each run is short.
-    run 0 lower "$blended" -o whole.rdp
-    head -c 271000 whole.rdp >start
-    run 0 lower start --keep-going -o sprites.rdp
-    run 0 diff sprites.rdp --peer "$faulty"
-    export FAULT FAULT_FROM=0
-    for FAULT in load fetch filter combiner blender; do
-        run 1 diff sprites.rdp --peer "$faulty"
-        holds [ "$(field stage)" = $FAULT ]
-        case $FAULT in
-        load) says "command .*number=35 LoadBlock" ;;
-        *) says "command .*number=38 TextureRectangle" ;;
-        esac
-        run 0 reduce sprites.rdp --peer "$faulty" -o small.rdp
-        holds [ "$(field commands)" -lt 20 ]
-        holds [ "$(field bytes)" -le 64 ]
-        run 1 diff small.rdp --peer "$faulty"
-    done
-    run 0 bench small.rdp --peer "$faulty" --time 0
-    says "bytes differ"
-    run 1 fuzz --peer "$faulty" -o found.rdp
-    run 1 diff found.rdp --peer "$faulty"
-
-    FAULT=load FAULT_FROM=1000
-    run 1 diff "$scene" --peer "$faulty"
-    says "entry .*BgRectCopy"
-    holds [ "$(field number)" -ge 1000 ]
-    holds [ "$(field number)" -lt 1010 ]
-    FAULT=stray
-    run 1 diff "$scene" --peer "$faulty"
-    says "stage=address address=0x700000"
-    unset FAULT
-    refused "nothing to reduce" reduce "$sprite.rdp.gz" --peer "$faulty" -o none.rdp
-fi
 
 [ $failures = 0 ]

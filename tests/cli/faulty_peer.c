@@ -1,5 +1,5 @@
-/* An outside renderer with a fault in the stage that the environment's FAULT names. It is the
- * reference, fed commands that are changed so that only that stage goes wrong. */
+/* An outside renderer with the faults that the environment's FAULT names. It is the reference, fed
+ * commands that are changed so that only those things go wrong. */
 #include <halftexel/inspect.h>
 #include <halftexel/peer.h>
 #include <halftexel/rdp.h>
@@ -10,6 +10,11 @@ static htx_context *context;
 static uint8_t *own_hidden, *their_hidden;
 static const char *fault;
 static unsigned long commands, first_faulty;
+
+static bool has(const char *name)
+{
+    return fault && strstr(fault, name) && commands >= first_faulty;
+}
 
 bool htx_peer_reset(void *rdram, uint8_t *hidden, size_t rdram_size)
 {
@@ -22,12 +27,11 @@ bool htx_peer_reset(void *rdram, uint8_t *hidden, size_t rdram_size)
         return false;
     own_hidden = htx_get_desc(context)->hidden;
     their_hidden = hidden;
+    if (has("scissor"))
+        htx_submit(context, (const uint32_t[]){HTX_OP_SET_SCISSOR << 24, 0xFFCFFC}, 2);
+    if (has("noise")) /* goes by the count of primitives */
+        htx_submit(context, (const uint32_t[]){HTX_OP_FILL_RECTANGLE << 24, 0}, 2);
     return true;
-}
-
-static bool has(const char *stage)
-{
-    return fault && strcmp(fault, stage) == 0 && commands >= first_faulty;
 }
 
 static void spoil(uint32_t *words)
@@ -41,6 +45,14 @@ static void spoil(uint32_t *words)
         words[0] &= ~(uint32_t)HTX_MODE_BILERP;
     if (has("combiner") && opcode == HTX_OP_SET_PRIM_COLOR)
         words[1] ^= 0x40000000;
+    if (has("faint") && opcode == HTX_OP_SET_PRIM_COLOR)
+        words[1] ^= 0x01000000;
+    if (has("fill") && opcode == HTX_OP_SET_FILL_COLOR)
+        words[1] ^= 0x00020002;
+    if (has("depth") && opcode == HTX_OP_SET_PRIM_DEPTH)
+        words[1] ^= 0x01000000;
+    if (has("shadeless") && opcode == HTX_OP_TRIANGLE)
+        words[0] |= HTX_TRIANGLE_SHADE << 24;
     if (has("blender") && opcode == HTX_OP_SET_OTHER_MODES)
         words[1] &= ~(uint32_t)HTX_RENDER_FORCE_BLEND;
 }
@@ -48,11 +60,11 @@ static void spoil(uint32_t *words)
 void htx_peer_run(const uint32_t *words, size_t count)
 {
     for (size_t at = 0; at < count; commands++) {
-        uint32_t command[44];
+        uint32_t command[44] = {0};
         size_t length = htx_command_length(words[at]);
         memcpy(command, words + at, length * sizeof *words);
         spoil(command);
-        htx_submit(context, command, length);
+        htx_submit(context, command, htx_command_length(command[0]));
         if (has("stray") && (command[0] >> 24 & 0x3F) == HTX_OP_TEXTURE_RECTANGLE)
             htx_write_rdram(context, 0x700000, "ab", 2);
         at += length;

@@ -14,6 +14,8 @@ depth=$fixtures/rdp/depth/000-compare-opaque-aliased
 scene=$fixtures/scenes/2d-copy-scroll-rgba16.task.gz
 blended=$fixtures/scenes/2d-sprites-xlu.task.gz
 scanout=$fixtures/vi/000-plain-bits16-aa-always
+good=$build/.libs/reference-peer.so
+faulty=$build/.libs/faulty-peer.so
 failures=0
 
 fail() {

@@ -3,6 +3,10 @@
 
 #include "tools/common/common.h"
 
+/* clang-format off */
+#define HTML_OPTION(path) {"html", "FILE", "write a page to look at in a browser", .text = (path)}
+/* clang-format on */
+
 /* The subcommands. argv[0] is the subcommand's name. */
 int backends_main(int argc, char **argv);
 int bench_main(int argc, char **argv);

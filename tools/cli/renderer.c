@@ -93,7 +93,7 @@ void restart_renderer(renderer *self)
 {
     self->waiting.count = 0;
     self->seconds = 0;
-    self->kept.pixels = 0;
+    forget_drawn(self);
     htx_restart_player(self->player);
     if (self->peer) {
         memset(self->rdram, 0, self->rdram_size);
@@ -225,6 +225,11 @@ bool is_flushed_over(const renderer *self)
     return self->kept.pixels && self->kept.pixels == htx_get_stats(self->context).pixels;
 }
 
+void forget_drawn(renderer *self)
+{
+    self->kept.pixels = 0;
+}
+
 htx_context *drawn_memory(renderer *self, uint32_t *depth_address)
 {
     htx_registers chip;
@@ -283,13 +288,13 @@ bool play_file(renderer *self, const char *path, const input_options *reading)
 
 void fetch_hidden(renderer *self, uint32_t address, uint32_t size)
 {
-    if (self->peer && self->peer->give_hidden)
+    if (size && self->peer && self->peer->give_hidden)
         self->peer->give_hidden(address / 2, (address + size + 1) / 2 - address / 2);
 }
 
 void store_hidden(renderer *self, uint32_t address, uint32_t size)
 {
-    if (self->peer && self->peer->take_hidden)
+    if (size && self->peer && self->peer->take_hidden)
         self->peer->take_hidden(address / 2, (address + size + 1) / 2 - address / 2);
 }
 

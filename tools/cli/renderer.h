@@ -112,6 +112,7 @@ htx_image frame_image(const renderer *self);
 
 /* Whether a flush has come since the last primitive. */
 bool is_flushed_over(const renderer *self);
+void forget_drawn(renderer *self); /* makes the memory after that flush count as drawn */
 
 /* The memory that has frame_image() and the depth image as they were drawn, before such a flush. */
 htx_context *drawn_memory(renderer *self, uint32_t *depth_address);

@@ -30,7 +30,7 @@ static bool play(walker *self, const htx_record *record)
 {
     renderer *guide = &self->guide;
     /* Following a pixel needs no memory to be up to date between commands. */
-    if (!self->skips_drawing)
+    if (!self->survives_lockups)
         return play_record(guide, record) && (self->on_pixel || run_waiting(guide));
     htx_status status = record->words ? htx_submit(guide->context, record->words,
                                                    htx_command_length(record->words[0]))

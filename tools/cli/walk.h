@@ -26,7 +26,8 @@ struct walker {
     void (*on_command)(walker *self);
     void (*on_pixel)(void *self, const htx_pixel *pixel); /* after, and only for this one: */
     int32_t x, y;
-    bool skips_drawing; /* and so goes on after a command that would hang the RDP */
+    bool skips_drawing;
+    bool survives_lockups; /* goes on after a command that would hang the RDP; not with on_pixel */
 
     const input *in; /* during the walk */
     renderer guide;  /* to be closed */

@@ -1,6 +1,6 @@
 /* halftexel bench */
 #include "tools/cli/commands/keys.h"
-#include "tools/cli/compare/difference.h"
+#include "tools/cli/compare/memory.h"
 #include "tools/cli/describe/fields.h"
 
 #include <halftexel/inspect.h>
@@ -127,7 +127,7 @@ static void hold_rounds(contest *run, const char *path)
         one->reference_share =
             stats.pixels ? (double)stats.reference_pixels / (double)stats.pixels : 0;
         one->rsp = rsp_used(&one->drawer);
-        memory_difference found = compare_all_memory(&run->all->drawer, &one->drawer);
+        memory_mismatch found = compare_memory(&run->all->drawer, &one->drawer, ALL_MEMORY);
         one->differing_bytes = found.rdram_bytes + found.hidden_bytes;
     }
 }

@@ -1,69 +1,123 @@
 /* halftexel diff */
-#include "tools/cli/compare/expected.h"
-#include "tools/cli/compare/locate.h"
-#include "tools/cli/compare/shot.h"
-#include "tools/cli/describe/describe.h"
+#include "tools/cli/cases/expected.h"
+#include "tools/cli/compare/frames.h"
+#include "tools/cli/compare/microcode.h"
+#include "tools/cli/compare/report.h"
+#include "tools/cli/compare/search.h"
+#include "tools/cli/html/page.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct comparison {
+    search hunt;
     rivals both;
-    input_options reading;
+    frame_request asked;
     const char *output;
-    uint32_t frame, tolerance;
-    bool vi, json;
+    page *html;
+    bool all, recorded, json;
 
     char *names[2];
     shot shots[2];
     shot_difference pictures;
-    bool memory_compared, raced;
-    memory_difference memory;
-    uint64_t last_frame;
-    search hunt;
+    uint64_t supplied[2];
+    bool memory_compared, has_frame;
+    race_result raced; /* its frame and memory serve every kind of comparison */
+    bool has_first;
+    divergence first;
+    tally groups;
+    microcode_check rsp;
 } comparison;
 
-static shot scan_shot(renderer *drawer, picture screen)
+static void note_divergence(search *hunt)
 {
-    scan_out(drawer, &screen);
-    return (shot){.color = screen, .bits = 8};
+    comparison *job = (comparison *)hunt;
+    const divergence *found = &hunt->found;
+    if (!job->has_first)
+        job->first = *found;
+    job->has_first = true;
+    if (job->all) {
+        char *example = format_text("#%" PRIu64, found->draw.number);
+        add_to_tally(&job->groups, stage_name(found->stage), found->state,
+                     found->known ? found->known->name : NULL, example);
+        free(example);
+        report_draw(found);
+    }
+    if (job->html && found->draw.frame == job->raced.frame) {
+        enter_page(job->html);
+        report_draw(found);
+        report_draw_state(job->html, &hunt->contest.state, hunt->both->sides->context,
+                          &found->draw);
+        leave_page(job->html);
+    }
 }
 
-/* Plays up to the end of the chosen frame, and takes its picture. */
-static shot play_for_shot(comparison *job, renderer *drawer, const renderer_choice *choice,
-                          const char *path)
+static void find_draws(comparison *job, uint32_t frame)
 {
-    input in;
-    must(open_input(&in, path, &job->reading));
-    prepare_renderer(drawer, choice, &in);
-    shot taken = {0};
-    for (htx_record record; in.frames <= job->frame && next_record(&in, &record);)
-        if (survive(&in, play_record(drawer, &record)) && job->vi &&
-            record.kind == HTX_RECORD_END_FRAME)
-            taken = scan_shot(drawer, taken.color);
-    must(!in.failed && has_frame(&in, job->frame));
-    close_input(&in);
-    return job->vi ? taken : take_shot(drawer);
+    search *hunt = &job->hunt;
+    *hunt = (search){.both = &job->both,
+                     .frame = job->all ? frame : (uint32_t)job->raced.frame,
+                     .command = ANY,
+                     .level = frame != ANY,
+                     .every = job->all,
+                     .race = job->raced.differs ? &job->raced : NULL,
+                     .on_found = note_divergence};
+    if (job->html && !job->all) {
+        /* Small errors may add up past a tolerance, so the first is sought as it is without a page.
+         */
+        hunt->on_found = NULL;
+        must(run_search(hunt, job->asked.path, &job->asked.reading));
+        job->has_first = hunt->count;
+        job->first = hunt->found;
+        hunt->on_found = note_divergence;
+        hunt->every = true;
+    }
+    must(run_search(hunt, job->asked.path, &job->asked.reading));
 }
 
-static void compare_renderers(comparison *job, const char *path)
+static void compare_renderers(comparison *job)
 {
-    keep_for_rereading(path);
-    if (is_png(path) || is_expected_memory(path))
-        die("%s: this is not a capture to draw, so diff needs a second file", path);
+    frame_request *asked = &job->asked;
+    uint32_t frame = asked->frame;
     renderer *sides = job->both.sides;
-    must(race(&job->both, path, &job->reading, job->frame, &job->last_frame, &job->memory));
-    job->memory_compared = job->raced = job->reading.quiet = true;
-    job->frame = (uint32_t)job->last_frame;
+    must(race(&job->both, asked->path, &asked->reading, frame, &job->raced));
+    job->memory_compared = job->has_frame = asked->reading.quiet = true;
+    if (!job->raced.differs && !htx_get_stats(sides->context).pixels && !asked->vi)
+        warn("warning: %s draws nothing, so no renderer can differ on it", asked->path);
+
+    asked->frame = (uint32_t)job->raced.frame;
     for (size_t i = 0; i < 2; i++) {
         job->names[i] = format_text("%s", sides[i].name);
-        job->shots[i] = job->vi ? play_for_shot(job, &sides[i], &job->both.choices[i], path)
-                                : take_shot(&sides[i]);
+        if (asked->vi)
+            must(play_for_shot(&sides[i], &job->both.choices[i], asked, &job->shots[i]));
+        else
+            job->shots[i] = take_shot(&sides[i]);
     }
-    job->hunt =
-        (search){.both = &job->both, .frame = job->last_frame, .suspect = job->memory.first};
-    if (memory_differs(job->memory))
-        must(locate(&job->hunt, path, &job->reading));
+    if (asked->vi) {
+        must(count_supplied(asked, &job->supplied[0]));
+        job->supplied[1] = job->supplied[0];
+    }
+    if (job->raced.differs || job->all)
+        find_draws(job, frame);
+    if (job->raced.holds_microcode)
+        must(check_microcode(asked->path, &asked->reading, frame, &job->rsp));
+}
+
+static void compare_with_recorded(comparison *job)
+{
+    if (job->both.given > 1 || job->asked.vi)
+        die("--recorded takes one --backend or --peer, and no --vi");
+    renderer *drawer = &job->both.sides[1];
+    recorded_check check = {.tolerance = job->both.tolerance};
+    must(check_recorded(drawer, &job->both.choices[1], &job->asked, &check));
+    if (!check.checked)
+        die("%s: it records no pixels%s: no flush follows drawing within a frame", job->asked.path,
+            job->asked.frame == ANY ? "" : " of that frame");
+    job->names[0] = format_text("recorded");
+    job->names[1] = format_text("%s", drawer->name);
+    memcpy(job->shots, check.shots, sizeof job->shots);
+    job->raced.frame = check.frame;
+    job->has_frame = true;
 }
 
 /* Expected memory is only what differs from its case's staged memory, so it needs the case. */
@@ -74,16 +128,30 @@ static void take_expected(comparison *job, size_t side, const char *path, const 
     if (!capture && !sibling)
         die("%s: expected memory needs its capture, as the other file or as NAME.rdp beside it",
             path);
-    if (job->frame != ANY)
+    if (job->asked.frame != ANY)
         die("%s: expected memory is that of the last frame, so --frame does not apply", path);
 
+    frame_request asked = job->asked;
+    asked.path = capture ? capture : sibling;
     renderer *drawer = &job->both.sides[side];
+    shot *taken = &job->shots[side];
     close_renderer(drawer);
-    shot drawn = play_for_shot(job, drawer, &(renderer_choice){0}, capture ? capture : sibling);
-    free_shot(&drawn);
-    must(lay_expected(drawer, path, capture ? &job->both.sides[!side] : drawer));
-    job->shots[side] = job->vi ? scan_shot(drawer, (picture){0}) : take_shot(drawer);
+    must(play_for_shot(drawer, &(renderer_choice){0}, &asked, taken));
+    free_shot(taken);
+    must(lay_expected(drawer, path, asked.path, capture ? &job->both.sides[!side] : drawer));
+    *taken = asked.vi ? (shot){.bits = 8} : take_shot(drawer);
+    if (asked.vi)
+        scan_out(drawer, &taken->color);
     free(sibling);
+}
+
+static void take_capture(comparison *job, size_t side, const char *path)
+{
+    frame_request asked = job->asked;
+    asked.path = path;
+    must(play_for_shot(&job->both.sides[side], &job->both.choices[job->both.given == 2 ? side : 1],
+                       &asked, &job->shots[side]));
+    must(count_supplied(&asked, &job->supplied[side]));
 }
 
 static void compare_files(comparison *job, char **paths)
@@ -100,152 +168,165 @@ static void compare_files(comparison *job, char **paths)
         die("there are more of --backend and --peer than there are captures to draw");
 
     for (size_t i = 0; i < 2; i++) {
-        renderer *drawer = &job->both.sides[i];
         if (png[i]) {
             must(read_png(paths[i], &job->shots[i].color));
             job->shots[i].bits = 8;
         } else if (!expected[i]) {
-            if (expected[!i])
-                keep_for_rereading(paths[i]);
-            else
-                close_renderer(&job->both.sides[!i]); /* the same peer may draw both */
-            job->shots[i] = play_for_shot(
-                job, drawer, &job->both.choices[job->both.given == 2 ? i : 1], paths[i]);
+            keep_for_rereading(paths[i]);
+            close_renderer(&job->both.sides[!i]); /* the same peer may draw both */
+            take_capture(job, i, paths[i]);
             if (!job->shots[i].color.height && png[!i])
                 die("%s: it sets up no image, so there is no frame to compare", paths[i]);
         }
-        job->names[i] = format_text(drawer->name ? "%s on %s" : "%s", paths[i],
-                                    drawer->name ? drawer->name : "");
+        const char *drawer = job->both.sides[i].name;
+        job->names[i] = format_text("%s%s%s", paths[i], drawer ? " on " : "", drawer ? drawer : "");
     }
-    job->reading.quiet = true;
+    job->asked.reading.quiet = true;
     for (size_t i = 0; i < 2; i++)
         if (expected[i])
             take_expected(job, i, paths[i], captures ? paths[!i] : NULL);
     job->memory_compared = (expected[0] || expected[1]) && !png[0] && !png[1];
     if (job->memory_compared)
-        job->memory = compare_all_memory(&job->both.sides[0], &job->both.sides[1]);
+        job->raced.memory = compare_memory(&job->both.sides[0], &job->both.sides[1], ALL_MEMORY);
 }
 
-static void report_channel(const char *name, const channel_difference *found, bool has_error)
+static void put_supplied(const comparison *job)
 {
-    begin_group(name);
-    put_number("count", (double)found->pixels);
-    if (found->pixels && has_error)
-        put_number("largest", found->largest);
-    if (found->pixels) {
-        put_number("left", found->left);
-        put_number("top", found->top);
-        put_number("right", found->right);
-        put_number("bottom", found->bottom);
-    }
+    if (!job->supplied[0] && !job->supplied[1])
+        return;
+    begin_group("supplied");
+    put_number("a", (double)job->supplied[0]);
+    put_number("b", (double)job->supplied[1]);
+    put_number("of", (double)job->shots->color.width * job->shots->color.height);
     end_group();
 }
 
-static void report_culprit(comparison *job, const char *path)
+static void put_advice(const comparison *job, bool same)
 {
-    search *hunt = &job->hunt;
-    const char *stage = find_stage(hunt);
-    bool by_load = strcmp(stage, "load") == 0;
-
-    begin_group("first");
-    put_text("stage", stage);
-    put_hex("address", hunt->address, 6);
-    if (hunt->has_pixel) {
-        put_number("x", hunt->x);
-        put_number("y", hunt->y);
-    }
-    end_group();
-    describe_place(by_load ? &hunt->load : &hunt->culprit, "command", "entry");
-    if (by_load)
-        describe_place(&hunt->culprit, "shown_by", "its_entry");
-    if (hunt->has_pixel)
-        put_remark("Next: halftexel explain %s %u,%u --command %" PRIu64, path, hunt->x, hunt->y,
-                   hunt->culprit.number);
+    const divergence *first = &job->first;
+    if (job->has_first && first->has_pixel)
+        put_remark("Next: halftexel explain %s %u,%u --command %" PRIu64, job->asked.path, first->x,
+                   first->y, first->draw.number);
+    else if (job->recorded && !same)
+        put_remark("Next: halftexel explain %s %zu,%u --frame %" PRIu64, job->asked.path,
+                   job->pictures.first % job->shots->color.width, job->pictures.any.top,
+                   job->raced.frame);
+    else if (job->raced.differs && !job->has_first)
+        put_remark("They agree when drawing one command at a time: suspect threads or batching.");
+    else if (same && (job->supplied[0] || job->supplied[1]))
+        put_remark("Supplied pixels come from the capture's own memory, and prove nothing of "
+                   "the drawing.");
 }
 
-static void report(comparison *job, bool same, const char *path)
+static void report(const comparison *job, bool same)
 {
-    static const char *const channels[] = {"red", "green", "blue", "coverage", "depth"};
+    bool in_full = reporting_json() || job->pictures.any.pixels || job->has_first ||
+                   (!same && memory_differs(job->raced.memory));
     begin_item("diff", 0, "%s%s%s:", style(same ? GREEN : RED), same ? "same" : "different",
                style(PLAIN));
-    if (job->json)
+    if (reporting_json())
         put_flag("same", same);
     put_text("a", job->names[0]);
     put_text("b", job->names[1]);
-    if (job->raced && (job->json || !same))
-        put_number("frame", (double)job->last_frame);
-    if (job->json || !same) {
-        begin_group("picture");
-        put_number("width", job->shots->color.width);
-        put_number("height", job->shots->color.height);
-        put_number("bits", job->pictures.bits);
-        put_number("tolerance", job->tolerance);
-        end_group();
-        report_channel("pixels", &job->pictures.any, false);
-        for (channel which = R; which < CHANNEL_COUNT; which++)
-            if (job->pictures.channels[which].compared)
-                report_channel(channels[which], &job->pictures.channels[which], true);
-    }
-    if (job->memory_compared && (job->json || !same)) {
-        begin_group("memory");
-        put_number("rdram_bytes", (double)job->memory.rdram_bytes);
-        put_number("hidden_bytes", (double)job->memory.hidden_bytes);
-        if (memory_differs(job->memory))
-            put_hex("first", job->memory.first, 6);
+    if (job->has_frame && in_full)
+        put_number("frame", (double)job->raced.frame);
+    if (in_full)
+        put_pictures(job->shots, &job->pictures);
+    put_supplied(job);
+    if (job->memory_compared && in_full)
+        put_memory(job->raced.memory);
+    if (job->all) {
+        begin_group("draws");
+        put_number("judged", (double)job->hunt.draws);
+        put_number("different", (double)job->hunt.count);
         end_group();
     }
-    if (!same && job->hunt.found)
-        report_culprit(job, path);
-    else if (!same && job->raced && memory_differs(job->memory))
-        put_remark("They agree when drawing one command at a time: suspect threads or batching.");
+    if (job->has_first)
+        put_divergence(&job->first);
+    else if (job->pictures.any.pixels)
+        put_first_pixel(job->shots, &job->pictures);
+    if (job->rsp.tasks)
+        put_microcode_check(&job->rsp);
+    put_advice(job, same);
     end_item();
+}
+
+static void write_pictures(comparison *job, bool same)
+{
+    if (job->output && !job->shots->color.height)
+        die("no image is set up, so there is no picture to write");
+    if (job->output) {
+        picture sheet = draw_difference(job->shots, &job->pictures);
+        write_png(job->output, &sheet);
+        free(sheet.pixels);
+    }
+    if (job->html) {
+        enter_page(job->html);
+        report(job, same);
+        report_shots(job->shots, &job->pictures);
+        leave_page(job->html);
+        close_page(job->html);
+    }
 }
 
 int diff_main(int argc, char **argv)
 {
-    static comparison job = {.frame = ANY};
+    static comparison job = {.asked.frame = ANY};
+    const char *html = NULL;
     const option_spec options[] = {
         RIVAL_OPTIONS(&job.both),
+        {"all", NULL, "list every primitive that differs, each from the same starting memory",
+         .flag = &job.all},
+        {"recorded", NULL, "compare with the pixels that an emulator's dump holds",
+         .flag = &job.recorded},
         {"output", "OUT.png", "write both pictures and their difference, enlarged",
          .text = &job.output, .letter = 'o'},
-        FRAME_OPTION(&job.frame, "compare this frame"),
-        {"vi", NULL, "compare the video interface's picture", .flag = &job.vi},
-        {"tolerance", "N", "allow this many steps in each colour, and compare colour alone",
-         .number = &job.tolerance, .most = 255},
-        {"json", NULL, "print one object", .flag = &job.json},
-        INPUT_OPTIONS(&job.reading),
+        HTML_OPTION(&html),
+        FRAME_OPTION(&job.asked.frame, "compare this frame alone"),
+        {"vi", NULL, "compare the video interface's picture", .flag = &job.asked.vi},
+        {"json", NULL, "print one object a line", .flag = &job.json},
+        INPUT_OPTIONS(&job.asked.reading),
     };
     const usage form = {
         "A [B]",
         "With one capture, draws it with two renderers, and names the first command and the stage\n"
         "at which they differ. They are ref and auto, or ref and the one named, or the two named.\n"
+        "If the capture holds its microcode, the HLE is compared with that too.\n"
         "With two files, compares their last frames. Each is a capture, a PNG screenshot or a\n"
         "capture's expected memory (NAME.want.gz). Exits 0 if the same, 1 if not, 2 on trouble.\n",
         1, 2};
     char **paths = parse_options(argc, argv, &form, options, COUNT(options));
+    if ((job.all || job.recorded) && (paths[1] || (job.all && job.recorded)))
+        die("--all and --recorded each take one capture, and do not go together");
+    if (!paths[1] && (is_png(paths[0]) || is_expected_memory(paths[0])))
+        die("%s: this is not a capture to draw, so diff needs a second file", paths[0]);
     choose_rivals(&job.both);
     report_as_json(job.json);
-    if (paths[1])
+    job.asked.path = paths[0];
+    job.html = html ? open_page(html, "diff", paths[0]) : NULL;
+    if (paths[1]) {
         compare_files(&job, paths);
-    else
-        compare_renderers(&job, paths[0]);
-
-    must(compare_shots(job.shots, (const char *const *)job.names, job.tolerance, &job.pictures));
-    bool same = !job.pictures.any.pixels && (job.tolerance || !memory_differs(job.memory));
-    if (job.output && !job.shots->color.height)
-        die("no image is set up, so there is no picture to write");
-    if (job.output) {
-        picture sheet = draw_difference(job.shots, &job.pictures);
-        write_png(job.output, &sheet);
-        free(sheet.pixels);
+    } else if (job.recorded) {
+        compare_with_recorded(&job);
+    } else {
+        keep_for_rereading(paths[0]);
+        compare_renderers(&job);
     }
-    report(&job, same, paths[0]);
+
+    uint32_t tolerance = job.both.tolerance;
+    must(compare_shots(job.shots, (const char *const *)job.names, tolerance, &job.pictures));
+    bool same = !job.pictures.any.pixels && (tolerance || !memory_differs(job.raced.memory)) &&
+                !job.raced.differs && !job.has_first && !job.rsp.differs;
+    write_pictures(&job, same);
+    report_tally(&job.groups);
+    report(&job, same);
 
     for (size_t i = 0; i < 2; i++) {
         free_shot(&job.shots[i]);
         free(job.names[i]);
     }
-    close_renderer(&job.hunt.base.guide);
+    free_tally(&job.groups);
+    close_search(&job.hunt);
     close_rivals(&job.both);
     return same ? EXIT_SUCCESS : EXIT_DIFFERENT;
 }

@@ -1,5 +1,6 @@
 /* halftexel list */
 #include "tools/cli/compare/shot.h"
+#include "tools/cli/html/frame.h"
 #include "tools/cli/validate/validator.h"
 
 #include <stdlib.h>
@@ -9,7 +10,8 @@ enum { TILE_COUNT = 8, IMAGE_COLOR = TILE_COUNT, IMAGE_COVERAGE, IMAGE_DEPTH };
 typedef struct listing {
     walker base;
     validator *validator;
-    log_writer *log; /* with --words */
+    log_writer *log;  /* with --words */
+    frame_page *page; /* with --html */
     uint32_t least_severity;
     uint32_t frame, command; /* or ANY */
     bool no_rdp, only_warnings, words;
@@ -99,6 +101,8 @@ static void list_task(const htx_record *task)
 static void list_record(walker *self, const htx_record *record)
 {
     listing *job = (listing *)self;
+    if (job->page)
+        show_record(job->page, self);
     self->stop = job->frame != ANY && self->now.frame > job->frame;
     validate_record(job->validator, record);
     if (job->log)
@@ -153,6 +157,8 @@ static void list_command_words(walker *self)
     enum { ADDRESS_WIDTH = 7 };
     listing *job = (listing *)self;
     const place *now = &self->now;
+    if (job->page)
+        show_command(job->page, self);
     if (!job->only_warnings && !job->no_rdp && is_wanted(job)) {
         bool is_entry = now->in_list && job->entry_shown;
         begin_bare_item("command",
@@ -215,6 +221,7 @@ int list_main(int argc, char **argv)
     static listing job = {.frame = ANY, .command = ANY, .least_severity = SEVERITY_WARNING};
     input_options reading = {0};
     const char *image = NULL;
+    const char *html = NULL;
     bool json = false;
     const option_spec options[] = {
         FRAME_OPTION(&job.frame, "list this frame alone, or take the image at its end"),
@@ -226,6 +233,7 @@ int list_main(int argc, char **argv)
         {"words", NULL, "give the words and memory too, which makes the listing a capture",
          .flag = &job.words},
         {"json", NULL, "print one object a line", .flag = &json},
+        HTML_OPTION(&html),
         {"image", "WHAT", "write tile0 to tile7, color, coverage or depth; list nothing",
          .text = &image},
         COMMAND_OPTION(&job.command, "take the image after this RDP command (default: the last)"),
@@ -239,7 +247,10 @@ int list_main(int argc, char **argv)
     const char *path = *parse_options(argc, argv, &form, options, COUNT(options));
     if (!image != !job.output || (!image && job.command != ANY))
         die("--image and -o go together, and --command needs both");
+    if (html && (image || json || job.words || job.only_warnings || job.no_rdp))
+        die("--html does not go with --image, --json, --words, --warnings or --no-rdp");
     report_as_json(json);
+    job.page = html ? open_frame_page(html, path, &reading, &job.frame) : NULL;
     job.validator = open_validator(&job.base, show_finding, &job);
     if (job.words && !json && !job.only_warnings && !job.no_rdp)
         job.log = open_log_writer();
@@ -250,13 +261,16 @@ int list_main(int argc, char **argv)
         job.base = (walker){.on_record = list_record,
                             .on_entry = list_entry,
                             .on_command = list_command_words,
-                            .skips_drawing = true};
+                            .skips_drawing = !html,
+                            .survives_lockups = true};
     }
 
     must(walk(&job.base, path, &reading));
     require_reached(&job.base, path, job.frame, job.command);
     if (image && !job.base.stop)
         write_image(&job);
+    if (job.page)
+        close_frame_page(job.page);
     close_log_writer(job.log);
     close_validator(job.validator);
     close_renderer(&job.base.guide);

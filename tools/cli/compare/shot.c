@@ -1,18 +1,9 @@
 #include "tools/cli/compare/shot.h"
+#include "tools/cli/compare/memory.h"
 
 #include <halftexel/inspect.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* A halfword and its two hidden bits, which are the lowest. Past the end of RDRAM all are zero. */
-static uint32_t read_18_bits(const htx_desc *memory, uint32_t address)
-{
-    address &= 0xFFFFFE;
-    if (address >= memory->rdram_size)
-        return 0;
-    uint32_t word = ((const uint32_t *)memory->rdram)[address / 4];
-    return (word >> (address & 2 ? 0 : 16) & 0xFFFF) << 2 | (memory->hidden[address / 2] & 3);
-}
 
 static uint32_t read_coverage(const htx_desc *memory, const htx_image *image, uint32_t index)
 {
@@ -24,14 +15,19 @@ static uint32_t read_coverage(const htx_desc *memory, const htx_image *image, ui
 
 shot take_shot(renderer *drawer)
 {
+    return take_shot_in(drawer, drawn_memory(drawer, NULL));
+}
+
+shot take_shot_in(renderer *drawer, htx_context *drawn)
+{
     htx_image image = frame_image(drawer);
     uint32_t count = image.width * image.height;
     uint32_t depth_address = 0;
-    htx_context *drawn = drawn_memory(drawer, &depth_address);
+    drawn_memory(drawer, &depth_address);
     const htx_desc *memory = htx_get_desc(drawn);
 
     shot taken = {.color = read_image(drawn, &image)};
-    taken.bits = image.size == HTX_16BIT && image.format == HTX_RGBA ? 5 : 8;
+    taken.bits = channel_bits(&image);
     if (image.size >= HTX_16BIT && !(drawer->choice.no_hidden && taken.bits == 5))
         taken.coverage = allocate(count * sizeof *taken.coverage);
     if (depth_address)
@@ -97,17 +93,18 @@ static uint32_t error_at(const shot sides[2], const shot_difference *found, chan
     return error > found->tolerance ? error : 0;
 }
 
-static void note_error(channel_difference *sum, uint32_t x, uint32_t y, uint32_t error)
+void note_error(channel_difference *sum, uint32_t x, uint32_t y, uint32_t error)
 {
     if (!error)
         return;
     if (sum->pixels++ == 0) {
         sum->left = sum->right = x;
-        sum->top = y;
+        sum->top = sum->bottom = y;
     }
+    sum->top = y < sum->top ? y : sum->top;
     sum->left = x < sum->left ? x : sum->left;
     sum->right = x > sum->right ? x : sum->right;
-    sum->bottom = y;
+    sum->bottom = y > sum->bottom ? y : sum->bottom;
     sum->largest = error > sum->largest ? error : sum->largest;
 }
 
@@ -134,15 +131,15 @@ bool compare_shots(const shot sides[2], const char *const names[2], uint32_t tol
                 note_error(&found->channels[which], x, y, error);
                 differs |= error != 0;
             }
+            if (differs && !found->any.pixels)
+                found->first = (size_t)y * a->width + x;
             note_error(&found->any, x, y, differs);
         }
     }
     return true;
 }
 
-/* The first side in dark grey, with magenta where the colour differs and cyan where the rest does.
- */
-static picture highlight(const shot sides[2], const shot_difference *found)
+picture highlight(const shot sides[2], const shot_difference *found)
 {
     picture marked = new_picture(sides->color.width, sides->color.height);
     for (size_t i = 0; i < (size_t)marked.width * marked.height; i++) {
@@ -172,9 +169,10 @@ static uint32_t window_start(uint32_t middle, uint32_t window, uint32_t size)
 }
 
 /* On all of the differences if they fit at `least_zoom`, or else on the first. */
-static view close_up(const picture *marked, const channel_difference *box, picture panel,
+static view close_up(const picture *marked, const shot_difference *found, picture panel,
                      uint32_t least_zoom)
 {
+    const channel_difference *box = &found->any;
     enum { MOST_ZOOM = 32, MARGIN = 3 };
     uint32_t zoom = MOST_ZOOM;
     while (zoom >= least_zoom && ((box->right - box->left + MARGIN) * zoom > panel.width ||
@@ -184,10 +182,8 @@ static view close_up(const picture *marked, const channel_difference *box, pictu
     uint32_t y = (box->top + box->bottom) / 2;
     if (zoom < least_zoom) {
         zoom = least_zoom;
+        x = (uint32_t)(found->first % marked->width);
         y = box->top;
-        const uint8_t *row = marked->pixels + (size_t)4 * y * marked->width;
-        for (x = box->left; x < box->right && row[4 * x] == row[4 * x + 1];)
-            x++;
     }
     return (view){window_start(x, panel.width / zoom, marked->width),
                   window_start(y, panel.height / zoom, marked->height), zoom};
@@ -202,7 +198,7 @@ picture draw_difference(const shot sides[2], const shot_difference *found)
     uint32_t longer = width > height ? width : height;
     uint32_t zoom = longer < PANEL_SIDE ? PANEL_SIDE / longer : 1;
     picture panel = {zoom * width, zoom * height, NULL};
-    view views[2] = {{0, 0, zoom}, close_up(&panels[2], &found->any, panel, 4 * zoom)};
+    view views[2] = {{0, 0, zoom}, close_up(&panels[2], found, panel, 4 * zoom)};
     uint32_t rows = found->any.pixels ? 2 : 1;
 
     picture sheet = new_picture(3 * (panel.width + GAP) - GAP, rows * (panel.height + GAP) - GAP);

@@ -1,6 +1,6 @@
 /* Test cases: a capture, with what it should give in a file beside it. */
-#ifndef CLI_COMPARE_EXPECTED_H
-#define CLI_COMPARE_EXPECTED_H
+#ifndef CLI_CASES_EXPECTED_H
+#define CLI_CASES_EXPECTED_H
 
 #include "tools/cli/renderer.h"
 
@@ -13,8 +13,9 @@ char *find_sibling(const char *path, size_t stem, const char *kind);
 /* Whether the file holds staging records and nothing else. */
 bool is_expected_memory(const char *path);
 
-/* Makes the memory of a renderer of ours, which has played the case, what the file expects. That is
- * laid over the staged memory; or, for NAME.console, which has only some rows, over `rest`'s. */
-bool lay_expected(renderer *onto, const char *path, renderer *rest);
+/* Makes the memory of a renderer of ours what the file expects of the capture. That is laid over
+ * the staged memory; or, for NAME.console, which has only some rows, over that of `drawn`, which
+ * has played the capture. Tasks' FIFOs are always taken from there. */
+bool lay_expected(renderer *onto, const char *path, const char *capture, renderer *drawn);
 
 #endif

@@ -1,0 +1,276 @@
+// list --html: a frame, primitive by primitive.
+
+/** Calls back with the first pixel, the length and the first byte of each run. See frame.c. */
+function eachRun(bytes, visit) {
+    let at = 0;
+    const number = () => {
+        let value = 0;
+        for (let scale = 1; ; scale *= 128) {
+            value += (bytes[at] & 127) * scale;
+            if (bytes[at++] < 128) return value;
+        }
+    };
+    for (let pixel = 0; at < bytes.length; ) {
+        pixel += number();
+        const length = number();
+        visit(pixel, length, at);
+        pixel += length;
+        at += 3 * length;
+    }
+}
+
+function bytesOf(base64) {
+    const text = atob(base64);
+    const bytes = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+    return bytes;
+}
+
+/**
+ * Sorts the items into steps. A step is a primitive, with all that came since the one before; or
+ * pixels that the image got from elsewhere.
+ */
+function readFrame(items) {
+    const frame = { number: 0, steps: [], canvases: [], warnings: [] };
+    const stepOf = new Map();
+    let [entry, microcode, before, warnings] = [null, null, [], []];
+    const stepFor = (number) => {
+        if (!stepOf.has(number)) {
+            stepOf.set(number, { number, entry, microcode, before, warnings, pixels: 0 });
+            [before, warnings] = [[], []];
+        }
+        return stepOf.get(number);
+    };
+    for (const item of items) {
+        if (item.type === "frame") frame.number = item.frame;
+        if (item.type === "canvas") frame.canvases[item.canvas] = item;
+        if (item.type === "microcode") microcode = item.name;
+        if (item.type === "task" || item.type === "microcode") entry = null;
+        if (item.type === "entry") before.push((entry = item));
+        if (item.type === "state") stepFor(item.number);
+        if (item.type === "warning") {
+            frame.warnings.push(item);
+            (stepOf.get(item.command)?.warnings ?? warnings).push(item);
+        }
+        if (item.type === "command" && stepOf.has(item.number)) {
+            stepFor(item.number).command = item;
+            frame.steps.push(stepFor(item.number));
+        } else if (item.type === "command" && item.name !== entry?.name) {
+            before.push(item);
+        }
+        if (item.type === "pixels") {
+            const step = stepOf.get(item.number) ?? { pixels: 0 };
+            Object.assign(step, { canvas: item.canvas, runs: bytesOf(item.runs) });
+            eachRun(step.runs, (first, length) => (step.pixels += length));
+            if (!step.command) frame.steps.push(step);
+        }
+    }
+    frame.draws = frame.steps.filter((step) => step.command);
+    frame.draws.at(-1)?.warnings.push(...warnings);
+    let canvas = 0;
+    for (const [index, step] of frame.steps.entries()) {
+        canvas = step.canvas ?? canvas;
+        Object.assign(step, { index, canvas, runs: step.runs ?? new Uint8Array() });
+    }
+    return frame;
+}
+
+/** The step's colour image, as it is after the step. */
+function pictureAfter(frame, last) {
+    const { width, height } = frame.canvases[last.canvas];
+    const picture = new ImageData(width, height);
+    const to = picture.data;
+    for (let i = 3; i < to.length; i += 4) to[i] = 255;
+    for (const { canvas, runs } of frame.steps.slice(0, last.index + 1)) {
+        if (canvas !== last.canvas) continue;
+        eachRun(runs, (first, length, from) => {
+            for (let at = 4 * first; at < 4 * (first + length); at += 4) {
+                to[at] = runs[from++];
+                to[at + 1] = runs[from++];
+                to[at + 2] = runs[from++];
+            }
+        });
+    }
+    return picture;
+}
+
+/** Dims all but the pixels that the step touched. */
+function spotlight(step, { width, height }) {
+    const shade = new ImageData(width, height);
+    for (let i = 3; i < shade.data.length; i += 4) shade.data[i] = 150;
+    eachRun(step.runs, (first, length) => shade.data.fill(0, 4 * first, 4 * (first + length)));
+    return shade;
+}
+
+function boxOf(step, width) {
+    const box = { left: width, top: Infinity, right: 0, bottom: 0 };
+    eachRun(step.runs, (first, length) => {
+        const last = first + length - 1;
+        const wraps = Math.floor(first / width) !== Math.floor(last / width);
+        box.left = Math.min(box.left, wraps ? 0 : first % width);
+        box.right = Math.max(box.right, wraps ? width - 1 : last % width);
+        box.top = Math.min(box.top, Math.floor(first / width));
+        box.bottom = Math.floor(last / width);
+    });
+    return step.pixels ? box : null;
+}
+
+/** The steps that touched a pixel of a canvas, each with the colour that it left. */
+function historyOf(frame, canvas, { x, y }) {
+    const index = y * frame.canvases[canvas].width + x;
+    const history = [];
+    for (const step of frame.steps.filter((one) => one.canvas === canvas)) {
+        eachRun(step.runs, (first, length, at) => {
+            if (index < first || index >= first + length) return;
+            const color = [...step.runs.subarray(at + 3 * (index - first)).subarray(0, 3)];
+            const changed = String(color) !== String(history.at(-1)?.color ?? [0, 0, 0]);
+            history.push({ step, color, changed });
+        });
+    }
+    return history;
+}
+
+function canvasOf(picture) {
+    const canvas = make("canvas", { width: picture.width, height: picture.height });
+    canvas.getContext("2d").putImageData(picture, 0, 0);
+    return canvas;
+}
+
+function warningNotice({ severity, rule, text, command: number, address, set_by: causes }) {
+    const where = (atCommand, atAddress) =>
+        atCommand !== undefined ? `#${atCommand}` : hex(atAddress ?? 0, 6);
+    const setBy = causes.map((cause) => `${cause.name} ${where(cause.command, cause.address)}`);
+    const suffix = setBy.length ? ` Set by ${setBy.join(", ")}.` : "";
+    return notice(severity, `${rule} at ${where(number, address)}`, `${text}.${suffix}`);
+}
+
+const worstOf = (warnings) => (warnings.some((one) => one.severity === "error") ? "error" : "warning");
+
+function drawCells(step) {
+    const viaList = step.entry && step.entry.name !== step.command.name;
+    return [
+        make("span.number", `#${step.number}`),
+        make("span.grow", step.command.name, viaList && make("span.faint", ` ${step.entry.name}`)),
+        step.warnings.length > 0 && chip(String(step.warnings.length), worstOf(step.warnings)),
+        make("span.faint.mono", { title: "pixels touched" }, String(step.pixels)),
+    ];
+}
+
+class FramePage {
+    constructor(frame, stateOf) {
+        Object.assign(this, { frame, stateOf, step: null, timer: null });
+        this.list = new RowList(drawCells, (step) => this.choose(step));
+        this.viewer = new Viewer([make("span")]);
+        this.viewer.onPick = () => this.showDetails();
+        this.viewer.describe = ({ x, y }) => {
+            const at = 4 * (y * this.picture.width + x);
+            const color = [...this.picture.data.subarray(at, at + 3)];
+            return [swatch(color), color.join(", ")];
+        };
+        this.details = make("aside.details");
+        this.position = make("span.faint.mono");
+        this.slider = make("input", { type: "range", max: frame.draws.length - 1, ariaLabel: "Draw" });
+        this.slider.oninput = () => this.choose(frame.draws[this.slider.valueAsNumber]);
+        this.player = make("button", { onclick: () => this.play(!this.timer) }, "Play");
+        this.dim = make("input", { type: "checkbox", onchange: () => this.choose(this.step) });
+        this.search = make("input", { type: "search", placeholder: "Name, #number or rule" });
+        this.warned = make("input", { type: "checkbox" });
+        this.search.oninput = this.warned.onchange = () => this.filter();
+
+        const filters = make("div.bar", this.search,
+            frame.warnings.length > 0 && make("label", this.warned, "warnings"));
+        const transport = make("div.bar", this.player,
+            make("button", { title: "Previous draw", onclick: () => this.list.step(-1) }, "‹"),
+            make("button", { title: "Next draw", onclick: () => this.list.step(1) }, "›"),
+            this.slider, this.position, make("label", this.dim, "spotlight"));
+        this.element = make("main", make("nav.column", filters, this.list.element),
+            make("div.column", this.viewer.element, transport), this.details);
+        this.list.followKeys();
+    }
+
+    filter() {
+        const wanted = this.search.value.trim().toLowerCase();
+        const textOf = (step) =>
+            `#${step.number} ${step.command.name} ${step.entry?.name ?? ""} ${step.warnings.map((one) => one.rule)}`;
+        this.list.show(this.frame.draws.filter((step) =>
+            textOf(step).toLowerCase().includes(wanted) && (step.warnings.length || !this.warned.checked)));
+    }
+
+    /** Any frame takes about ten seconds, or less. */
+    play(playing) {
+        const { draws } = this.frame;
+        const stride = Math.ceil(draws.length / 250);
+        clearInterval(this.timer);
+        this.player.textContent = playing ? "Pause" : "Play";
+        if (playing && this.step === draws.at(-1)) this.choose(draws[0]);
+        this.timer = playing && setInterval(() => {
+            this.choose(draws[Math.min(draws.indexOf(this.step) + stride, draws.length - 1)]);
+            if (this.step === draws.at(-1)) this.play(false);
+        }, 40);
+    }
+
+    choose(step) {
+        const { frame, viewer } = this;
+        const canvas = frame.canvases[step.canvas];
+        if (viewer.size.width !== canvas.width || viewer.size.height !== canvas.height)
+            viewer.pixel = viewer.view = null;
+        this.step = step;
+        this.picture = pictureAfter(frame, step);
+        viewer.size = canvas;
+        viewer.sources = [canvasOf(this.picture)];
+        viewer.overlay = this.dim.checked && canvasOf(spotlight(step, canvas));
+        viewer.box = boxOf(step, canvas.width);
+        viewer.element.querySelector(".label").textContent =
+            `${canvas.format} ${canvas.width}×${canvas.height} at ${hex(canvas.address, 6)}`;
+        viewer.tell(viewer.pixel);
+        viewer.draw();
+        this.slider.value = frame.draws.indexOf(step);
+        this.position.textContent = `${frame.draws.indexOf(step) + 1} / ${frame.draws.length}`;
+        this.list.mark(step);
+        this.showDetails();
+    }
+
+    pixelSection() {
+        const { pixel } = this.viewer;
+        if (!pixel) return null;
+        const rows = historyOf(this.frame, this.step.canvas, pixel).map(({ step, color, changed }) =>
+            make("div.row", { onclick: () => step.command && this.choose(step), ariaSelected: step === this.step },
+                make("span.number", step.command ? `#${step.number}` : ""),
+                make("span.grow", step.command?.name ?? "From memory"),
+                changed ? make("span.mono", swatch(color), color.join(", ")) : make("span.faint", "no change")));
+        return section(`Draws that touched ${pixel.x},${pixel.y}`,
+            rows.length ? make("div.history", rows) : make("p.faint", "None."));
+    }
+
+    showDetails() {
+        const { step } = this;
+        const before = step.before.filter((item) => item !== step.entry);
+        const leadUp = make("details", make("summary", counted(before.length, "command")));
+        leadUp.addEventListener("toggle", () => leadUp.append(make("div", before.map(command))), { once: true });
+        const [texture, state] = this.stateOf(step.number);
+        fill(this.details,
+            this.pixelSection(),
+            section("Warnings", step.warnings.map(warningNotice)),
+            section(`List command · ${step.microcode}`, command(step.entry)),
+            section("RDP command", command(step.command)),
+            texture,
+            section("Since the last draw", before.length > 0 && leadUp),
+            state);
+    }
+}
+
+function showFrame(page, items) {
+    const frame = readFrame(items);
+    const { draws, warnings } = frame;
+    document.body.append(header(page.title, chip(`frame ${frame.number}`), chip(counted(draws.length, "draw")),
+        chip(counted(warnings.length, "warning"), warnings.length ? worstOf(warnings) : "good")));
+    if (!frame.canvases.length) {
+        document.body.append(make("aside.details", make("p.empty", "This frame draws to no image."),
+            section("Warnings", warnings.map(warningNotice))));
+        return;
+    }
+    const view = new FramePage(frame, stateSections(items));
+    document.body.append(view.element);
+    view.filter();
+    view.choose(draws.at(-1));
+}
