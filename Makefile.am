@@ -30,6 +30,7 @@ include lib/rsp/rsp.am
 include lib/gbi/gbi.am
 include lib/s2dex/s2dex.am
 include lib/f3d/f3d.am
+include lib/scale/scale.am
 include lib/capture/capture.am
 include lib/scene/scene.am
 include ref/ref.am

@@ -1,5 +1,6 @@
 /* Making and destroying contexts, and handing them RDP commands. */
 #include "lib/context.h"
+#include "lib/scale/scale.h"
 #include "ref/ref.h"
 #include "simd/dispatch.h"
 
@@ -73,12 +74,14 @@ static htx_status fill_in_defaults(htx_desc *desc)
         desc->rdram_size = HTX_RDRAM_MAX;
     if (!desc->threads)
         desc->threads = 1;
+    if (!desc->scale)
+        desc->scale = 1;
     if (desc->backend == HTX_BACKEND_AUTO)
         desc->backend = fastest_backend();
 
     if (!desc->rdram_size || desc->rdram_size > HTX_RDRAM_MAX || desc->rdram_size % 4096 ||
         (unsigned)desc->layout > HTX_LAYOUT_CONSOLE || desc->threads > HTX_THREADS_MAX ||
-        !htx_backend_name(desc->backend))
+        desc->scale > HTX_SCALE_MAX || !htx_backend_name(desc->backend))
         return HTX_ERR_ARGUMENT;
     return htx_backend_available(desc->backend) ? HTX_OK : HTX_ERR_BACKEND;
 }
@@ -102,8 +105,17 @@ static htx_status build(htx_context *context)
         desc->hidden = allocate_memory(desc->rdram_size / 2, &context->own_hidden);
     if (!desc->rdram || !desc->hidden)
         return HTX_ERR_NO_MEMORY;
-    return htx_rdp_init(&context->rdp, desc, ops_of(desc->backend), &htx_ref_backend,
-                        &context->error);
+    const htx_backend_ops *backend = ops_of(desc->backend);
+    if (desc->scale > 1) {
+        context->scale = htx_scale_create(desc->scale, (uint32_t)desc->rdram_size, backend);
+        if (!context->scale)
+            return HTX_ERR_NO_MEMORY;
+        backend = htx_scale_backend(context->scale);
+    }
+    status = htx_rdp_init(&context->rdp, desc, backend, &htx_ref_backend, &context->error);
+    if (context->scale)
+        htx_scale_join(context->scale, &context->rdp);
+    return status;
 }
 
 htx_status htx_create(const htx_desc *desc, htx_context **context)
@@ -134,6 +146,7 @@ void htx_destroy(htx_context *context)
         return;
     NOTIFY(context, on_destroy, context);
     htx_rdp_free(&context->rdp);
+    htx_scale_destroy(context->scale);
     free(context->own_rdram);
     free(context->own_hidden);
     free(context);
@@ -142,6 +155,8 @@ void htx_destroy(htx_context *context)
 void htx_reset(htx_context *context)
 {
     htx_rdp_reset(&context->rdp);
+    if (context->scale)
+        htx_scale_forget(context->scale);
     htx_reset_microcodes(context);
     context->vi = (htx_vi){0};
     NOTIFY(context, on_state, context);
@@ -160,7 +175,9 @@ const char *htx_message(const htx_context *context)
 htx_status htx_submit(htx_context *context, const uint32_t *words, size_t count)
 {
     context->s2dex.behind_chip = true;
-    return htx_rdp_submit(&context->rdp, words, count);
+    htx_status status = htx_rdp_submit(&context->rdp, words, count);
+    htx_rdp_let_go(&context->rdp);
+    return status;
 }
 
 size_t htx_command_length(uint32_t first_word)

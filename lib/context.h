@@ -27,6 +27,7 @@ struct htx_context {
     htx_desc desc;
     void *own_rdram, *own_hidden; /* to be freed */
     htx_rdp rdp;
+    struct htx_scale *scale; /* NULL at scale 1 */
     htx_gbi gbi;
     htx_s2dex s2dex;
     htx_f3d_kept f3d;

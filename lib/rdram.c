@@ -1,6 +1,7 @@
 /* The host's access to RDRAM and to the pictures in it. */
 #include "lib/context.h"
 #include "lib/rdp/backend.h"
+#include "lib/scale/scale.h"
 
 static bool holds(const htx_memory *memory, uint32_t address, uint64_t size)
 {
@@ -43,6 +44,8 @@ void htx_cpu_wrote(htx_context *context, uint32_t address, uint32_t size)
     }
     for (; at < end; at += 2)
         memory.hidden[at >> 1] = (memory.rdram[at ^ memory.swizzle] & 1) * 3;
+    if (context->scale)
+        htx_scale_overwritten(context->scale, (htx_range){address, end});
 }
 
 static void swap_words(uint8_t *to, const uint8_t *from, size_t count)
@@ -111,10 +114,10 @@ static pixels_kind kind_of(const htx_image *image)
 }
 
 static htx_status read_image(htx_context *context, const htx_image *image, uint8_t *pixels,
-                             size_t stride, bool blue_first)
+                             size_t stride, bool blue_first, unsigned scale)
 {
     if (image->size > HTX_32BIT || image->width > 4096 || image->height > 4096 ||
-        stride < (size_t)image->width * 4)
+        stride < (size_t)image->width * 4 * scale)
         return htx_fail(&context->error, HTX_ERR_ARGUMENT,
                         "cannot read a %ux%u image of size code %u into rows of %zu bytes",
                         image->width, image->height, image->size, stride);
@@ -127,18 +130,27 @@ static htx_status read_image(htx_context *context, const htx_image *image, uint8
                            .stride = stride,
                            .blue_first = blue_first};
     read.pixels = pixels;
-    context->rdp.backend->read_image(&read);
+    if (scale > 1)
+        htx_scale_read_image(context->scale, &read);
+    else
+        context->rdp.backend->read_image(&read);
     return HTX_OK;
 }
 
 htx_status htx_read_rgba8(htx_context *context, const htx_image *image, uint8_t *pixels,
                           size_t stride)
 {
-    return read_image(context, image, pixels, stride, false);
+    return read_image(context, image, pixels, stride, false, 1);
 }
 
 htx_status htx_read_bgra8(htx_context *context, const htx_image *image, uint8_t *pixels,
                           size_t stride)
 {
-    return read_image(context, image, pixels, stride, true);
+    return read_image(context, image, pixels, stride, true, 1);
+}
+
+htx_status htx_read_scaled_rgba8(htx_context *context, const htx_image *image, uint8_t *pixels,
+                                 size_t stride)
+{
+    return read_image(context, image, pixels, stride, false, context->desc.scale);
 }

@@ -5,6 +5,7 @@
  * fields at the end of one, without a new number: those that a state lacks load as zeros. Version 1
  * has no sizes or tags, only the fields of the first three sections. */
 #include "lib/context.h"
+#include "lib/scale/scale.h"
 
 #define TAG(a, b, c, d) ((a) | (b) << 8 | (c) << 16 | (uint32_t)(d) << 24)
 
@@ -166,6 +167,8 @@ htx_status htx_load_state(htx_context *context, const void *buffer, size_t size)
 
     htx_rdp_finish(&context->rdp);
     load_sections(context, buffer, found, true);
+    if (context->scale)
+        htx_scale_forget(context->scale);
     NOTIFY(context, on_state, context);
     return HTX_OK;
 }

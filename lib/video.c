@@ -1,5 +1,6 @@
 #include "lib/context.h"
 #include "lib/rdp/backend.h"
+#include "lib/scale/scale.h"
 
 htx_status htx_set_vi_register(htx_context *context, unsigned index, uint32_t value)
 {
@@ -16,9 +17,14 @@ uint32_t htx_get_vi_register(const htx_context *context, unsigned index)
     return index < HTX_VI_REGISTER_COUNT ? context->vi.registers[index] : 0;
 }
 
+uint32_t htx_picture_width(const htx_context *context)
+{
+    return HTX_PICTURE_WIDTH * context->desc.scale;
+}
+
 uint32_t htx_picture_height(const htx_context *context)
 {
-    return htx_vi_height(&context->vi);
+    return htx_vi_height(&context->vi) * context->desc.scale;
 }
 
 /* The memory that a field shows, with the neighbours that its filters read. */
@@ -39,19 +45,23 @@ static htx_extent shown_by(const htx_vi_field *video)
 static htx_status scan_out(htx_context *context, uint8_t *pixels, size_t stride, size_t size,
                            bool blue_first)
 {
-    const size_t row_size = (size_t)4 * HTX_PICTURE_WIDTH;
+    uint32_t width = htx_picture_width(context);
+    size_t row_size = (size_t)4 * width;
     uint32_t height = htx_picture_height(context);
     if (!pixels || stride < row_size || size < row_size || (size - row_size) / stride < height - 1)
         return htx_fail(&context->error, HTX_ERR_ARGUMENT,
-                        "scanout: a %dx%u picture does not fit %zu bytes with rows %zu apart",
-                        HTX_PICTURE_WIDTH, (unsigned)height, pixels ? size : 0, stride);
+                        "scanout: a %ux%u picture does not fit %zu bytes with rows %zu apart",
+                        (unsigned)width, (unsigned)height, pixels ? size : 0, stride);
 
     htx_rdp_finish(&context->rdp);
     htx_vi_field video;
-    bool lit = htx_vi_begin_field(&context->vi, &context->rdp.memory, pixels, stride, &video);
+    bool lit = htx_vi_begin_field(&context->vi, &context->rdp.memory, pixels, stride,
+                                  context->desc.scale, &video);
     video.blue_first = blue_first;
     NOTIFY(context, on_scanout, context, lit ? shown_by(&video) : (htx_extent){0});
-    if (lit)
+    if (lit && context->scale)
+        htx_scale_scanout(context->scale, &video, stride);
+    else if (lit)
         context->rdp.backend->scanout(&video);
     return HTX_OK;
 }

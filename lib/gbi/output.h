@@ -87,6 +87,7 @@ static inline void output_open(htx_output *output)
 static inline htx_status output_close(htx_output *output)
 {
     htx_output_flush(output);
+    htx_rdp_let_go(output->rdp);
     if (USUALLY(!(output->stopped | output->locked_up)))
         return HTX_OK;
     *output->rdp->error = output->stopped ? output->failure : output->lock_up;

@@ -14,6 +14,8 @@
 
 enum { HTX_LONGEST_COMMAND = 44 };
 
+struct htx_primitive;
+
 /* What the command loop must know of the other threads. The rest is in threads/policy.c. */
 typedef struct htx_threads {
     struct htx_policy *policy; /* NULL if there are none */
@@ -39,6 +41,16 @@ typedef struct htx_listeners {
     void *tap_user;
 } htx_listeners;
 
+/* What lib/scale has to know, beside what its back end is given. All zero without it. */
+typedef struct htx_shadowing {
+    /* On the caller's thread, with the outline of each primitive. It may finish all drawing. */
+    void (*prepare)(void *user, const struct htx_primitive *outline);
+    /* Drawing is finished, and the host may write to the images. */
+    void (*let_go)(void *user);
+    void *user;
+    uint32_t fine_pixels; /* drawn for each real one */
+} htx_shadowing;
+
 /* How far htx_rdp_submit() has got in the host's words. */
 typedef struct htx_stream {
     uint64_t words_submitted;
@@ -58,6 +70,7 @@ typedef struct htx_rdp {
     htx_threads threads;
     htx_drawn drawn;
     htx_listeners listeners;
+    htx_shadowing shadowing;
     htx_stream stream;
 
     htx_error *error;
@@ -96,11 +109,20 @@ htx_status htx_rdp_submit(htx_rdp *rdp, const uint32_t *words, size_t count);
 
 void htx_rdp_finish(htx_rdp *rdp);
 
+/* Call before returning to the host, which may write to any image that no thread is drawing. */
+static inline void htx_rdp_let_go(htx_rdp *rdp)
+{
+    if (rdp->shadowing.let_go && !rdp->threads.sharing)
+        rdp->shadowing.let_go(rdp->shadowing.user);
+}
+
 /* Call before reading or writing RDRAM, which other threads may be drawing to. */
 static inline void htx_rdp_settle(htx_rdp *rdp, uint32_t address, uint32_t size)
 {
     if (footprint_meets(&rdp->threads.in_flight, (htx_range){address, address + size}))
         htx_rdp_finish(rdp);
+    else
+        htx_rdp_let_go(rdp);
 }
 
 /* Until the next call, loads see these console-order bytes at address 0, and zeros after them.

@@ -97,8 +97,14 @@ static void paint_black(uint8_t *row, uint32_t from, uint32_t to)
     memcpy(pixel, black, (size_t)4 * ((to - from) % 4));
 }
 
+static void paint_band(uint8_t *band, size_t stride, uint32_t scale, uint32_t from, uint32_t to)
+{
+    for (uint32_t i = 0; i < scale; i++)
+        paint_black(band + i * stride, from * scale, to * scale);
+}
+
 bool htx_vi_begin_field(htx_vi *vi, const htx_memory *memory, uint8_t *picture, size_t stride,
-                        htx_vi_field *video)
+                        uint32_t scale, htx_vi_field *video)
 {
     uint32_t pixel_size = has_control(vi, HTX_VI_32BIT) ? 4 : 2;
     bool antialias = !has_control(vi, HTX_VI_RESAMPLE);
@@ -122,19 +128,20 @@ bool htx_vi_begin_field(htx_vi *vi, const htx_memory *memory, uint8_t *picture, 
     bool keeps_other_rows = weave(vi, interlaced, (uint32_t)top + 1);
 
     for (size_t y = 0, height = htx_vi_height(vi); y < height; y++) {
-        uint8_t *row = picture + y * stride;
+        uint8_t *band = picture + y * stride * scale;
         bool own = !interlaced || (y & 1) == vi->odd_rows;
         size_t line = y >> interlaced;
         if (visible && own && line >= top && line < top + video->y.count) {
-            paint_black(row, 0, left);
-            paint_black(row, left + video->x.count, HTX_PICTURE_WIDTH);
+            paint_band(band, stride, scale, 0, left);
+            paint_band(band, stride, scale, left + video->x.count, HTX_PICTURE_WIDTH);
         } else if (own || !keeps_other_rows) {
-            paint_black(row, 0, HTX_PICTURE_WIDTH);
+            paint_band(band, stride, scale, 0, HTX_PICTURE_WIDTH);
         }
     }
     if (visible) {
-        video->stride = stride << interlaced;
-        video->pixels = picture + top * video->stride + vi->odd_rows * stride + (size_t)4 * left;
+        video->stride = stride * scale << interlaced;
+        video->pixels =
+            picture + top * video->stride + (vi->odd_rows * stride + (size_t)4 * left) * scale;
     }
     return visible;
 }

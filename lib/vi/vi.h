@@ -102,8 +102,9 @@ static inline uint32_t vi_noise_seed(const htx_vi_field *video, uint32_t line)
 uint32_t htx_vi_height(const htx_vi *vi);
 
 /* Moves on to the next field and paints its black parts. Returns whether anything is left, which
- * `video` then describes. */
+ * `video` then describes. The picture is `scale` times the usual size, which moves the field's
+ * corner and lines apart, and changes nothing else in it. */
 bool htx_vi_begin_field(htx_vi *vi, const htx_memory *memory, uint8_t *picture, size_t stride,
-                        htx_vi_field *video);
+                        uint32_t scale, htx_vi_field *video);
 
 #endif

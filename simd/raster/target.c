@@ -2,15 +2,15 @@
 #include "simd/raster/cut.h"
 
 /* Whether one pixel's colour can be another's depth. */
-static bool images_collide(const htx_state *state, uint32_t pixels)
+static bool images_collide(const htx_state *state, const htx_memory *memory, uint32_t pixels)
 {
     const htx_image *image = &state->color_image;
     uint32_t color = pixel_address(image, 0, 0);
     uint32_t depth = depth_address(state, 0, 0);
     if (color == depth && image->size == HTX_16BIT)
         return false;
-    return ((depth - color) & HTX_ADDRESS_MASK) < pixels * bytes_per_pixel(image) ||
-           ((color - depth) & HTX_ADDRESS_MASK) < pixels * 2;
+    return memory_wrap(memory, depth - color) < pixels * bytes_per_pixel(image) ||
+           memory_wrap(memory, color - depth) < pixels * 2;
 }
 
 /* How many of the first `rows` of an image lie wholly in RDRAM. */
@@ -39,7 +39,7 @@ static void aim(htx_unit *unit, const draw_plan *plan, int32_t end_x, int32_t en
     rows = rows_in_memory(memory, color, image->width << (1 + deep), rows);
     rows = rows_in_memory(memory, depth, image->width * 2, rows);
     uint32_t pixels = (uint32_t)(end_y - 1) * image->width + (uint32_t)end_x;
-    bool collide = plan->uses_depth && images_collide(state, pixels);
+    bool collide = plan->uses_depth && images_collide(state, memory, pixels);
 
     workspace *work = workspace_of(unit);
     work->aim = (image_aim){.end_x = end_x,

@@ -66,7 +66,7 @@ typedef enum htx_backend {
 typedef enum htx_format { HTX_RGBA, HTX_YUV, HTX_CI, HTX_IA, HTX_I } htx_format;
 typedef enum htx_size { HTX_4BIT, HTX_8BIT, HTX_16BIT, HTX_32BIT } htx_size;
 
-enum { HTX_RDRAM_MAX = 8 << 20, HTX_THREADS_MAX = 64 };
+enum { HTX_RDRAM_MAX = 8 << 20, HTX_THREADS_MAX = 64, HTX_SCALE_MAX = 1 };
 
 /* Zero is the default for every field. The caller's memory must outlive the context. */
 typedef struct htx_desc {
@@ -78,6 +78,9 @@ typedef struct htx_desc {
     unsigned threads; /* the caller's included, up to HTX_THREADS_MAX. 0 or 1: start none */
     void (*on_full_sync)(void *user); /* on the caller's thread, with all drawing finished */
     void *user;
+    /* From 2 to HTX_SCALE_MAX, also draws at this many times the resolution, for htx_scanout() and
+     * htx_read_scaled_rgba8(). RDRAM is the same at every scale. 0 or 1: does not. */
+    unsigned scale;
 } htx_desc;
 
 HTX_API const char *htx_version(void);
@@ -146,6 +149,11 @@ HTX_API htx_status htx_read_rgba8(htx_context *context, const htx_image *image, 
 /* The same as B, G, R, A bytes, which is the order that most windows want. */
 HTX_API htx_status htx_read_bgra8(htx_context *context, const htx_image *image, uint8_t *pixels,
                                   size_t stride);
+
+/* As htx_read_rgba8(), but the picture is the context's `scale` times as wide and as tall as the
+ * image, with the detail of whatever was drawn on it. */
+HTX_API htx_status htx_read_scaled_rgba8(htx_context *context, const htx_image *image,
+                                         uint8_t *pixels, size_t stride);
 
 /* A saved state holds all of the context but RDRAM and the hidden bits, and loads on any machine,
  * back end and layout. A state that is refused leaves the context as it was. */

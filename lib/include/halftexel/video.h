@@ -53,7 +53,11 @@ HTX_API htx_status htx_set_vi_register(htx_context *context, unsigned index, uin
 /* The value that was set; 0 if `index` is not an htx_vi_register. */
 HTX_API uint32_t htx_get_vi_register(const htx_context *context, unsigned index);
 
+/* At scale 1. A context's `scale` multiplies every size of the picture, and each row that is named
+ * below becomes a band of that many. */
 enum { HTX_PICTURE_WIDTH = 640, HTX_PICTURE_HEIGHT_MAX = 576 };
+
+HTX_API uint32_t htx_picture_width(const htx_context *context);
 
 /* The height of the picture that the registers now describe: 240 for NTSC or 288 for PAL, and twice
  * that when interlaced. A television shows each of them at 4:3. */

@@ -117,7 +117,7 @@ static void end_sharing(htx_rdp *rdp)
     rdp->threads.in_flight = (htx_footprint){0};
 }
 
-void htx_rdp_finish(htx_rdp *rdp)
+static void finish(htx_rdp *rdp)
 {
     htx_policy *policy = rdp->threads.policy;
     if (policy && policy->work) {
@@ -127,6 +127,12 @@ void htx_rdp_finish(htx_rdp *rdp)
     }
     if (rdp->threads.sharing)
         end_sharing(rdp);
+}
+
+void htx_rdp_finish(htx_rdp *rdp)
+{
+    finish(rdp);
+    htx_rdp_let_go(rdp);
 }
 
 void htx_policy_forget(htx_rdp *rdp)
@@ -173,11 +179,11 @@ static bool prepare_to_share(htx_rdp *rdp, size_t words_left)
     htx_footprint images = images_in_use(state);
     if (!keeps_rows_apart(rdp, images) ||
         (cycle_type(state) < HTX_COPY && !rdp->backend->can_share(rdp->unit))) {
-        htx_rdp_finish(rdp);
+        finish(rdp);
         return false;
     }
     if (rdp->threads.sharing && !admit(rdp, images))
-        htx_rdp_finish(rdp);
+        finish(rdp);
     if (!rdp->threads.sharing)
         begin_sharing(rdp, images);
     rdp->threads.policy->checked = true;
@@ -190,9 +196,9 @@ bool htx_policy_take(htx_rdp *rdp, const uint32_t *words, const htx_primitive *p
     htx_policy *policy = rdp->threads.policy;
     const htx_state *state = &rdp->unit->state;
     uint32_t work = work_of(state, primitive, clocks);
-    policy->work += work;
+    policy->work += (uint64_t)work * (rdp->shadowing.fine_pixels + 1);
     if (cycle_type(state) >= HTX_COPY && !blit_stays_in_rows(state, primitive)) {
-        htx_rdp_finish(rdp);
+        finish(rdp);
         return false;
     }
     if (!(rdp->threads.sharing && policy->checked) && !prepare_to_share(rdp, words_left))
@@ -240,7 +246,7 @@ void htx_policy_load(htx_rdp *rdp, const uint32_t *words, const htx_load *load)
     policy->work -= policy->work < work ? policy->work : work;
 
     if (rdp->threads.sharing && load->source == &rdp->memory && reads_shared_images(rdp, load))
-        htx_rdp_finish(rdp);
+        finish(rdp);
     htx_tmem_words loaded = rdp->backend->load(rdp->unit, load);
     if (!rdp->threads.sharing)
         return;
