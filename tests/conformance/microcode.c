@@ -15,14 +15,16 @@
 
 static const char usage[] =
     "usage: microcode [-d FOLDER] [-n LISTS] [-s SEED] [-f FIRST] [-c ONLY_LIST] [-b BACKEND]\n"
-    "                 [-k] [-r] [-o CAPTURE] [BUILD...]\n";
+    "                 [-k] [-r] [-x] [-o CAPTURE] [BUILD...]\n";
 
-enum { SKIPPED = 77 /* to Automake */, WORDS_MAX = 1 << 18, REPORTS_MAX = 3 };
+enum { NO_COMMAND = 0x3F000000 };
+enum { SKIPPED = 77 /* to Automake */, WORDS_MAX = 1 << 18, REPORTS_MAX = 10 };
 
 typedef struct side {
     htx_context *context;
     htx_status status;
     uint32_t rdram[GEN_TASK_RDRAM / 4];
+    const uint32_t *pristine; /* if not NULL, what that goes back to before each list */
     uint32_t words[WORDS_MAX];
     size_t count;
 
@@ -36,6 +38,7 @@ typedef struct options {
     uint64_t seed, first, lists;
     htx_backend backend;
     bool keep_going;
+    bool damages;
     bool runs_refused; /* slow, since the microcode never ends on some of those */
 } options;
 
@@ -85,6 +88,8 @@ static bool stage_microcodes(const char *folder, const char *build)
 static void stage(side *s, const gen_case *made, bool follows_entries)
 {
     htx_reset(s->context);
+    if (s->pristine)
+        memcpy(s->rdram, s->pristine, sizeof s->rdram);
     memcpy(s->rdram + made->base / 4, made->memory, sizeof made->memory);
     htx_set_sink(s->context, &(htx_sink){.on_entry = follows_entries ? note_entry : NULL,
                                          .on_words = keep_words,
@@ -147,6 +152,11 @@ static void print_command(const char *label, const side *s, const side *other, s
 
 static void explain(const gen_case *made, bool lines)
 {
+    const uint32_t *list = made->memory + (made->list - made->base) / 4;
+    for (size_t i = 0; i < made->count; i += 2)
+        if (memcmp(list + i, made->words + i, HTX_GFX_SIZE) != 0)
+            printf("  %08" PRIX32 " %08" PRIX32 " at 0x%06zX was %08" PRIX32 " %08" PRIX32 "\n",
+                   list[i], list[i + 1], made->list + 4 * i, made->words[i], made->words[i + 1]);
     size_t at = first_difference();
     if (hle.status != real.status)
         printf("  HLE: %s\n  microcode: %s\n", hle.status ? htx_message(hle.context) : "no error",
@@ -248,17 +258,26 @@ static gen_verdict compare_build(const options *o, gen_source *source, const cha
         printf("%s: the HLE does not know that file as that build\n", build);
         return GEN_DIFFERENT;
     }
+    static uint32_t blank[GEN_TASK_RDRAM / 4], microcodes[GEN_TASK_RDRAM / 4];
+    memcpy(microcodes, real.rdram, sizeof microcodes);
+    blank[GEN_FIFO / 4] = NO_COMMAND; /* stops a list that strays towards what only `real` has */
+    hle.pristine = o->damages ? blank : NULL;
+    real.pristine = o->damages ? microcodes : NULL;
+
     tally seen = {0};
     for (; seen.lists < o->lists && (o->keep_going || !seen.different); seen.lists++) {
         uint64_t number = o->first + seen.lists;
-        if (!compare_list(o, gen_make_task(source, number, build), number, &seen))
+        const gen_case *made =
+            (o->damages ? gen_make_damaged_task : gen_make_task)(source, number, build);
+        if (!compare_list(o, made, number, &seen))
             return GEN_TROUBLE;
     }
     printf("%s: %" PRIu64 " lists, %" PRIu64 " words, %" PRIu64 " refused, %" PRIu64 " different\n",
            build, seen.lists, seen.words, seen.refused, seen.different);
     (void)fflush(stdout);
     /* An HLE that refused much would agree on little. */
-    return seen.different || seen.refused > 10 + seen.lists / 20 ? GEN_DIFFERENT : GEN_SAME;
+    return seen.different || (!o->damages && seen.refused > 10 + seen.lists / 20) ? GEN_DIFFERENT
+                                                                                  : GEN_SAME;
 }
 
 /* The builds that were named, or else all the 3D ones that the HLE has. */
@@ -270,7 +289,7 @@ static const char *build_at(char **named, size_t count, size_t index)
 int main(int argc, char **argv)
 {
     options o = {.folder = getenv("HALFTEXEL_MICROCODE"), .seed = 1, .lists = 1000};
-    for (int option; (option = getopt(argc, argv, "d:n:s:f:c:b:kro:")) != -1;) {
+    for (int option; (option = getopt(argc, argv, "d:n:s:f:c:b:krxo:")) != -1;) {
         uint64_t number = optarg ? strtoull(optarg, NULL, 0) : 0;
         switch (option) {
         case 'd': o.folder = optarg; break;
@@ -281,6 +300,7 @@ int main(int argc, char **argv)
         case 'b': o.backend = htx_backend_named(optarg ? optarg : ""); break;
         case 'k': o.keep_going = true; break;
         case 'r': o.runs_refused = true; break;
+        case 'x': o.damages = true; break;
         case 'o': o.capture = optarg; break;
         default: (void)fputs(usage, stderr); return GEN_TROUBLE;
         }

@@ -179,5 +179,6 @@ void gen_write_list(builder *b, htx_context *author, uint32_t steps);
 /* f3d/task.c: the same for `context`. */
 void gen_write_task(builder *b, htx_context *context, const char *microcode, gen_topic topic,
                     uint32_t steps);
+void gen_damage_task(builder *b);
 
 #endif

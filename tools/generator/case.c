@@ -191,6 +191,14 @@ const gen_case *gen_make_task(gen_source *source, uint64_t number, const char *m
     return b.made;
 }
 
+const gen_case *gen_make_damaged_task(gen_source *source, uint64_t number, const char *microcode)
+{
+    gen_make_task(source, number, microcode);
+    builder b = {.made = &source->made, .random = ~(source->seed + number)};
+    gen_damage_task(&b);
+    return b.made;
+}
+
 static const char *any_microcode(builder *b)
 {
     uint32_t count = 0;

@@ -96,6 +96,10 @@ extern const char *const gen_topic_names[GEN_TOPIC_COUNT];
  * the number modulo GEN_TOPIC_COUNT. */
 const gen_case *gen_make_task(gen_source *source, uint64_t number, const char *microcode);
 
+/* The same task with a few of its commands dropped, or with a bit of them flipped. It may then do
+ * anything, and write outside its window. */
+const gen_case *gen_make_damaged_task(gen_source *source, uint64_t number, const char *microcode);
+
 /* The name of each 3D build that the HLE runs; NULL after the last. */
 const char *gen_3d_microcode(size_t index);
 

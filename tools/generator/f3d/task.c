@@ -359,3 +359,24 @@ void gen_write_task(builder *b, htx_context *context, const char *microcode, gen
     memcpy(made->memory + (made->list - made->base) / 4, made->words, 4 * made->count);
     describe_task(b);
 }
+
+void gen_damage_task(builder *b)
+{
+    gen_case *made = b->made;
+    uint32_t *list = made->memory + (made->list - made->base) / 4;
+    uint32_t no_op = gen_dialect_of(made->microcodes[OWN]).family == EX2 ? 0xE0000000 : 0;
+    for (uint32_t count = 1 + below(b, 3); count; count--) {
+        uint32_t *command = list + 2 * below(b, (uint32_t)made->count / 2 - 1);
+        bool is_rdp = command[0] >> 24 >= 0xE6;
+        uint32_t flip = 1U << below(b, 32);
+        if (is_rdp && chance(b, 90)) {
+            count++;
+        } else if (chance(b, 30)) {
+            command[0] = no_op;
+        } else if (chance(b, 65)) {
+            command[0] ^= flip;
+        } else { /* but no address is moved into the microcode, which the HLE does without */
+            command[1] ^= flip & ~(uint32_t)GEN_WINDOW;
+        }
+    }
+}
