@@ -44,6 +44,7 @@ static htx_context *make_context(const renderer_choice *choice, uint32_t rdram_s
         desc.backend = choice->backend;
         desc.layout = choice->layout;
         desc.threads = choice->threads;
+        desc.scale = choice->scale;
     }
     htx_context *context = NULL;
     htx_status status = htx_create(&desc, &context);
@@ -108,6 +109,7 @@ void close_renderer(renderer *self)
     if (self->view != self->context)
         htx_destroy(self->view);
     htx_destroy(self->kept.memory);
+    free(self->kept.scaled.pixels);
     free(self->before_task);
     htx_destroy_player(self->player);
     htx_destroy(self->context);
@@ -216,6 +218,10 @@ static void keep_images(renderer *self)
     uint32_t count = image.width * image.height;
     keep_range(self, image.address, count * pixel_bytes(&image));
     keep_range(self, chip.depth_address, chip.depth_address ? 2 * count : 0);
+    if (self->choice.scale > 1) {
+        free(self->kept.scaled.pixels);
+        self->kept.scaled = read_image(self->view, &image);
+    }
     self->kept.pixels = pixels;
     self->kept.depth_address = chip.depth_address;
 }
@@ -314,9 +320,10 @@ void scan_out(renderer *self, picture *screen)
         for (unsigned i = 0; i < HTX_VI_REGISTER_COUNT; i++)
             htx_set_vi_register(self->view, i, htx_get_vi_register(self->context, i));
     }
-    const size_t stride = (size_t)4 * HTX_PICTURE_WIDTH;
+    uint32_t width = htx_picture_width(self->view);
+    size_t stride = (size_t)4 * width;
     if (!screen->pixels)
-        *screen = new_picture(HTX_PICTURE_WIDTH, HTX_PICTURE_HEIGHT_MAX);
+        *screen = new_picture(width, HTX_PICTURE_HEIGHT_MAX * htx_get_desc(self->view)->scale);
     screen->height = htx_picture_height(self->view);
     if (htx_scanout(self->view, screen->pixels, stride, stride * screen->height) != HTX_OK)
         die("%s", htx_message(self->view));
@@ -354,8 +361,19 @@ htx_image frame_image(const renderer *self)
 
 picture read_image(htx_context *memory, const htx_image *image)
 {
-    picture read = new_picture(image->width, image->height);
-    if (htx_read_rgba8(memory, image, read.pixels, (size_t)4 * read.width) != HTX_OK)
+    uint32_t scale = htx_get_desc(memory)->scale;
+    picture read = new_picture(image->width * scale, image->height * scale);
+    if (htx_read_scaled_rgba8(memory, image, read.pixels, (size_t)4 * read.width) != HTX_OK)
         die("%s", htx_message(memory));
     return read;
+}
+
+picture read_frame(renderer *self, const htx_image *image)
+{
+    const picture *kept = &self->kept.scaled;
+    if (!kept->pixels || !is_flushed_over(self))
+        return read_image(drawn_memory(self, NULL), image);
+    picture copy = new_picture(kept->width, kept->height);
+    memcpy(copy.pixels, kept->pixels, (size_t)4 * kept->width * kept->height);
+    return copy;
 }

@@ -9,7 +9,7 @@ typedef struct renderer_choice {
     const char *peer; /* a library's path, or NULL for a back end */
     htx_backend backend;
     htx_layout layout;
-    uint32_t threads;
+    uint32_t threads, scale;
     bool no_hidden;  /* its hidden bits are not to be compared */
     bool no_draw;    /* tasks make their commands, and nothing is drawn */
     bool no_picture; /* only its memory and its time will be looked at */
@@ -26,6 +26,9 @@ typedef struct renderer_choice {
 #define THREADS_OPTION(count) \
     {"threads", "N", "draw on this many threads (default 1)", .number = (count), .least = 1, \
      .most = HTX_THREADS_MAX}
+#define SCALE_OPTION(to) \
+    {"scale", "N", "draw at this many times the resolution as well (default 1)", .number = (to), \
+     .least = 1, .most = HTX_SCALE_MAX}
 /* clang-format on */
 
 /* Dies unless the back end runs here. NULL is auto. */
@@ -45,6 +48,7 @@ typedef struct kept_images {
     htx_context *memory; /* NULL until the first */
     uint64_t pixels;     /* that had been drawn by then; 0 if nothing is kept */
     uint32_t depth_address;
+    picture scaled; /* the colour image, above scale 1 */
 } kept_images;
 
 typedef struct renderer {
@@ -117,6 +121,10 @@ void forget_drawn(renderer *self); /* makes the memory after that flush count as
 /* The memory that has frame_image() and the depth image as they were drawn, before such a flush. */
 htx_context *drawn_memory(renderer *self, uint32_t *depth_address);
 
+/* At the scale of that context. */
 picture read_image(htx_context *memory, const htx_image *image);
+
+/* frame_image() as it was drawn, at the renderer's scale. The caller frees the pixels. */
+picture read_frame(renderer *self, const htx_image *image);
 
 #endif

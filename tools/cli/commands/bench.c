@@ -32,6 +32,7 @@ typedef struct contender {
 typedef struct contest {
     contender *all;
     size_t count, capacity, ours; /* peers come last */
+    uint32_t scale;
     input_options reading;
     uint32_t replays, milliseconds, frame;
     bool vi, json, keys, no_draw, no_hidden;
@@ -152,6 +153,7 @@ static void put_figures(const contest *run, const contender *one)
     put_number("reference_share", one->reference_share);
     put_text("backend", one->drawer.name);
     put_number("threads", one->choice.threads);
+    put_number("scale", one->choice.scale);
     put_text("layout", layout_names[one->choice.layout]);
     if (one->rsp)
         put_text("rsp", one->rsp);
@@ -247,6 +249,7 @@ static void print_summary(const contest *run, size_t files)
 
 static void enter(contest *run, renderer_choice choice, char *label)
 {
+    choice.scale = run->scale;
     choice.no_draw = run->no_draw;
     choice.no_hidden = run->no_hidden;
     choice.no_picture = true;
@@ -278,7 +281,7 @@ static void enter_backend(contest *run, htx_backend backend, const text_list *th
 
 int bench_main(int argc, char **argv)
 {
-    contest run = {.replays = 3, .milliseconds = 500, .frame = ANY};
+    contest run = {.replays = 3, .milliseconds = 500, .frame = ANY, .scale = 1};
     text_list backends = {0};
     text_list threads = {0};
     text_list layouts = {0};
@@ -293,6 +296,7 @@ int bench_main(int argc, char **argv)
         {"vi", NULL, "time scanout, not drawing", .flag = &run.vi},
         {"no-draw", NULL, "time tasks making their commands, and draw nothing",
          .flag = &run.no_draw},
+        SCALE_OPTION(&run.scale),
         FRAME_OPTION(&run.frame, "time this frame alone"),
         NO_HIDDEN_OPTION(&run.no_hidden),
         {"keys", NULL, "give the first back end's pixels and time per state key",
@@ -311,6 +315,8 @@ int bench_main(int argc, char **argv)
     char **paths = parse_options(argc, argv, &form, options, COUNT(options));
     if (run.no_draw && (peers.count || run.vi || run.keys))
         die("--no-draw does not go with --peer, --vi or --keys");
+    if (run.scale > 1 && peers.count)
+        die("--scale does not go with --peer");
     report_as_json(run.json);
 
     for (size_t i = 0; i < backends.count; i++)

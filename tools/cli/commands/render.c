@@ -32,7 +32,7 @@ static void write_frame(rendering *job, const char *path)
     if (job->vi) {
         write_png(path, &job->screen);
     } else if (image.width && image.height) {
-        picture frame = read_image(drawn_memory(&job->drawer, NULL), &image);
+        picture frame = read_frame(&job->drawer, &image);
         write_png(path, &frame);
         free(frame.pixels);
     } else {
@@ -113,6 +113,7 @@ int render_main(int argc, char **argv)
         BACKEND_OPTION(&backend),
         PEER_OPTION(&choice.peer),
         THREADS_OPTION(&choice.threads),
+        SCALE_OPTION(&choice.scale),
         {"dump-rdram", "FILE", "write all of the final RDRAM, in the input's byte order",
          .text = &job.rdram_dump},
         {"dump-hidden", "FILE", "write all of the final hidden bits", .text = &job.hidden_dump},
@@ -120,6 +121,8 @@ int render_main(int argc, char **argv)
     };
     const usage form = {"FILE", "Draws a capture, gzipped or not, or a raw dump of RDRAM.\n", 1, 1};
     const char *path = *parse_options(argc, argv, &form, options, COUNT(options));
+    if (choice.peer && choice.scale > 1)
+        die("--scale does not go with --peer");
     choice.backend = parse_only_backend(backend, choice.peer);
 
     input in;
