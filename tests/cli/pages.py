@@ -19,6 +19,7 @@ from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
+from selenium.webdriver.support.ui import WebDriverWait
 
 FIXTURES = Path(__file__).resolve().parents[2] / "fixtures"
 PROGRAM = Path("halftexel").resolve()
@@ -36,7 +37,7 @@ def capture(*commands):
 THREE_FILLS = capture(
     (0x3F100007, 0x1000), (0x2D000000, 0x20020), (0x2F300000, 0),
     (0x37000000, 0xF801F801), (0x3601C01C, 0), (0x27000000, 0),
-    (0x37000000, 0x003F003F), (0x3600C01C, 0), (0x2F300000, 0), (0x3601C00C, 0),
+    (0x37000000, 0x003F003F), (0x3600C01C, 0), (0x2F3000F0, 0), (0x3601C00C, 0),
 )  # fmt: skip
 
 
@@ -75,7 +76,7 @@ class Pages(unittest.TestCase):
         return printed
 
     def settle(self):
-        self.browser.execute_async_script("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))")
+        self.browser.execute_async_script("setTimeout(() => requestAnimationFrame(arguments[0]), 50)")
 
     def all(self, selector):
         self.settle()
@@ -105,7 +106,7 @@ class Pages(unittest.TestCase):
         red, blue = [255, 0, 0], [0, 0, 255]
         corners = lambda: [self.color_on_screen(dx, dy) for dy in (-40, 40) for dx in (-40, 40)]
         self.assertEqual(corners(), [blue, blue, blue, red])
-        self.assertIn("sync", self.text(".notice"))
+        WebDriverWait(self.browser, 30).until(lambda _: "sync" in self.text(".notice"))
         ActionChains(self.browser).send_keys(Keys.ARROW_LEFT).perform()
         self.assertEqual(corners(), [blue, red, blue, red])
         self.all("nav .row")[0].click()
@@ -121,7 +122,7 @@ class Pages(unittest.TestCase):
     def test_frame(self):
         self.open_page(0, "list", SPRITES, "--frame", "1")
         self.assertIn("frame 1", self.text("header"))
-        self.assertIn("ObjLoadTxRect", self.text(".details"))
+        WebDriverWait(self.browser, 30).until(lambda _: "ObjLoadTxRect" in self.text(".details"))
         self.assertIn("SetCombine", self.text(".details"))
         self.assertGreater(self.all(".textures img")[0].get_property("naturalWidth"), 1)
 

@@ -62,6 +62,8 @@ static void show_finding(void *user, const finding *found)
     if (found->severity < job->least_severity || !is_wanted(job))
         return;
     job->warnings++;
+    if (job->page)
+        begin_unpacked(job->page);
     begin_item("warning", job->only_warnings ? 0 : indent_of(now) + 2, "%s%s:%s %s;",
                style(styles[found->severity]), severities[found->severity], style(PLAIN),
                found->text);
@@ -82,6 +84,8 @@ static void show_finding(void *user, const finding *found)
         show_cause(&found->causes[i]);
     end_array();
     end_item();
+    if (job->page)
+        end_unpacked(job->page);
 }
 
 static void list_task(const htx_record *task)

@@ -40,7 +40,7 @@ function summarySections(result) {
     return [
         section("Pixels that differ", table(["", "pixels", "largest error"],
             channels.map((name) => [name, String(result[name].count), String(result[name].largest ?? "")])),
-            memory && fields(memory)),
+            memory && fields(memory, { first: 6 })),
         section("Supplied pixels", supplied && notice("warning",
             `${supplied.a} in a and ${supplied.b} in b, of ${supplied.of}`,
             "These come from the capture's own memory, and prove nothing of the drawing.")),
@@ -68,7 +68,7 @@ function faultList(draws, choose) {
         stages.map(([stage, some]) => make("option", `${stage} (${some.length})`)));
     filter.onchange = () => list.show(stages[filter.selectedIndex - 1]?.[1] ?? draws);
     list.followKeys();
-    const title = make("span.grow", make("b", `${counted(draws.length, "draw")} at fault`),
+    const title = make("span.grow", make("b", `${counted(draws.length, "draw")} at fault,`),
         make("span.faint", "  each judged from the same starting memory"));
     return [list, make("nav.column", make("div.bar", title, filter), list.element)];
 }

@@ -7,6 +7,10 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
+
+/* A busy frame's listing is tens of megabytes. It is deflated in pieces of about this size. */
+enum { PIECE_SIZE = 1 << 18 };
 
 /* A colour image, as the page has it so far. */
 typedef struct canvas {
@@ -17,6 +21,9 @@ typedef struct canvas {
 struct frame_page {
     page *on;
     uint32_t frame;
+    report_form outside;
+    byte_list listing; /* since the last piece */
+    size_t pieces;
     setters state;
     canvas *canvases;
     size_t canvas_count, canvas_capacity;
@@ -57,17 +64,53 @@ frame_page *open_frame_page(const char *html, const char *path, const input_opti
     if (htx_create(&(htx_desc){.layout = HTX_LAYOUT_CONSOLE}, &self->stencil) != HTX_OK)
         die("out of memory");
     enter_page(self->on);
+    begin_bare_item("frame", 0);
+    put_number("frame", *frame);
+    end_item();
+    leave_page(self->on);
+    self->outside =
+        report_in((report_form){.json = true, .writer = {append_bytes, &self->listing}});
     return self;
+}
+
+void begin_unpacked(frame_page *self)
+{
+    enter_page(self->on);
+}
+
+void end_unpacked(frame_page *self)
+{
+    leave_page(self->on);
+}
+
+static void report_piece(frame_page *self)
+{
+    uLongf size = compressBound((uLong)self->listing.count);
+    byte_list packed = {.bytes = allocate(size)};
+    if (compress2(packed.bytes, &size, self->listing.bytes, (uLong)self->listing.count,
+                  Z_BEST_SPEED))
+        die("out of memory");
+    packed.count = size;
+    begin_bare_item("listing", 0);
+    put_base64("deflated", &packed);
+    end_item();
+    free(packed.bytes);
+    self->listing.count = 0;
+    self->pieces++;
 }
 
 void close_frame_page(frame_page *self)
 {
+    enter_page(self->on);
+    report_piece(self);
     leave_page(self->on);
+    report_in(self->outside);
     close_page(self->on);
     for (size_t i = 0; i < self->canvas_count; i++)
         free(self->canvases[i].shown);
     free(self->canvases);
     free(self->runs.bytes);
+    free(self->listing.bytes);
     htx_destroy(self->stencil);
     free(self);
 }
@@ -198,24 +241,23 @@ static void draw_stencil(frame_page *self, const htx_registers *chip, const uint
         rows.address / (2 * width) < self->bottom ? rows.address / (2 * width) : self->bottom;
 }
 
-void show_record(frame_page *self, walker *walking)
+static void report_primitive(frame_page *self, renderer *guide, const place *now)
 {
-    finish_primitive(self, &walking->guide);
-    self->current = SIZE_MAX;
-}
-
-void show_command(frame_page *self, walker *walking)
-{
-    const place *now = &walking->now;
-    renderer *guide = &walking->guide;
-    finish_primitive(self, guide);
-    note_setter(&self->state, now->words, now->number);
-    if (now->frame != self->frame || !is_primitive(now->words))
-        return;
+    if (self->listing.count > PIECE_SIZE)
+        report_piece(self);
+    begin_bare_item("draw", 0);
+    put_number("number", (double)now->number);
+    put_number("piece", (double)self->pieces);
+    put_text("name", command_name(now->words));
+    if (now->in_list && now->entry.op != HTX_G_INTERPRETED) {
+        put_text("entry", now->entry.op == HTX_G_RDP ? "" : entry_name(&now->entry));
+        put_text("microcode", now->entry.microcode ? now->entry.microcode : "");
+    }
+    end_item();
+    report_draw_state(self->on, &self->state, guide->context, now);
 
     htx_registers chip;
     htx_get_registers(guide->context, &chip);
-    report_draw_state(self->on, &self->state, guide->context, now);
     htx_image image = chip.color_image;
     image.height = (bits_of(chip.scissor[1], 0, 12) + 3) / 4;
     if (!image.width || !image.height)
@@ -224,4 +266,23 @@ void show_command(frame_page *self, walker *walking)
     draw_stencil(self, &chip, now->words);
     self->pending = true;
     self->number = now->number;
+}
+
+void show_record(frame_page *self, walker *walking)
+{
+    enter_page(self->on);
+    finish_primitive(self, &walking->guide);
+    leave_page(self->on);
+    self->current = SIZE_MAX;
+}
+
+void show_command(frame_page *self, walker *walking)
+{
+    const place *now = &walking->now;
+    note_setter(&self->state, now->words, now->number);
+    enter_page(self->on);
+    finish_primitive(self, &walking->guide);
+    if (now->frame == self->frame && is_primitive(now->words))
+        report_primitive(self, &walking->guide, now);
+    leave_page(self->on);
 }

@@ -26,53 +26,63 @@ function bytesOf(base64) {
     return bytes;
 }
 
-/**
- * Sorts the items into steps. A step is a primitive, with all that came since the one before; or
- * pixels that the image got from elsewhere.
- */
+/** Sorts the items into steps. A step is a draw, or pixels that the image got from elsewhere. */
 function readFrame(items) {
-    const frame = { number: 0, steps: [], canvases: [], warnings: [] };
-    const stepOf = new Map();
-    let [entry, microcode, before, warnings] = [null, null, [], []];
-    const stepFor = (number) => {
-        if (!stepOf.has(number)) {
-            stepOf.set(number, { number, entry, microcode, before, warnings, pixels: 0 });
-            [before, warnings] = [[], []];
-        }
-        return stepOf.get(number);
-    };
+    const frame = { steps: [], draws: [], canvases: [], warnings: ofType(items, "warning") };
+    frame.number = ofType(items, "frame")[0].frame;
+    frame.pieces = ofType(items, "listing");
+    let waiting = []; // warnings since the last draw
     for (const item of items) {
-        if (item.type === "frame") frame.number = item.frame;
+        const last = frame.draws.at(-1);
         if (item.type === "canvas") frame.canvases[item.canvas] = item;
-        if (item.type === "microcode") microcode = item.name;
-        if (item.type === "task" || item.type === "microcode") entry = null;
-        if (item.type === "entry") before.push((entry = item));
-        if (item.type === "state") stepFor(item.number);
-        if (item.type === "warning") {
-            frame.warnings.push(item);
-            (stepOf.get(item.command)?.warnings ?? warnings).push(item);
-        }
-        if (item.type === "command" && stepOf.has(item.number)) {
-            stepFor(item.number).command = item;
-            frame.steps.push(stepFor(item.number));
-        } else if (item.type === "command" && item.name !== entry?.name) {
-            before.push(item);
+        if (item.type === "warning") (last && item.command === last.number ? last.warnings : waiting).push(item);
+        if (item.type === "draw") {
+            frame.draws.push(Object.assign(item, { warnings: waiting, pixels: 0 }));
+            frame.steps.push(item);
+            waiting = [];
         }
         if (item.type === "pixels") {
-            const step = stepOf.get(item.number) ?? { pixels: 0 };
+            const step = "number" in item ? last : { pixels: 0 };
             Object.assign(step, { canvas: item.canvas, runs: bytesOf(item.runs) });
             eachRun(step.runs, (first, length) => (step.pixels += length));
-            if (!step.command) frame.steps.push(step);
+            if (step !== last) frame.steps.splice(-1, 0, step); // it is what the last draw finds
         }
     }
-    frame.draws = frame.steps.filter((step) => step.command);
-    frame.draws.at(-1)?.warnings.push(...warnings);
+    frame.draws.at(-1)?.warnings.push(...waiting);
     let canvas = 0;
     for (const [index, step] of frame.steps.entries()) {
         canvas = step.canvas ?? canvas;
         Object.assign(step, { index, canvas, runs: step.runs ?? new Uint8Array() });
     }
     return frame;
+}
+
+async function unpack(piece) {
+    const packed = new Blob([bytesOf(piece.deflated)]).stream();
+    const text = await new Response(packed.pipeThrough(new DecompressionStream("deflate"))).text();
+    return text.trim().split("\n").map((line) => JSON.parse(line));
+}
+
+/** From the listing: a draw's RDP command, its list command, and what came since the last draw. */
+async function listingOf(frame, draw) {
+    const previous = frame.draws[frame.draws.indexOf(draw) - 1];
+    const found = { before: [] };
+    let gathering = false;
+    for (let index = draw.piece; index >= 0; index--) {
+        const items = await (frame.pieces[index].items ??= unpack(frame.pieces[index]));
+        for (const item of items.toReversed()) {
+            const isCommand = item.type === "command";
+            if (isCommand && item.number === previous?.number) gathering = false;
+            if (found.command && item.type === "entry" && "entry" in draw) found.entry ??= item;
+            if (gathering && (isCommand || item.type === "entry") && item !== found.entry) found.before.push(item);
+            if (isCommand && item.number === draw.number) [found.command, gathering] = [item, true];
+        }
+        if (!gathering && (found.entry || !("entry" in draw))) break;
+    }
+    // An RDP command that a list passes on is there twice.
+    found.before = found.before.reverse().filter((item, index, all) =>
+        item.type === "command" || all[index + 1]?.type !== "command" || all[index + 1].name !== item.name);
+    return found;
 }
 
 /** The step's colour image, as it is after the step. */
@@ -147,10 +157,9 @@ function warningNotice({ severity, rule, text, command: number, address, set_by:
 const worstOf = (warnings) => (warnings.some((one) => one.severity === "error") ? "error" : "warning");
 
 function drawCells(step) {
-    const viaList = step.entry && step.entry.name !== step.command.name;
     return [
         make("span.number", `#${step.number}`),
-        make("span.grow", step.command.name, viaList && make("span.faint", ` ${step.entry.name}`)),
+        make("span.grow", step.name, step.entry && make("span.faint", ` ${step.entry}`)),
         step.warnings.length > 0 && chip(String(step.warnings.length), worstOf(step.warnings)),
         make("span.faint.mono", { title: "pixels touched" }, String(step.pixels)),
     ];
@@ -173,7 +182,7 @@ class FramePage {
         this.slider.oninput = () => this.choose(frame.draws[this.slider.valueAsNumber]);
         this.player = make("button", { onclick: () => this.play(!this.timer) }, "Play");
         this.dim = make("input", { type: "checkbox", onchange: () => this.choose(this.step) });
-        this.search = make("input", { type: "search", placeholder: "Name, #number or rule" });
+        this.search = make("input", { type: "search", placeholder: "Filter" });
         this.warned = make("input", { type: "checkbox" });
         this.search.oninput = this.warned.onchange = () => this.filter();
 
@@ -191,7 +200,7 @@ class FramePage {
     filter() {
         const wanted = this.search.value.trim().toLowerCase();
         const textOf = (step) =>
-            `#${step.number} ${step.command.name} ${step.entry?.name ?? ""} ${step.warnings.map((one) => one.rule)}`;
+            `#${step.number} ${step.name} ${step.entry ?? ""} ${step.warnings.map((one) => one.rule)}`;
         this.list.show(this.frame.draws.filter((step) =>
             textOf(step).toLowerCase().includes(wanted) && (step.warnings.length || !this.warned.checked)));
     }
@@ -234,25 +243,26 @@ class FramePage {
         const { pixel } = this.viewer;
         if (!pixel) return null;
         const rows = historyOf(this.frame, this.step.canvas, pixel).map(({ step, color, changed }) =>
-            make("div.row", { onclick: () => step.command && this.choose(step), ariaSelected: step === this.step },
-                make("span.number", step.command ? `#${step.number}` : ""),
-                make("span.grow", step.command?.name ?? "From memory"),
+            make("div.row", { onclick: () => step.name && this.choose(step), ariaSelected: step === this.step },
+                make("span.number", step.name ? `#${step.number}` : ""),
+                make("span.grow", step.name ?? "From memory"),
                 changed ? make("span.mono", swatch(color), color.join(", ")) : make("span.faint", "no change")));
         return section(`Draws that touched ${pixel.x},${pixel.y}`,
             rows.length ? make("div.history", rows) : make("p.faint", "None."));
     }
 
-    showDetails() {
+    async showDetails() {
         const { step } = this;
-        const before = step.before.filter((item) => item !== step.entry);
+        const { before, entry, command: own } = await listingOf(this.frame, step);
+        if (step !== this.step) return;
         const leadUp = make("details", make("summary", counted(before.length, "command")));
         leadUp.addEventListener("toggle", () => leadUp.append(make("div", before.map(command))), { once: true });
         const [texture, state] = this.stateOf(step.number);
         fill(this.details,
             this.pixelSection(),
             section("Warnings", step.warnings.map(warningNotice)),
-            section(`List command · ${step.microcode}`, command(step.entry)),
-            section("RDP command", command(step.command)),
+            section(`List command · ${step.microcode}`, command(entry)),
+            section("RDP command", command(own)),
             texture,
             section("Since the last draw", before.length > 0 && leadUp),
             state);

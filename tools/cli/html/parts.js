@@ -58,7 +58,7 @@ function notice(tone, title, text) {
 // --- Commands ---
 
 /** JSON has these as plain numbers. The values are how many hex digits they take. */
-const HEX_FIELDS = { address: 6, operand: 6, imagePtr: 6, image: 6, first: 6, w0: 8, w1: 8, bits: 8 };
+const HEX_FIELDS = { address: 6, operand: 6, imagePtr: 6, image: 6, w0: 8, w1: 8, bits: 8 };
 const UNSHOWN_FIELDS = ["type", "name", "number", "frame", "words"];
 
 function field(name, value, hexFields) {

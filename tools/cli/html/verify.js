@@ -19,7 +19,7 @@ function caseCard(one) {
     return make("button.card", { onclick: () => openCase(one), title: one.file },
         one.shots && make("span.thumbnails", Object.entries(pictures).map(([side, alt]) =>
             make("img", { loading: "lazy", alt, title: alt, src: pngUrl(one.shots[side]) }))),
-        make("b.grow", one.name),
+        make("b", one.name),
         make("span.grow.faint", one.cause));
 }
 

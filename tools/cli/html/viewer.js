@@ -125,14 +125,14 @@ class Viewer {
             pen.imageSmoothingEnabled = scale < 1;
             for (const layer of [this.sources[index], this.overlay]) if (layer) pen.drawImage(layer, 0, 0);
             const frame = (color, left, top, right, bottom) => {
-                for (const [style, width] of [["#000a", 4], [color, 1.5]]) {
+                for (const [style, width] of [["#0007", 3.5], [color, 2]]) {
                     const gap = 2 / zoom;
                     Object.assign(pen, { strokeStyle: style, lineWidth: width / zoom });
                     pen.strokeRect(left - gap, top - gap, right - left + 1 + 2 * gap, bottom - top + 1 + 2 * gap);
                 }
             };
             const { box, pixel } = this;
-            if (box) frame("#62b0ff", box.left, box.top, box.right, box.bottom);
+            if (box) frame("#ffd84d", box.left, box.top, box.right, box.bottom);
             if (pixel) frame("#fff", pixel.x, pixel.y, pixel.x, pixel.y);
         });
     }
@@ -140,7 +140,7 @@ class Viewer {
 
 /** A viewer of a "shots" item: both pictures, and their difference. */
 function viewerOfShots(shots, names) {
-    const key = [swatch([255, 0, 255]), "colour  ", swatch([0, 255, 255]), "coverage or depth"];
+    const key = [swatch([255, 0, 255]), "colour\u2003", swatch([0, 255, 255]), "coverage or depth"];
     const viewer = new Viewer([...names, key]);
     const { width, height, bits } = shots;
     const pens = [];
