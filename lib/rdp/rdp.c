@@ -39,7 +39,7 @@ htx_status htx_rdp_init(htx_rdp *rdp, const htx_desc *desc, const htx_backend_op
     /* Threads that have to take turns on a processor only slow each other down. */
     unsigned processors = desc->threads > 1 ? htx_processor_count() : 1;
     unsigned threads = processors && processors < desc->threads ? processors : desc->threads;
-    return threads > 1 && backend->can_share ? htx_policy_start(rdp, threads) : HTX_OK;
+    return threads > 1 && backend->can_share ? htx_policy_start(rdp, threads, true) : HTX_OK;
 }
 
 void htx_rdp_free(htx_rdp *rdp)

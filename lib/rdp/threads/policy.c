@@ -9,18 +9,22 @@
  * it for, but join in. */
 #include "lib/rdp/threads/policy.h"
 #include "lib/base/aligned.h"
+#include "lib/base/thread.h"
 #include "lib/rdp/decode.h"
 #include "lib/rdp/threads/pool.h"
 
 /* Work is counted in the pixels of a one-cycle rectangle. */
 enum {
-    WORK_PER_PRIMITIVE = 256,
-    WORK_PER_LOAD_STEP = 3,
+    WORK_PER_PRIMITIVE = 128,
+    WORK_PER_LOAD_STEP = 1,
     WORK_PER_WORD = 16, /* of a command that has not been looked at */
-    WORK_TO_START_LEAST = 8192,
+    WORK_TO_START_LEAST = 32000,
     WORK_TO_START_MOST = 200000,
     WORK_PER_PUBLISH = 24000 /* each one moves a cache line between the cores */
 };
+
+/* In microseconds, but for the factor. See rest_after(). */
+enum { LEAST_STALL = 150, MOST_REST_FACTOR = 256, LONGEST_REST = 1000000 };
 
 typedef struct htx_policy {
     htx_queue queue;
@@ -28,6 +32,8 @@ typedef struct htx_policy {
 
     /* What threads could share, since they last stopped and in the stretches before. */
     uint64_t work, recent_work;
+    uint64_t rest_end;    /* by htx_microseconds(); 0 if they are not resting */
+    uint32_t rest_factor; /* 0 if they never do */
 
     /* While sharing. */
     uint32_t width, size; /* of the colour image */
@@ -35,14 +41,15 @@ typedef struct htx_policy {
     uint32_t unpublished_work;
 } htx_policy;
 
-htx_status htx_policy_start(htx_rdp *rdp, unsigned threads)
+htx_status htx_policy_start(htx_rdp *rdp, unsigned threads, bool rests)
 {
     htx_policy *policy = rdp->threads.policy =
         allocate_aligned(alignof(htx_policy), sizeof *policy);
     if (!policy)
         return HTX_ERR_NO_MEMORY;
     policy->pool = NULL;
-    policy->work = policy->recent_work = 0;
+    policy->work = policy->recent_work = policy->rest_end = 0;
+    policy->rest_factor = rests;
     return htx_pool_start(rdp, threads, &policy->queue, &policy->pool);
 }
 
@@ -110,9 +117,24 @@ static void begin_sharing(htx_rdp *rdp, htx_footprint images)
     rdp->threads.sharing = true;
 }
 
+/* Threads that fight for a processor are slower than one. So after a stall the caller draws alone
+ * for a while: briefly after one hiccup, and if they go on, so long that trying again costs little.
+ */
+static void rest_after(htx_policy *policy, uint64_t stall)
+{
+    if (stall < LEAST_STALL) {
+        policy->rest_factor = (policy->rest_factor + 1) / 2;
+        return;
+    }
+    policy->rest_factor = (uint32_t)min32((int32_t)policy->rest_factor * 4, MOST_REST_FACTOR);
+    uint64_t rest = stall * policy->rest_factor;
+    if (rest)
+        policy->rest_end = htx_microseconds() + (rest < LONGEST_REST ? rest : LONGEST_REST);
+}
+
 static void end_sharing(htx_rdp *rdp)
 {
-    htx_pool_finish(rdp->threads.policy->pool, rdp->unit);
+    rest_after(rdp->threads.policy, htx_pool_finish(rdp->threads.policy->pool, rdp->unit));
     rdp->threads.sharing = false;
     rdp->threads.in_flight = (htx_footprint){0};
 }
@@ -124,6 +146,8 @@ static void finish(htx_rdp *rdp)
         uint64_t faded = policy->recent_work - policy->recent_work / 4;
         policy->recent_work = policy->work > faded ? policy->work : faded;
         policy->work = 0;
+        if (policy->rest_end && htx_microseconds() > policy->rest_end)
+            policy->rest_end = 0;
     }
     if (rdp->threads.sharing)
         end_sharing(rdp);
@@ -138,26 +162,28 @@ void htx_rdp_finish(htx_rdp *rdp)
 void htx_policy_forget(htx_rdp *rdp)
 {
     if (rdp->threads.policy)
-        rdp->threads.policy->recent_work = 0;
+        rdp->threads.policy->recent_work = rdp->threads.policy->rest_end = 0;
 }
 
-/* A triangle's pixel takes twice as long, and twice again with depth. */
+/* A triangle's pixel takes twice as long, and twice again with depth. Filtering adds as much as two
+ * plain pixels. */
 static uint32_t work_of(const htx_state *state, const htx_primitive *primitive, uint32_t clocks)
 {
-    return (clocks << !primitive->rectangle << has_render(state, HTX_RENDER_DEPTH_COMPARE)) +
-           WORK_PER_PRIMITIVE;
+    uint32_t weight = 1U << !primitive->rectangle << has_render(state, HTX_RENDER_DEPTH_COMPARE);
+    return clocks * (weight + 2U * has_mode(state, HTX_MODE_BILERP)) + WORK_PER_PRIMITIVE;
 }
 
 /* Starting costs about as much as moving the image to the other cores. That pays if as much work
  * again follows, which is likely when it lately did, or when many commands are waiting. */
 static bool is_worth_starting(const htx_policy *policy, const htx_state *state, size_t words_left)
 {
+    if (policy->rest_end)
+        return false;
     const htx_image *image = &state->color_image;
     uint32_t bytes = image->width * rows_in_scissor(state).end * bytes_per_pixel(image);
-    uint64_t work =
-        (uint32_t)min32(WORK_TO_START_LEAST + (int32_t)(bytes + bytes / 4), WORK_TO_START_MOST);
+    uint64_t work = (uint32_t)min32(WORK_TO_START_LEAST + (int32_t)(bytes / 8), WORK_TO_START_MOST);
     bool more_follows = policy->recent_work > 2 * work || words_left > 2 * work / WORK_PER_WORD;
-    return policy->work >= (more_follows ? work / 16 : work);
+    return policy->work >= (more_follows ? work / 8 : work);
 }
 
 /* Fill and copy mode read nothing of other pixels, but their spans include the right edge. */
@@ -195,8 +221,8 @@ bool htx_policy_take(htx_rdp *rdp, const uint32_t *words, const htx_primitive *p
 {
     htx_policy *policy = rdp->threads.policy;
     const htx_state *state = &rdp->unit->state;
-    uint32_t work = work_of(state, primitive, clocks);
-    policy->work += (uint64_t)work * (rdp->shadowing.fine_pixels + 1);
+    uint32_t work = work_of(state, primitive, clocks) * (rdp->shadowing.fine_pixels + 1);
+    policy->work += work;
     if (cycle_type(state) >= HTX_COPY && !blit_stays_in_rows(state, primitive)) {
         finish(rdp);
         return false;

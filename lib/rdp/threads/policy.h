@@ -5,11 +5,12 @@
 #include "lib/rdp/backend.h"
 #include "lib/rdp/rdp.h"
 
-/* `threads` includes the caller's. Call the second even if the first fails. */
-htx_status htx_policy_start(htx_rdp *rdp, unsigned threads);
+/* `threads` includes the caller's. With `rests`, it stops using them for a while whenever they lack
+ * processors. Call the second even if the first fails. */
+htx_status htx_policy_start(htx_rdp *rdp, unsigned threads, bool rests);
 void htx_policy_stop(htx_rdp *rdp);
 
-/* Forgets how heavy the last frames were. */
+/* Forgets how heavy the last frames were, and ends any rest. */
 void htx_policy_forget(htx_rdp *rdp);
 
 /* Takes a primitive whose outline is set up, to be drawn later. Returns false where it is wiser or

@@ -32,6 +32,7 @@ enum {
     /* What taking over rows costs, and then going through each entry again. */
     WORK_TO_HALVE = 12000,
     WORK_PER_ENTRY = 32,
+    WORK_PER_RUN = 20000, /* an asker has to wait for the run in hand */
     NO_ROW = -1
 };
 
@@ -62,6 +63,7 @@ typedef struct member {
     alignas(64) htx_unit *unit;
     htx_last_pixel last_pixel; /* of all its ranges */
     htx_leftovers leftovers;
+    uint64_t stalled; /* microseconds in long waits; only the caller's are used */
     htx_pool *pool;
     htx_thread *thread;
     htx_event *alarm;
@@ -97,6 +99,16 @@ static bool spin(patience *left)
     return now < left->deadline;
 }
 
+/* A sleep is long if the awaited thread had no processor. So is a wake-up, if the sleeper took
+ * this thread's. */
+static void timed(member *self, void (*action)(htx_event *), htx_event *event)
+{
+    uint64_t start = htx_microseconds();
+    action(event);
+    uint64_t taken = htx_microseconds() - start;
+    self->stalled += taken >= SPIN_MICROSECONDS ? taken : 0;
+}
+
 /* The body of a loop that waits for something, which whoever does it follows with wake(). Sleeping
  * also frees the core, which the awaited thread may need. */
 static void idle(member *self, patience *left)
@@ -105,19 +117,19 @@ static void idle(member *self, patience *left)
         return;
     left->looks--; /* so that the next call comes straight here */
     if (atomic_exchange(&self->asleep, true))
-        htx_event_wait(self->alarm);
+        timed(self, htx_event_wait, self->alarm);
 }
 
-static void wake(member *one)
+static void wake(member *self, member *one)
 {
     if (one->asleep && atomic_exchange(&one->asleep, false))
-        htx_event_set(one->alarm);
+        timed(self, htx_event_set, one->alarm);
 }
 
 static void wake_workers(htx_pool *pool)
 {
     for (unsigned i = 1; i < pool->size; i++)
-        wake(&pool->members[i]);
+        wake(pool->members, &pool->members[i]);
 }
 
 static uint32_t await_news(member *self, uint32_t known)
@@ -151,20 +163,22 @@ static bool claim(member *owner)
     return !owner->claimed && !atomic_exchange(&owner->claimed, true);
 }
 
-/* Takes the member's own share. Once the queue is closed it takes those of threads that have not
- * come, too, with neighbouring ones as one range. */
+/* Takes the member's own share. Failing that, once the queue is closed, it takes the shares of
+ * threads that have not come, neighbouring ones as one range. */
 static bool claim_rows(member *self, uint32_t news)
 {
     htx_pool *pool = self->pool;
-    member *end = news & CLOSED ? pool->members + pool->made : self + 1;
-    member *found = claim(self) ? self : NULL;
-    for (member *one = pool->members + 1; news & CLOSED && !found && one < end; one++)
-        found = claim(one) ? one : NULL;
-    if (!found)
-        return false;
-    htx_rows rows = found->share;
-    while (++found < end && claim(found))
-        rows.end = found->share.end;
+    htx_rows rows = self->share;
+    if (!claim(self)) {
+        member *one = pool->members;
+        member *end = news & CLOSED ? one + pool->made : one;
+        while (one < end && !claim(one))
+            one++;
+        if (one == end)
+            return false;
+        for (rows = one->share; ++one < end && claim(one);)
+            rows.end = one->share.end;
+    }
     assign(self, pool->start, 0, rows);
     return true;
 }
@@ -207,10 +221,10 @@ static bool ask_for_rows(member *self, uint32_t count)
     return false;
 }
 
-static void tell(member *asker, answer reply)
+static void tell(member *self, member *asker, answer reply)
 {
     asker->answer = reply;
-    wake(asker);
+    wake(self, asker);
 }
 
 /* Returns the rows that are left. The asker takes the side nearer to its own share. */
@@ -226,7 +240,7 @@ static htx_rows hand_over(member *self, uint32_t next, htx_rows rows)
         rows = parts[asker < self];
         atomic_store_explicit(&self->rows, rows, memory_order_relaxed);
     }
-    tell(asker, splits ? GRANTED : REFUSED);
+    tell(self, asker, splits ? GRANTED : REFUSED);
     atomic_store_explicit(&self->asker, ANYONE, memory_order_release);
     return rows;
 }
@@ -247,12 +261,18 @@ static uint32_t draw_range(member *self)
     htx_pool *pool = self->pool;
     htx_rows rows = self->rows;
     uint32_t news = pool->news;
+    uint32_t work_waiting = 0;
     for (uint32_t next = self->next;; news = await_news(self, news)) {
-        for (uint32_t count = news & COUNT_BITS; next < count; next++) {
+        uint32_t count = news & COUNT_BITS;
+        htx_queue_prefetch(pool->queue, next, count, rows);
+        for (; next < count; next++) {
             if (atomic_load_explicit(&self->asker, memory_order_relaxed) != ANYONE)
                 rows = hand_over(self, next, rows);
             atomic_store_explicit(&self->next, next + 1, memory_order_relaxed);
-            htx_queue_run(pool->queue, next, count, rows, self->unit);
+            uint32_t work = htx_queue_run(pool->queue, next, count, rows, self->unit);
+            work_waiting = work + (self->unit->run.count > 1 ? work_waiting : 0);
+            if (work_waiting > WORK_PER_RUN)
+                end_run(self->unit);
         }
         if (news & CLOSED)
             break;
@@ -260,7 +280,7 @@ static uint32_t draw_range(member *self)
     self->rows = (htx_rows){0, 0};
     int asker = atomic_exchange(&self->asker, NOBODY);
     if (asker != ANYONE)
-        tell(&pool->members[asker], REFUSED);
+        tell(self, &pool->members[asker], REFUSED);
     end_run(self->unit);
     if (is_later(&self->unit->last_pixel, &self->last_pixel)) {
         self->last_pixel = self->unit->last_pixel;
@@ -295,7 +315,7 @@ static void work(void *argument)
             continue;
         news = take_part(self, pool->news); /* it may be a later queue's gate that was open */
         if (--pool->gate == 0)
-            wake(pool->members);
+            wake(self, pool->members);
     }
 }
 
@@ -313,6 +333,7 @@ static void go_on_alone_after_fork(htx_pool *pool)
 void htx_pool_begin(htx_pool *pool, const htx_unit *unit, htx_rows rows)
 {
     copy_chip(pool->start, unit);
+    pool->members->stalled = 0;
     htx_rows share = {0, 0};
     for (unsigned i = 0; i < pool->made; i++) {
         member *one = &pool->members[i];
@@ -337,7 +358,8 @@ void htx_pool_publish(htx_pool *pool)
     /* The exception to rule 7, to spare a fence. A worker that is just falling asleep can miss
      * this, and is then woken by the next news. */
     atomic_store_explicit(&pool->news, current_news(pool), memory_order_release);
-    wake_workers(pool);
+    if (!pool->members->stalled)
+        wake_workers(pool);
 }
 
 static void gather_results(htx_pool *pool, htx_unit *unit)
@@ -357,7 +379,7 @@ static void gather_results(htx_pool *pool, htx_unit *unit)
     unit->changed = CHANGED_ALL; /* its scratch memory was lent */
 }
 
-void htx_pool_finish(htx_pool *pool, htx_unit *unit)
+uint64_t htx_pool_finish(htx_pool *pool, htx_unit *unit)
 {
     member *self = pool->members;
     go_on_alone_after_fork(pool);
@@ -371,6 +393,7 @@ void htx_pool_finish(htx_pool *pool, htx_unit *unit)
     for (patience left = {0}; pool->gate != 0;)
         idle(self, &left);
     gather_results(pool, unit);
+    return self->stalled;
 }
 
 static htx_status add_member(htx_pool *pool, const htx_rdp *rdp)

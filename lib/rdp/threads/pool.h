@@ -18,7 +18,8 @@ void htx_pool_begin(htx_pool *pool, const htx_unit *unit, htx_rows rows);
 /* Lets the other threads go as far as the queue now does. */
 void htx_pool_publish(htx_pool *pool);
 
-/* Draws until all of the queue is done, and leaves the unit as if it had drawn it. */
-void htx_pool_finish(htx_pool *pool, htx_unit *unit);
+/* Draws until all of the queue is done, and leaves the unit as if it had drawn it. Returns the
+ * microseconds that this thread lost, since the queue began, for want of processors. */
+uint64_t htx_pool_finish(htx_pool *pool, htx_unit *unit);
 
 #endif

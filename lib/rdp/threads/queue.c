@@ -7,6 +7,9 @@ enum {
     /* Both sides ask for lines early, as they come from another core. */
     WORDS_AHEAD = 256,
     ENTRIES_AHEAD = 16,
+    /* Rows change hands between entries, so a large primitive makes several. */
+    WORK_PER_SLICE = 20000,
+    LEAST_SLICE_ROWS = 8,
     /* A setting of the queue's own, in an opcode that no other has. Its first word holds the part
      * of TMEM, and its second the texels' place among the queue's words. */
     SET_TEXELS = HTX_OP_SYNC_LOAD
@@ -54,23 +57,42 @@ bool htx_queue_add_texels(htx_queue *queue, const htx_unit *unit, htx_tmem_words
     return htx_queue_add_setting(queue, setting);
 }
 
+/* In pieces, as a copy of unknown length is slow to start. Only a fill rectangle is under four
+ * words. */
+static uint32_t add_command(htx_queue *queue, const uint32_t *words, uint32_t length)
+{
+    uint32_t start = queue->commands_start -= length;
+    for (uint32_t i = 0; i < HTX_LONGEST_COMMAND; i += WORDS_PER_LINE)
+        prefetch_to_write(&queue->words[(start + i - WORDS_AHEAD) % QUEUE_WORDS]);
+    uint32_t *to = queue->words + start;
+    memcpy(to, words, 2 * sizeof *words);
+#pragma GCC unroll 11
+    for (uint32_t i = 0; i < HTX_LONGEST_COMMAND; i += 4) {
+        if (i + 4 > length)
+            break;
+        memcpy(to + i, words + i, 4 * sizeof *words);
+    }
+    return start;
+}
+
 bool htx_queue_add_primitive(htx_queue *queue, const uint32_t *words, htx_rows rows,
                              uint32_t primitives, uint32_t work)
 {
     uint32_t length = command_length(words[0]);
-    if (queue->count == QUEUE_ENTRIES || !has_room(queue, length))
+    uint32_t height = (uint32_t)(rows.end - rows.top);
+    uint32_t slices =
+        (uint32_t)min32((int32_t)(work / WORK_PER_SLICE), (int32_t)height / LEAST_SLICE_ROWS);
+    if (queue->count + slices >= QUEUE_ENTRIES || !has_room(queue, length))
         return false;
-    uint32_t start = queue->commands_start -= length;
-    /* In pieces, as a copy of unknown length is slow to start. Only a fill rectangle is shorter. */
-    memcpy(queue->words + start, words, 2 * sizeof *words);
-    for (uint32_t i = 0; i + 4 <= length; i += 4) {
-        prefetch_to_write(&queue->words[(start + i - WORDS_AHEAD) % QUEUE_WORDS]);
-        memcpy(queue->words + start + i, words + i, 4 * sizeof *words);
-    }
+    htx_entry entry = {rows, (uint16_t)queue->settings_end,
+                       (uint16_t)add_command(queue, words, length), primitives, work / height};
     prefetch_to_write(&queue->entries[(queue->count + 2 * ENTRIES_AHEAD) % QUEUE_ENTRIES]);
-    queue->entries[queue->count++] =
-        (htx_entry){rows, (uint16_t)queue->settings_end, (uint16_t)start, primitives,
-                    work / (uint32_t)(rows.end - rows.top)};
+    for (uint32_t i = 1; i < slices; i++) {
+        entry.rows.end = (uint16_t)(rows.top + height * i / slices);
+        queue->entries[queue->count++] = entry;
+        entry.rows = (htx_rows){entry.rows.end, rows.end};
+    }
+    queue->entries[queue->count++] = entry;
     return true;
 }
 
@@ -91,7 +113,7 @@ static bool meet(htx_rows a, htx_rows b)
     return max32(a.top, b.top) < min32(a.end, b.end);
 }
 
-static void prefetch_entry(const htx_queue *queue, const htx_entry *entry, htx_rows rows)
+static inline void prefetch_entry(const htx_queue *queue, const htx_entry *entry, htx_rows rows)
 {
     __builtin_prefetch(&queue->words[entry->settings_end]);
     for (uint32_t at = 0; meet(entry->rows, rows) && at < HTX_LONGEST_COMMAND + WORDS_PER_LINE;
@@ -99,8 +121,16 @@ static void prefetch_entry(const htx_queue *queue, const htx_entry *entry, htx_r
         __builtin_prefetch(&queue->words[(entry->command + at) % QUEUE_WORDS]);
 }
 
-void htx_queue_run(const htx_queue *queue, uint32_t index, uint32_t count, htx_rows rows,
-                   htx_unit *unit)
+void htx_queue_prefetch(const htx_queue *queue, uint32_t index, uint32_t count, htx_rows rows)
+{
+    for (uint32_t i = index; i < count && i < index + 3 * ENTRIES_AHEAD; i += 4)
+        __builtin_prefetch(&queue->entries[i]);
+    for (uint32_t i = index; i < count && i < index + ENTRIES_AHEAD; i++)
+        prefetch_entry(queue, &queue->entries[i], rows);
+}
+
+uint32_t htx_queue_run(const htx_queue *queue, uint32_t index, uint32_t count, htx_rows rows,
+                       htx_unit *unit)
 {
     const htx_entry *entry = &queue->entries[index];
     if (index + 3 * ENTRIES_AHEAD < count)
@@ -110,16 +140,19 @@ void htx_queue_run(const htx_queue *queue, uint32_t index, uint32_t count, htx_r
     for (uint32_t at = index ? entry[-1].settings_end : 0; at < entry->settings_end; at += 2)
         run_setting(queue, queue->words + at, unit);
     if (!meet(entry->rows, rows))
-        return;
+        return 0;
 
     const uint32_t *words = queue->words + entry->command;
     htx_primitive *primitive = next_primitive(unit);
     unit->state.primitives = entry->primitives;
     set_up_outline(&unit->state, words, primitive);
     htx_set_up_attributes(&unit->state, words, primitive);
-    primitive->top_y = max32(primitive->top_y, rows.top * 4);
-    primitive->end_y = min32(primitive->end_y, rows.end * 4);
+    primitive->top_y = max32(primitive->top_y, max32(rows.top, entry->rows.top) * 4);
+    primitive->end_y = min32(primitive->end_y, min32(rows.end, entry->rows.end) * 4);
+    uint32_t work =
+        entry->work_per_row * (uint32_t)(end_row_of(primitive) - first_row_of(primitive));
     htx_add_primitive(unit, primitive);
+    return work;
 }
 
 uint32_t htx_queue_halve(const htx_queue *queue, uint32_t first, uint32_t end, htx_rows rows,

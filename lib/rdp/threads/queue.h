@@ -11,7 +11,7 @@
 
 enum { QUEUE_WORDS = 1 << 16, QUEUE_ENTRIES = 2048, RECENT_TEXELS_LOG2 = 8 };
 
-/* A primitive, and the settings since the one before. */
+/* Some rows of a primitive, and the settings since the one before. */
 typedef struct htx_entry {
     htx_rows rows;
     uint16_t settings_end, command; /* in the queue's words */
@@ -42,9 +42,13 @@ bool htx_queue_add_primitive(htx_queue *queue, const uint32_t *words, htx_rows r
 bool htx_queue_add_texels(htx_queue *queue, const htx_unit *unit, htx_tmem_words part,
                           uint32_t source);
 
-/* Runs an entry on a unit that has run those before it. There are at least `count`. */
-void htx_queue_run(const htx_queue *queue, uint32_t index, uint32_t count, htx_rows rows,
-                   htx_unit *unit);
+/* Asks for what running the entries from `index` on will need first. */
+void htx_queue_prefetch(const htx_queue *queue, uint32_t index, uint32_t count, htx_rows rows);
+
+/* Runs an entry on a unit that has run those before it. There are at least `count`. Returns the
+ * work that it gave the unit. */
+uint32_t htx_queue_run(const htx_queue *queue, uint32_t index, uint32_t count, htx_rows rows,
+                       htx_unit *unit);
 
 /* The scanline that halves the work of these entries on these rows; 0 if it is under `least`. */
 uint32_t htx_queue_halve(const htx_queue *queue, uint32_t first, uint32_t end, htx_rows rows,

@@ -13,7 +13,7 @@ static atomic_uint draws_by_workers;
 
 htx_status give_threads(htx_context *context, unsigned threads)
 {
-    return threads > 1 ? htx_policy_start(&context->rdp, threads) : HTX_OK;
+    return threads > 1 ? htx_policy_start(&context->rdp, threads, false) : HTX_OK;
 }
 
 static void draw_slowly(htx_unit *unit, const htx_run *run)
