@@ -10,7 +10,7 @@ static uint16_t oam[HTX_DS_OAM_LENGTH], window[HTX_DS_WINDOW_LENGTH];
 static htx_ds_layer layer_of(const art_layer *from, unsigned priority, int32_t x)
 {
     return (htx_ds_layer){.map = from->map,
-                          .tiles = {from->tiles, from->tile_count * 32},
+                          .tiles = {.bytes = from->tiles, .size = from->tile_count * 32},
                           .priority = priority,
                           .x = x};
 }
@@ -38,16 +38,16 @@ static void place_sprites(int frame)
 static htx_status draw(htx_context *context, const htx_image *screen)
 {
     make_level_art(&art);
-    const htx_ds_world world = {art.world.map, WORLD_WIDTH, WORLD_HEIGHT};
+    const htx_ds_world world = {.map = art.world.map, .width = WORLD_WIDTH, .height = WORLD_HEIGHT};
     htx_status status = HTX_OK;
     for (int frame = 0; frame <= FRAMES && status == HTX_OK; frame += 4) {
         htx_ds_scene scene = {
             .layers = {layer_of(&art.world, 0, 0), layer_of(&art.hills, 1, frame / 2),
                        layer_of(&art.mountains, 2, frame / 8), layer_of(&art.sky, 3, 0)},
-            .palette = {art.palette, 64},
+            .palette = {.colors = art.palette, .count = 64},
             .sprites = {.oam = oam,
-                        .tiles = {art.sprite_tiles, sizeof art.sprite_tiles},
-                        .palette = {art.sprite_palette, 16},
+                        .tiles = {.bytes = art.sprite_tiles, .size = sizeof art.sprite_tiles},
+                        .palette = {.colors = art.sprite_palette, .count = 16},
                         .opacity = 6}};
         htx_ds_scroll_world(&world, frame, 0, window, &scene.layers[0]);
         place_sprites(frame);
@@ -60,5 +60,9 @@ int main(int argc, char **argv)
 {
     if (argc != 2)
         return example_usage("level OUT.png");
-    return example_run(draw, (htx_image){0, 256, 192, HTX_RGBA, HTX_16BIT}, argv[1]);
+    return example_run(
+        draw,
+        (htx_image){
+            .address = 0, .width = 256, .height = 192, .format = HTX_RGBA, .size = HTX_16BIT},
+        argv[1]);
 }

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { SKY = 0x100000, TILES = 0x101000, STAR = 0x102000, STARS = 14 };
+enum { SKY = 0x100000, TILES = 0x101000, STAR = 0x102000, STARS = 14, REFINEMENTS = 3 };
 enum { STEEL = 0xD8E0F0, ORANGE = 0xFF8830, RUBBER = 0x485070 };
 
 /* A box that hangs from its origin. Corners 0 to 3 are at its foot, and 4 to 7 above them. */
@@ -14,7 +14,9 @@ static const htx_vec3 corners[] = {{-.1F, -.4F, .1F},  {.1F, -.4F, .1F}, {.1F, -
                                    {.1F, 0, -.1F},     {-.1F, 0, -.1F}};
 static const htx_quad sides[] = {{{4, 0, 1, 5}}, {{5, 1, 2, 6}}, {{6, 2, 3, 7}},
                                  {{7, 3, 0, 4}}, {{4, 5, 6, 7}}, {{3, 2, 1, 0}}};
-static const htx_mesh box = {corners, NULL, sides, 8, 6}, sleeve = {NULL, NULL, sides, 8, 4};
+static const htx_mesh box = {
+    .vertices = corners, .quads = sides, .vertex_count = 8, .quad_count = 6};
+static const htx_mesh sleeve = {.quads = sides, .vertex_count = 8, .quad_count = 4};
 
 /* The rounded parts are that box, stretched to these sizes and refined. */
 enum { BODY, HEAD, EYE, PAW, SHADOW, PARTS };
@@ -28,9 +30,12 @@ static const htx_paint paints[PARTS] = {{.color = ORANGE},
 static htx_mesh *meshes[PARTS];
 static htx_object parts[PARTS];
 
-static const htx_stage_texture sky = {.image = {SKY, 1, 240, HTX_RGBA, HTX_32BIT}};
-static const htx_stage_texture tiles = {.image = {TILES, 8, 8, HTX_RGBA, HTX_32BIT}};
-static const htx_stage_texture star = {.image = {STAR, 16, 16, HTX_RGBA, HTX_32BIT}};
+static const htx_stage_texture sky = {
+    .image = {.address = SKY, .width = 1, .height = 240, .format = HTX_RGBA, .size = HTX_32BIT}};
+static const htx_stage_texture tiles = {
+    .image = {.address = TILES, .width = 8, .height = 8, .format = HTX_RGBA, .size = HTX_32BIT}};
+static const htx_stage_texture star = {
+    .image = {.address = STAR, .width = 16, .height = 16, .format = HTX_RGBA, .size = HTX_32BIT}};
 
 static htx_status make_art(htx_context *context)
 {
@@ -50,8 +55,10 @@ static htx_status make_art(htx_context *context)
             cage[k] =
                 (htx_vec3){corners[k].x * 5 * sizes[i].x, (corners[k].y * 2.5F + .5F) * sizes[i].y,
                            corners[k].z * 5 * sizes[i].z};
-        status = htx_mesh_refine(&(htx_mesh){cage, NULL, sides, 8, 6}, 3, &meshes[i], NULL);
-        parts[i] = (htx_object){meshes[i], paints[i], .shading = HTX_GOURAUD};
+        htx_mesh coarse = box;
+        coarse.vertices = cage;
+        status = htx_mesh_refine(&coarse, REFINEMENTS, &meshes[i], NULL);
+        parts[i] = (htx_object){.mesh = meshes[i], .paint = paints[i], .shading = HTX_GOURAUD};
     }
     return status;
 }
@@ -65,24 +72,33 @@ typedef struct limb {
 static void pose(limb *it, htx_vec3 position, htx_vec3 angle, htx_vec3 bend,
                  const htx_cluster *next)
 {
-    static const htx_object bone = {&box, .paint.color = STEEL, .shading = HTX_FLAT};
+    static const htx_object bone = {.mesh = &box, .paint.color = STEEL, .shading = HTX_FLAT};
     /* The joint runs from the top of the lower bone to the foot of the upper. */
     for (uint16_t k = 0; k < 8; k++)
-        it->anchors[k] = (htx_anchor){k < 4 ? &it->lower : &it->upper, &box, k ^ 4};
-    it->joint = (htx_object){&sleeve, .paint.color = RUBBER, .shading = HTX_FLAT,
-                             .anchors = it->anchors, .next = &bone};
-    it->upper = (htx_cluster){position, angle, .object = &bone, .child = &it->lower, .next = next};
-    it->lower = (htx_cluster){
-        {bend.z / 10, -.54F, -bend.x / 10}, bend, .object = &it->joint, .child = &it->paw};
+        it->anchors[k] =
+            (htx_anchor){.cluster = k < 4 ? &it->lower : &it->upper, .mesh = &box, .vertex = k ^ 4};
+    it->joint = (htx_object){.mesh = &sleeve,
+                             .paint.color = RUBBER,
+                             .shading = HTX_FLAT,
+                             .anchors = it->anchors,
+                             .next = &bone};
+    it->upper = (htx_cluster){
+        .position = position, .angle = angle, .object = &bone, .child = &it->lower, .next = next};
+    it->lower = (htx_cluster){.position = {bend.z / 10, -.54F, -bend.x / 10},
+                              .angle = bend,
+                              .object = &it->joint,
+                              .child = &it->paw};
     it->paw = (htx_cluster){.position.y = -.5F, .object = &parts[PAW]};
 }
 
 static htx_status add_robot(htx_stage *stage)
 {
-    const htx_cluster eye = {{.17F, .03F, .4F}, .object = &parts[EYE]};
-    const htx_cluster eyes = {{-.17F, .03F, .4F}, .object = &parts[EYE], .next = &eye};
-    const htx_cluster head = {
-        {0, .95F, .05F}, {0, .3F, .15F}, .object = &parts[HEAD], .child = &eyes};
+    const htx_cluster eye = {.position = {.17F, .03F, .4F}, .object = &parts[EYE]};
+    const htx_cluster eyes = {.position = {-.17F, .03F, .4F}, .object = &parts[EYE], .next = &eye};
+    const htx_cluster head = {.position = {0, .95F, .05F},
+                              .angle = {0, .3F, .15F},
+                              .object = &parts[HEAD],
+                              .child = &eyes};
     limb limbs[4];
     pose(&limbs[0], (htx_vec3){.48F, .25F, 0}, (htx_vec3){.z = 1.7F}, (htx_vec3){.z = 1}, &head);
     pose(&limbs[1], (htx_vec3){-.48F, .25F, 0}, (htx_vec3){.z = -1.1F}, (htx_vec3){.z = .9F},
@@ -91,18 +107,25 @@ static htx_status add_robot(htx_stage *stage)
          &limbs[1].upper);
     pose(&limbs[3], (htx_vec3){-.24F, -.5F, .1F}, (htx_vec3){-1, -.5F, 0}, (htx_vec3){.x = 1.1F},
          &limbs[2].upper);
-    const htx_cluster body = {{0, 1.7F, 0}, .object = &parts[BODY], .child = &limbs[3].upper};
+    const htx_cluster body = {
+        .position = {0, 1.7F, 0}, .object = &parts[BODY], .child = &limbs[3].upper};
     return htx_stage_add_model(stage, &body);
 }
 
 static htx_status add_scenery(htx_stage *stage)
 {
-    const htx_mesh square = {(htx_vec3[]){{-2, 0, -2}, {-2, 0, 2}, {2, 0, 2}, {2, 0, -2}}, NULL,
-                             &(htx_quad){{0, 1, 2, 3}}, 4, 1};
-    const htx_object floor = {&square, .paint.texture = &tiles, .sort_key = HTX_SORT_FARTHEST,
+    const htx_mesh square = {.vertices =
+                                 (htx_vec3[]){{-2, 0, -2}, {-2, 0, 2}, {2, 0, 2}, {2, 0, -2}},
+                             .quads = &(htx_quad){.vertex = {0, 1, 2, 3}},
+                             .vertex_count = 4,
+                             .quad_count = 1};
+    const htx_object floor = {.mesh = &square,
+                              .paint.texture = &tiles,
+                              .sort_key = HTX_SORT_FARTHEST,
                               .next = &parts[SHADOW]};
     htx_status status = htx_stage_add_sprite(
-        stage, &(htx_stage_sprite){0, 0, 320, 240, .paint.texture = &sky, .bucket = 4095});
+        stage,
+        &(htx_stage_sprite){.width = 320, .height = 240, .paint.texture = &sky, .bucket = 4095});
     if (status == HTX_OK)
         status = htx_stage_add_model(stage, &(htx_cluster){.angle.y = .6F, .object = &floor});
     return status;
@@ -124,8 +147,8 @@ static htx_status add_stars(htx_stage *stage)
 
 static htx_status draw(htx_context *context, const htx_image *screen)
 {
-    const htx_view view = {{0, 3.2F, 7}, {0, 1.3F, 0}, {0, 1, 0},
-                           .scale = 420, .near_z = 1,  .far_z = 20};
+    const htx_view view = {
+        .eye = {0, 3.2F, 7}, .target.y = 1.3F, .up.y = 1, .scale = 420, .near_z = 1, .far_z = 20};
     htx_stage *stage = NULL;
     htx_status status = make_art(context);
     if (status == HTX_OK)
@@ -152,5 +175,9 @@ int main(int argc, char **argv)
 {
     if (argc != 2)
         return example_usage("robot OUT.png");
-    return example_run(draw, (htx_image){0, 320, 240, HTX_RGBA, HTX_32BIT}, argv[1]);
+    return example_run(
+        draw,
+        (htx_image){
+            .address = 0, .width = 320, .height = 240, .format = HTX_RGBA, .size = HTX_32BIT},
+        argv[1]);
 }

@@ -15,6 +15,12 @@ extern "C" {
 /* S2DEX 1.07 goes with F3DEX, and S2DEX 2.08 with F3DEX2. They differ mainly in opcodes. */
 typedef enum htx_generation { HTX_NOT_S2DEX, HTX_S2DEX1, HTX_S2DEX2 } htx_generation;
 
+/* A number in the fixed-point format that a suffix names, rounded towards zero. */
+#define HTX_10_2(value) ((int32_t)((value)*4))
+#define HTX_10_5(value) ((int32_t)((value)*32))
+#define HTX_5_10(value) ((int32_t)((value)*1024))
+#define HTX_15_16(value) ((int32_t)((value)*65536))
+
 /* `size` is an htx_size. A row is a whole number of 64-bit TMEM words, and at least one. */
 #define HTX_GS_PIX2TMEM(pixels, size) ((pixels) >> (4 - (size)))
 #define HTX_GS_CALC_DXT(words) (2047 / (words) + 1)

@@ -1,4 +1,4 @@
-#include "scene_art.h"
+#include "balloons_art.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -179,7 +179,7 @@ static void paint_mask(mask image, mask_name name)
     }
 }
 
-void paint_art(scene_art *art)
+void paint_art(balloons_art *art)
 {
     for (int name = 0; name < MASKS; name++)
         paint_mask(art->masks[name], (mask_name)name);

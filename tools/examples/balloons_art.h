@@ -1,6 +1,6 @@
 /* The example scene's pictures, made from formulas. They have no colour: the combiner adds it. */
-#ifndef HTX_EXAMPLES_SCENE_ART_H
-#define HTX_EXAMPLES_SCENE_ART_H
+#ifndef HTX_EXAMPLES_BALLOONS_ART_H
+#define HTX_EXAMPLES_BALLOONS_ART_H
 
 #include <stdint.h>
 
@@ -30,12 +30,12 @@ typedef uint8_t mask[MASK_SIDE][MASK_SIDE];
 /* IA16. It joins up when it scrolls round. */
 typedef uint8_t layer[LAYER_HEIGHT][LAYER_WIDTH][2];
 
-typedef struct scene_art {
+typedef struct balloons_art {
     mask masks[MASKS];
     layer clouds, ridges[RIDGES]; /* the farthest first */
-} scene_art;
+} balloons_art;
 
-void paint_art(scene_art *art);
+void paint_art(balloons_art *art);
 
 /* The row of a ridge's skyline in this column. */
 float skyline(int ridge, float column);

@@ -1,7 +1,7 @@
 /* Balloons at dawn, drawn with S2DEX's direct calls: six scrolling backgrounds, and a few hundred
  * scaled and rotated sprites. Every image stays in host memory. */
+#include "balloons_art.h"
 #include "example.h"
-#include "scene_art.h"
 #include "tools/common/common.h"
 
 #include <halftexel/inspect.h>
@@ -11,7 +11,7 @@
 
 enum { WIDTH = 640, HEIGHT = 360, SUN_X = 432, SUN_Y = 168 };
 
-static scene_art art;
+static balloons_art art;
 static uint32_t frame_number;
 static htx_context *n64;
 static char *summary;
@@ -53,10 +53,10 @@ static htx_sprite sprite_of(mask_name name, float left, float top, float width, 
     check(htx_obj_load_txtr(n64, &texture, art.masks[name], sizeof(mask)));
     return (htx_sprite){.x_10_2 = quarters(left),
                         .y_10_2 = quarters(top),
-                        .scale_w_5_10 = (uint16_t)(1024 * MASK_SIDE / width),
-                        .scale_h_5_10 = (uint16_t)(1024 * MASK_SIDE / height),
-                        .image_w_10_5 = 32 * MASK_SIDE,
-                        .image_h_10_5 = 32 * MASK_SIDE,
+                        .scale_w_5_10 = (uint16_t)HTX_5_10(MASK_SIDE / width),
+                        .scale_h_5_10 = (uint16_t)HTX_5_10(MASK_SIDE / height),
+                        .image_w_10_5 = HTX_10_5(MASK_SIDE),
+                        .image_h_10_5 = HTX_10_5(MASK_SIDE),
                         .stride = HTX_GS_PIX2TMEM(MASK_SIDE, HTX_8BIT),
                         .format = HTX_I,
                         .size = HTX_8BIT};
@@ -72,10 +72,13 @@ static void stamp(mask_name name, uint32_t color, float x, float y, float width,
 
 static void pivot(float x, float y, float angle, float scale)
 {
-    int32_t cosine = (int32_t)(65536 * scale * cosf(angle));
-    int32_t sine = (int32_t)(65536 * scale * sinf(angle));
-    htx_obj_matrix(n64,
-                   &(htx_matrix){cosine, -sine, sine, cosine, {quarters(x), quarters(y), 0, 0}});
+    int32_t cosine = HTX_15_16(scale * cosf(angle));
+    int32_t sine = HTX_15_16(scale * sinf(angle));
+    htx_obj_matrix(n64, &(htx_matrix){.a_15_16 = cosine,
+                                      .b_15_16 = -sine,
+                                      .c_15_16 = sine,
+                                      .d_15_16 = cosine,
+                                      .sub = {.x_10_2 = quarters(x), .y_10_2 = quarters(y)}});
 }
 
 /* A sprite that turns with the pivot, with its centre `below` it. */
@@ -91,17 +94,17 @@ static void draw_layer(layer image, int top, float scroll, uint16_t scale_5_10)
 {
     /* The microcode cannot draw a frame of over about 500 16-bit texels. */
     enum { HALF = WIDTH / 2 };
-    htx_bg bg = {.image_w_10_2 = 4 * LAYER_WIDTH,
-                 .image_h_10_2 = 4 * LAYER_HEIGHT,
-                 .frame_y_10_2 = (int16_t)(4 * top),
-                 .frame_w_10_2 = 4 * HALF,
-                 .frame_h_10_2 = (uint16_t)(4 * (1024 * (LAYER_HEIGHT - 3) / scale_5_10)),
+    htx_bg bg = {.image_w_10_2 = HTX_10_2(LAYER_WIDTH),
+                 .image_h_10_2 = HTX_10_2(LAYER_HEIGHT),
+                 .frame_y_10_2 = (int16_t)HTX_10_2(top),
+                 .frame_w_10_2 = HTX_10_2(HALF),
+                 .frame_h_10_2 = (uint16_t)HTX_10_2(HTX_5_10(LAYER_HEIGHT - 3) / scale_5_10),
                  .format = HTX_IA,
                  .size = HTX_16BIT,
-                 .scale = {scale_5_10, scale_5_10, 0}};
-    htx_scroll_bg(&bg, (int32_t)(32 * fmodf(scroll, LAYER_WIDTH)), 0);
+                 .scale = {.w_5_10 = scale_5_10, .h_5_10 = scale_5_10}};
+    htx_scroll_bg(&bg, HTX_10_5(fmodf(scroll, LAYER_WIDTH)), 0);
     for (int half = 0; half < 2; half++) {
-        bg.frame_x_10_2 = (int16_t)(4 * HALF * half);
+        bg.frame_x_10_2 = (int16_t)HTX_10_2(HALF * half);
         check(htx_bg_rect_1cyc(n64, &bg, image, sizeof(layer)));
         htx_scroll_bg(&bg, HALF * scale_5_10 / 32, 0);
     }
@@ -127,7 +130,7 @@ static void draw_sky(float time)
     }
     stamp(GLOW, 0xFFB070D0, SUN_X, SUN_Y, 760, 330);
     set_colors(0x63397FE0, 0xFFC79AE0, false);
-    draw_layer(art.clouds, -14, 60 + time / 16, 960);
+    draw_layer(art.clouds, -14, 60 + time / 16, HTX_5_10(0.9375));
     stamp(GLOW, 0xFFF0B8FF, SUN_X, SUN_Y, 230, 230);
     stamp(DISC, 0xFFFBE6FF, SUN_X, SUN_Y, 58, 58);
 }
@@ -212,7 +215,7 @@ static void draw_land(float time)
         if (i >= 3)
             draw_pines(i, top, scroll, ridges[i].rock);
         set_colors(ridges[i].rock, ridges[i].haze, false);
-        draw_layer(art.ridges[i], ridges[i].top, scroll, 1024);
+        draw_layer(art.ridges[i], ridges[i].top, scroll, HTX_5_10(1));
         if (i == 1)
             stamp(GLOW, 0xFFD09070, SUN_X, SUN_Y + 10, 420, 240);
         if (i == RIDGES - 1)
@@ -251,11 +254,17 @@ static htx_status draw(htx_context *context, const htx_image *screen)
 int main(int argc, char **argv)
 {
     if (argc > 3 || (argc > 1 && argv[1][0] == '-'))
-        return example_usage("example-scene [OUT.png [FRAME]]");
-    const char *path = argc > 1 ? argv[1] : "example.png";
+        return example_usage("balloons [OUT.png [FRAME]]");
+    const char *path = argc > 1 ? argv[1] : "balloons.png";
     frame_number = argc > 2 ? parse_number("FRAME", argv[2], 0, 1000000) : 0;
     paint_art(&art);
-    int status = example_run(draw, (htx_image){0x100000, WIDTH, HEIGHT, HTX_RGBA, HTX_32BIT}, path);
+    int status = example_run(draw,
+                             (htx_image){.address = 0x100000,
+                                         .width = WIDTH,
+                                         .height = HEIGHT,
+                                         .format = HTX_RGBA,
+                                         .size = HTX_32BIT},
+                             path);
     print("%s: drawn by %s\n", path, summary);
     return status;
 }
