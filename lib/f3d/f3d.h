@@ -29,6 +29,8 @@ typedef struct htx_f3d {
     htx_f3d_view view;
     uint32_t matrix_stack; /* the address of the next push; 0 before a 3D microcode has run */
     bool combined_is_stale, aims_are_stale;
+    bool lights_unchanged;     /* since they were last aimed, */
+    uint32_t aimed_with[3][4]; /* with these rows of the model matrix */
     uint32_t texture; /* the tile and level in bits 8 to 15, and below them 2 if it is on */
 
     /* What the mode and the texture make of a triangle: see htx_f3d_update_triangle_form(). */
@@ -91,6 +93,20 @@ void htx_f3d_apply_matrix(htx_f3d *f3d, const uint32_t words[MATRIX_WORDS], bool
 void htx_f3d_restore_matrix(htx_f3d *f3d);
 
 void htx_f3d_combine_matrices(htx_f3d *f3d);
+
+/* Brings the aims of the lights up to date, if they are stale. */
+static inline void aim_lights(htx_f3d *f3d, void (*kernel)(htx_f3d_view *view))
+{
+    /* Most objects are only moved from the one before, and that turns no light. */
+    const void *rotation = f3d->view.model.rows_15_16;
+    if (f3d->aims_are_stale && !(f3d->lights_unchanged &&
+                                 memcmp(f3d->aimed_with, rotation, sizeof f3d->aimed_with) == 0)) {
+        memcpy(f3d->aimed_with, rotation, sizeof f3d->aimed_with);
+        f3d->lights_unchanged = true;
+        kernel(&f3d->view);
+    }
+    f3d->aims_are_stale = false;
+}
 
 /* --- vertices.c. Functions that return false have stopped the work. --- */
 

@@ -40,9 +40,7 @@ static void load_vertices(htx_f3d *f3d, htx_gfx command)
             htx_f3d_refuse(f3d, "lighting is on, and the number of lights is not from 1 to 7");
             return;
         }
-        if (f3d->aims_are_stale)
-            f3d->kernels->aim_lights(&f3d->view);
-        f3d->aims_are_stale = false;
+        aim_lights(f3d, f3d->kernels->aim_lights);
     }
     if (f3d->combined_is_stale)
         htx_f3d_combine_matrices(f3d);
@@ -123,11 +121,12 @@ enum { STRAY_CULL_BITS = 0xFF00 & ~(F3D_CULL_FRONT | F3D_CULL_BACK) };
 INLINE void draw_triangle(htx_f3d *f3d, uint32_t indices, bool rejects)
 {
     const uint32_t *codes = f3d->vertices.code;
-    uint32_t a = field(indices, 17, 7);
-    uint32_t b = field(indices, 9, 7);
-    uint32_t c = field(indices, 1, 7);
+    size_t a = field(indices, 17, 7);
+    size_t b = field(indices, 9, 7);
+    size_t c = field(indices, 1, 7);
     uint32_t any = codes[a] | codes[b] | codes[c];
-    if (RARELY((any & NEVER_LOADED) | (indices & 0x010101) | (f3d->view.mode & STRAY_CULL_BITS))) {
+    if (RARELY(any & NEVER_LOADED) || RARELY(indices & 0x010101) ||
+        RARELY(f3d->view.mode & STRAY_CULL_BITS)) {
         if (htx_f3d_check_corners(f3d, indices))
             htx_f3d_refuse(f3d, "the geometry mode has unknown bits beside those for culling");
         return;
@@ -137,18 +136,20 @@ INLINE void draw_triangle(htx_f3d *f3d, uint32_t indices, bool rejects)
                 : codes[a] & codes[b] & codes[c] & OUTSIDE_VIEW)
         return;
     if (RARELY(any & OUTSIDE_GUARD_BAND))
-        htx_f3dex2_clip(f3d, a, b, c);
+        htx_f3dex2_clip(f3d, (uint32_t)a, (uint32_t)b, (uint32_t)c);
     else if (is_facing(f3d, a, b, c))
         queue_triangle(f3d, a, b, c, a);
 }
 
-INLINE void execute(void *family, htx_list_op op, htx_gfx command)
+INLINE void execute(htx_f3d *f3d, htx_list_op op, htx_gfx command, bool rejects)
 {
-    htx_f3d *f3d = family;
-    bool rejects = f3d->view.traits & F3D_REJECTS;
     if (op == HTX_G_TWO_TRIANGLES || op == HTX_G_QUADRANGLE) {
         draw_triangle(f3d, rejects ? command.w0 : command.w1, rejects);
         draw_triangle(f3d, rejects ? command.w1 : command.w0, rejects);
+    } else if (op == HTX_G_VERTEX) {
+        load_vertices(f3d, command);
+    } else if (op == HTX_G_MATRIX) {
+        htx_f3dex2_matrix(f3d, command);
     } else if (op == HTX_G_TRIANGLE) {
         draw_triangle(f3d, command.w0, rejects);
     } else {
@@ -156,8 +157,21 @@ INLINE void execute(void *family, htx_list_op op, htx_gfx command)
     }
 }
 
+INLINE void execute_clipping(void *family, htx_list_op op, htx_gfx command)
+{
+    execute(family, op, command, false);
+}
+
+INLINE void execute_rejecting(void *family, htx_list_op op, htx_gfx command)
+{
+    execute(family, op, command, true);
+}
+
 void htx_f3dex2_walk(htx_f3d *f3d)
 {
     htx_f3dex2_start(f3d);
-    walk(f3d->gbi, f3d, execute);
+    if (f3d->view.traits & F3D_REJECTS)
+        walk(f3d->gbi, f3d, execute_rejecting);
+    else
+        walk(f3d->gbi, f3d, execute_clipping);
 }

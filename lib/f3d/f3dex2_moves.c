@@ -94,6 +94,7 @@ static htx_f3d_matrix *matrix_at(htx_f3d *f3d, uint32_t address)
 static void write_data(htx_f3d *f3d, uint32_t address, const uint32_t *words, uint32_t size)
 {
     if (address + size > AFTER_MATRICES) {
+        f3d->lights_unchanged = false;
         uint32_t *to = plain_words(f3d, address, size);
         if (to)
             memcpy(to, words, size);
@@ -163,6 +164,7 @@ static void set_light_count(htx_f3d *f3d, uint32_t word)
     bool usable = size % LIGHT_BYTES == 0 && size / LIGHT_BYTES <= LIGHTS_MAX;
     f3d->view.light_count = usable ? size / LIGHT_BYTES : 0;
     f3d->aims_are_stale = field(word, 8, 8) == 0;
+    f3d->lights_unchanged = false;
 }
 
 void htx_f3dex2_move_word(htx_f3d *f3d, htx_gfx command)

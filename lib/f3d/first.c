@@ -50,9 +50,7 @@ static bool prepare_lights(htx_f3d *f3d)
     if (f3d->unset_lights & (2 * aimed + 1) ||
         (f3d->unaimed_lights & aimed && !f3d->aims_are_stale))
         return htx_f3d_refuse(f3d, "lighting is on, and its lights have not all been loaded");
-    if (f3d->aims_are_stale)
-        f3d->kernels->first_aim_lights(&f3d->view);
-    f3d->aims_are_stale = false;
+    aim_lights(f3d, f3d->kernels->first_aim_lights);
     f3d->unaimed_lights &= ~aimed;
     return true;
 }

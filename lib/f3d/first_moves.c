@@ -86,6 +86,7 @@ void htx_first_move_memory(htx_f3d *f3d, htx_gfx command)
                                                 : (index - TO_LOOK_AT_T) / 2;
         memcpy(f3d->view.lights[slot], words, MOVED_BYTES);
         f3d->unset_lights &= ~(1U << slot);
+        f3d->lights_unchanged = false;
     } else if (to_matrix) {
         uint32_t quarter = ((index - TO_SECOND_QUARTER) / 2 + 1) % 4;
         patch_combined(f3d, quarter * MOVED_BYTES, words, MOVED_BYTES);
@@ -113,6 +114,7 @@ void htx_first_move_word(htx_f3d *f3d, htx_gfx command)
     uint32_t light = place.offset / LIGHT_STRIDE;
     if (move_segment(f3d->gbi, place, word))
         return;
+    f3d->lights_unchanged = false;
     if (place.index == HTX_MW_MATRIX)
         patch_combined(f3d, place.offset, &word, 4);
     else if (place.index == HTX_MW_CLIP)

@@ -20,3 +20,13 @@ void htx_f3d_write_triangles(htx_f3d *f3d)
         f3d->set_up(&f3d->queue, output->words, (uint32_t)output->count);
     f3d->queue.count = 0;
 }
+
+int32_t htx_f3d_saturated_area(const htx_f3d *f3d, size_t a, size_t b, size_t c)
+{
+    int32_t x = screen_x_13_2(f3d, a);
+    int32_t y = screen_y_13_2(f3d, a);
+    return (int32_t)((uint32_t)(saturate16(x - screen_x_13_2(f3d, b)) *
+                                saturate16(y - screen_y_13_2(f3d, c))) +
+                     (uint32_t)(saturate16(x - screen_x_13_2(f3d, c)) *
+                                saturate16(screen_y_13_2(f3d, b) - y)));
+}

@@ -14,31 +14,38 @@ void htx_f3d_write_triangles(htx_f3d *f3d);
 /* Clips in the second generation's way, and draws what is left. */
 void htx_f3dex2_clip(htx_f3d *f3d, uint32_t a, uint32_t b, uint32_t c);
 
-INLINE int32_t screen_x_13_2(const htx_f3d *f3d, uint32_t slot)
+INLINE int32_t screen_x_13_2(const htx_f3d *f3d, size_t slot)
 {
     return (int32_t)f3d->vertices.corner[CORNER_XY][slot] >> 16;
 }
 
-INLINE int32_t screen_y_13_2(const htx_f3d *f3d, uint32_t slot)
+INLINE int32_t screen_y_13_2(const htx_f3d *f3d, size_t slot)
 {
     return (int16_t)f3d->vertices.corner[CORNER_XY][slot];
 }
 
+/* Twice a triangle's area, from distances that saturate; negative if it shows its front. */
+int32_t htx_f3d_saturated_area(const htx_f3d *f3d, size_t a, size_t b, size_t c);
+
 /* Whether a triangle has some area, and shows a side that is not culled. */
-INLINE bool is_facing(const htx_f3d *f3d, uint32_t a, uint32_t b, uint32_t c)
+INLINE bool is_facing(const htx_f3d *f3d, size_t a, size_t b, size_t c)
 {
-    int32_t x = screen_x_13_2(f3d, a);
-    int32_t y = screen_y_13_2(f3d, a);
-    int32_t twice_area = (int32_t)((uint32_t)(saturate16(x - screen_x_13_2(f3d, b)) *
-                                              saturate16(y - screen_y_13_2(f3d, c))) +
-                                   (uint32_t)(saturate16(x - screen_x_13_2(f3d, c)) *
-                                              saturate16(screen_y_13_2(f3d, b) - y)));
-    uint32_t side = twice_area < 0 ? F3D_CULL_FRONT : F3D_CULL_BACK;
-    return (twice_area != 0) & !(f3d->view.mode & side);
+    /* Nothing saturates within about 2048 pixels of the screen's corner. */
+    const uint32_t *xy = f3d->vertices.corner[CORNER_XY];
+    int32_t area;
+    if (RARELY(((xy[a] + 0x20002000) | (xy[b] + 0x20002000) | (xy[c] + 0x20002000)) & 0xC000C000)) {
+        area = htx_f3d_saturated_area(f3d, a, b, c);
+    } else {
+        int32_t x = screen_x_13_2(f3d, a);
+        int32_t y = screen_y_13_2(f3d, a);
+        area = (x - screen_x_13_2(f3d, b)) * (y - screen_y_13_2(f3d, c)) -
+               (x - screen_x_13_2(f3d, c)) * (y - screen_y_13_2(f3d, b));
+    }
+    return area != 0 && !(f3d->view.mode & F3D_CULL_BACK >> (area < 0));
 }
 
 /* The corners are slots. So is `flat`, which gives the colour if shading is not smooth. */
-INLINE void queue_triangle(htx_f3d *f3d, uint32_t a, uint32_t b, uint32_t c, uint32_t flat)
+INLINE void queue_triangle(htx_f3d *f3d, size_t a, size_t b, size_t c, size_t flat)
 {
     htx_output *output = &f3d->gbi->output;
     htx_f3d_queue *queue = &f3d->queue;
@@ -47,7 +54,7 @@ INLINE void queue_triangle(htx_f3d *f3d, uint32_t a, uint32_t b, uint32_t c, uin
         htx_f3d_refuse(f3d, "the geometry mode and the texture make no valid RDP command");
         return;
     }
-    const uint32_t corners[3] = {a, b, c};
+    const size_t corners[3] = {a, b, c};
     size_t at = queue->count;
     uint32_t own = f3d->own_color_bits;
     uint32_t shared = vertices->corner[CORNER_COLOR][flat] & ~own;

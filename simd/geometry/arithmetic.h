@@ -196,41 +196,34 @@ INLINE bool is_doubtful(wide doubts)
 /* --- The RSP's two tables. Floats find a row to within one, in any rounding mode, and a product
  * of integers settles it. --- */
 
-enum { FLOAT_BIAS = 127, FLOAT_FRACTION_BITS = 23 };
-
 /* A positive value as its top ten bits, from 512 to 1023, and the index of the highest. */
 typedef struct leading_bits {
     wide top, index;
+    floats float_top;
 } leading_bits;
 
 INLINE leading_bits leading_bits_of(wide value)
 {
+    enum { NINTH = FLOAT_FRACTION_BITS - 9 };
     /* With the eleventh bit clear, rounding cannot carry into the ten. */
     wide bits = (wide)to_floats(value & ~(value >> 10));
-    return (leading_bits){(bits >> (FLOAT_FRACTION_BITS - 9) & 511) | 512,
-                          (bits >> FLOAT_FRACTION_BITS) - FLOAT_BIAS};
-}
-
-/* A row's 17 bits start at bit 30, and move down by `shift`. */
-INLINE wide place_row(wide row, wide shift)
-{
-    return from_floats((floats)((wide)to_floats(row) + ((14 - shift) << FLOAT_FRACTION_BITS)));
+    wide nine = bits & 511 << NINTH;
+    return (leading_bits){nine >> NINTH | 512, (bits >> FLOAT_FRACTION_BITS) - FLOAT_BIAS,
+                          (floats)(nine | (FLOAT_BIAS + 9) << FLOAT_FRACTION_BITS)};
 }
 
 /* About 2^31 / value, from its top ten bits. */
 INLINE wide rough_reciprocal(wide value)
 {
     /* Negative values are inverted, and those that fit 16 bits are negated. */
-    wide sign = is_negative(value);
-    wide zero = is_equal(value, all(0));
-    wide magnitude = (value ^ sign) - ((sign & is_less(all(INT16_MIN - 1), value)) | zero);
-    leading_bits divisor = leading_bits_of(magnitude);
+    wide magnitude = magnitude_of(value) + is_less(value, all(INT16_MIN));
+    leading_bits divisor = leading_bits_of(greatest_words(magnitude, all(1)));
 
-    /* The row is (2^34 / top + 1) / 256, and 2^34 is zero in 32 bits. */
-    wide row = from_floats(0x1p26F / to_floats(divisor.top) + 0.5F);
-    row += is_negative(divisor.top - (row * divisor.top << 8));
-    row -= row >> 17;
-    return (place_row(row, divisor.index) ^ sign) | zero >> 1;
+    /* The row is (2^34 / top + 1) / 256, cut to 17 bits; and 2^34 is zero in 32. */
+    wide row = least_words(from_floats(0x1.00002p26F / divisor.float_top), all(0x1FFFF));
+    row += is_less(divisor.top, row * (divisor.top << 8));
+    return shift_each(row << 14, divisor.index) ^ is_negative(value) ^
+           (is_equal(value, all(0)) & 0x3FFF);
 }
 
 /* About 2^31 / sqrt(value), from its top nine bits. The value must not be negative. */
@@ -248,7 +241,7 @@ INLINE wide rough_inverse_root(wide value)
     /* The row is half of the largest n for which top * n^2 < 2^44. */
     wide n = from_floats(root * 0x1p22F + 0.5F);
     n += ~is_negative(top * n * n);
-    return place_row(n >> 1, square.index >> 1) | zero >> 1;
+    return shift_each(n >> 1 << 14, square.index >> 1) | zero >> 1;
 }
 
 /* scale / 4 / value: the rough reciprocal is half of 1 / value, and one step of Newton's method

@@ -43,7 +43,7 @@ void KERNEL(aim_lights)(htx_f3d_view *view)
 /* A word of a light, or its copy in the even lanes. */
 INLINE wide word_or_copy(const uint32_t *word)
 {
-    return choose(odd_places(), all(word[0]), all(word[1]));
+    return choose(odd_places(), all_of(word), all_of(word + 1));
 }
 
 /* The cosine between a normal and a light's aim, both s0.7, as s0.15 that may overflow. */

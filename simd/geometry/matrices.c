@@ -5,7 +5,9 @@
 INLINE wide product_rows(const htx_f3d_matrix *a, const htx_f3d_matrix *b, uint32_t first,
                          uint32_t traits)
 {
-    wide rows = (wide)load((const uint8_t *)a + first * sizeof *a->rows_15_16);
+    /* A row at a time, as it has just been stored: a wider load would wait for that. */
+    const uint32_t row_numbers[4] = {first, first + 1, first + 2, first + 3};
+    wide rows = (wide)gather((const uint8_t *)a, row_numbers, sizeof *a->rows_15_16);
     const wide columns[4] = {SPREAD_WORD(rows, 0), SPREAD_WORD(rows, 1), SPREAD_WORD(rows, 2),
                              SPREAD_WORD(rows, 3)};
     longs total = {0};

@@ -12,6 +12,7 @@ INLINE wide is_rejected(const htx_f3d_view *view, const wide clip[4])
 {
     wide w = guard_band_w(view, clip[AXIS_W]);
     wide outside = all(0);
+#pragma GCC unroll 3
     for (size_t axis = AXIS_X; axis <= AXIS_Z; axis++)
         outside |= is_below(clip[axis], w) | is_above(clip[axis], w);
     return outside;

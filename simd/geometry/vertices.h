@@ -30,7 +30,7 @@ INLINE model_vertex read_vertices(const htx_f3d_load *load, uint32_t index)
 
 INLINE fixed element(const htx_f3d_matrix *matrix, size_t row, size_t column)
 {
-    return split(all(matrix->rows_15_16[row][column]));
+    return split(all_of(&matrix->rows_15_16[row][column]));
 }
 
 /* One coordinate of (x, y, z, 1) times the matrix. */
@@ -90,19 +90,20 @@ INLINE void transform(const htx_f3d_matrix *matrix, const wide position[3], slot
     const uint32_t(*rows)[4] = matrix->rows_15_16;
 #pragma GCC unroll 4
     for (size_t axis = 0; axis < 4; axis++)
-        clip[axis] = (position[0] * rows[0][axis] + rows[3][axis]) +
-                     (position[1] * rows[1][axis] + position[2] * rows[2][axis]);
+        clip[axis] = (position[0] * all_of(&rows[0][axis]) + all_of(&rows[3][axis])) +
+                     (position[1] * all_of(&rows[1][axis]) + position[2] * all_of(&rows[2][axis]));
 }
 
 /* Halfword `index` of some words, signed, in every lane. */
 INLINE wide halfword(const uint32_t *words, size_t index)
 {
-    return index % 2 ? signed_low_half(all(words[index / 2])) : high_half(all(words[index / 2]));
+    return index % 2 ? signed_low_half(all_of(words + index / 2))
+                     : high_half(all_of(words + index / 2));
 }
 
 INLINE wide scaled_texture_coordinates(const htx_f3d_view *view, const model_vertex *vertex)
 {
-    wide scale = all(view->texture_scale);
+    wide scale = all_of(&view->texture_scale);
     return (vertex->s_10_5 * (scale >> 16) & 0xFFFF0000) | vertex->t_10_5 * low_half(scale) >> 16;
 }
 
@@ -161,7 +162,7 @@ INLINE sum in_viewport(const htx_f3d_view *view, fixed coordinate, size_t axis, 
  * back. */
 INLINE fixed normalized(const htx_f3d_view *view, fixed value)
 {
-    return times_fraction(value, all(view->w_scale_0_16));
+    return times_fraction(value, all_of(&view->w_scale_0_16));
 }
 
 INLINE fixed divided_by_w(const htx_f3d_view *view, wide coordinate_15_16, fixed inverse_w)

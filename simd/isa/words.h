@@ -7,9 +7,22 @@
 
 enum { WORD_LANES = VECTOR_BYTES / 4 };
 
+enum { FLOAT_BIAS = 127, FLOAT_FRACTION_BITS = 23 };
+
 INLINE wide all(int64_t value)
 {
     return splat_wide((uint32_t)value);
+}
+
+/* all(*word). Without the intrinsic GCC works on the scalar first, and takes it through the stack.
+ */
+INLINE wide all_of(const uint32_t *word)
+{
+#if defined(HTX_ISA_AVX2)
+    return (wide)_mm256_broadcast_ss((const float *)(const void *)word);
+#else
+    return all(*word);
+#endif
 }
 
 INLINE wide load_words(const uint32_t *from)
@@ -98,7 +111,11 @@ INLINE wide clamp_words(wide value, int32_t low, int32_t high)
 
 INLINE wide magnitude_of(wide value)
 {
+#if defined(HTX_ISA_AVX2) || defined(HTX_ISA_AVX512)
+    return (wide)X(abs_epi32)((native)value);
+#else
     return greatest_words(value, -value);
+#endif
 }
 
 /* Whether any lane has any of these bits. */
@@ -160,6 +177,17 @@ INLINE wide word_at(longs value, int lowest)
 INLINE wide from_floats(floats value)
 {
     return (wide) __builtin_convertvector(value, signed_wide);
+}
+
+/* Shifts each lane right by its own count, below 31. It must be positive, and be exact as a float.
+ */
+INLINE wide shift_each(wide value, wide counts)
+{
+#if defined(HTX_ISA_SSE2)
+    return from_floats((floats)((wide)to_floats(value) - (counts << FLOAT_FRACTION_BITS)));
+#else
+    return value >> counts;
+#endif
 }
 
 /* The bits that any lane has. */
