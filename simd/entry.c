@@ -13,6 +13,12 @@ __attribute__((cold)) void KERNEL(report)(htx_unit *unit, const char *name)
         unit->kernels[unit->kernel_count++] = name;
 }
 
+static htx_tmem_words load_and_forget(htx_unit *unit, const htx_load *load)
+{
+    workspace_of(unit)->squares.known = 0;
+    return KERNEL(load)(unit, load);
+}
+
 static void draw(htx_unit *unit, const htx_primitive *primitive)
 {
     if (cycle_type(&unit->state) == HTX_FILL)
@@ -22,7 +28,7 @@ static void draw(htx_unit *unit, const htx_primitive *primitive)
 }
 
 const htx_backend_ops KERNEL(backend) = {.scratch_size = sizeof(workspace),
-                                         .load = KERNEL(load),
+                                         .load = load_and_forget,
                                          .read_leftovers = KERNEL(read_leftovers),
                                          .draw = draw,
                                          .draw_run = KERNEL(draw_run),

@@ -56,12 +56,22 @@ typedef struct workspace {
     plan_cache plans;
     pixel_batch batch;
     texture_room texture;
+    square_tables squares;
     stand_in_images stand_in;
 } workspace;
 
 static inline workspace *workspace_of(const htx_unit *unit)
 {
     return unit->scratch;
+}
+
+/* Forgets what was made from TMEM, if that has changed in another way than by the kernels' load. */
+INLINE void follow_tmem(htx_unit *unit)
+{
+    if (USUALLY(!(unit->changed & CHANGED_TMEM)))
+        return;
+    unit->changed &= ~(uint32_t)CHANGED_TMEM;
+    workspace_of(unit)->palette.fresh = workspace_of(unit)->squares.known = 0;
 }
 
 /* Whether a texel has half of itself in each half of TMEM. */

@@ -6,7 +6,7 @@
 
 static inline uint32_t whole_magnitude(uint32_t s15_16)
 {
-    return (bit(s15_16, 31) ? ~s15_16 : s15_16) >> 16;
+    return (s15_16 ^ (uint32_t)((int32_t)s15_16 >> 31)) >> 16;
 }
 
 static inline uint32_t clipped_width(const htx_state *state, int32_t width)
@@ -19,23 +19,12 @@ static inline htx_edge edge_of(const uint32_t *words)
     return (htx_edge){words[0] & ~1U, (uint32_t)(sign_extend(words[1], 30) >> 2) & ~1U};
 }
 
-/* The distance at `y` between the major edge and one that starts at `from_y`. */
-static inline uint64_t gap_to_major(const htx_primitive *primitive, htx_edge edge, int32_t from_y,
-                                    int32_t y)
+/* Twice the area of `quarters` scanline quarters between two edges, which begin `gap` apart and
+ * part by `widening` on each. */
+static inline uint64_t area_between(int64_t gap, int64_t widening, int32_t quarters)
 {
-    int64_t gap = sign_extend(edge.x_s11_16 - primitive->major.x_s11_16, 28) +
-                  (int64_t)(int32_t)edge.step * (y - from_y) -
-                  (int64_t)(int32_t)primitive->major.step * (y - primitive->start_y);
-    return (uint64_t)(gap < 0 ? ~gap : gap);
-}
-
-/* Of the part between that edge and the major one, from `top` to `end`, in pixels. */
-static inline uint64_t area_beside(const htx_primitive *primitive, htx_edge edge, int32_t from_y,
-                                   int32_t top, int32_t end)
-{
-    uint64_t gaps =
-        gap_to_major(primitive, edge, from_y, top) + gap_to_major(primitive, edge, from_y, end);
-    return gaps * (uint32_t)(end - top) >> 19;
+    int64_t last_gap = gap + widening * quarters;
+    return (uint64_t)((gap ^ gap >> 63) + (last_gap ^ last_gap >> 63)) * (uint32_t)quarters;
 }
 
 /* About how many pixels a triangle's spans hold. The limit on a task's work rests on this, so it
@@ -47,9 +36,18 @@ static inline uint32_t triangle_pixels(const htx_state *state, const htx_primiti
     int32_t end = primitive->end_y;
     int32_t turn = primitive->lower_y;
     int32_t middle = turn < primitive->start_y ? end : clamp32(turn, top, end);
-    uint64_t pixels = area_beside(primitive, primitive->upper, primitive->start_y, top, middle) +
-                      area_beside(primitive, primitive->lower, turn, middle, end) +
-                      rows * (whole_magnitude(primitive->major.step << 2) + 2);
+    htx_edge major = primitive->major;
+    int64_t major_step = (int32_t)major.step;
+    int64_t upper_widening = (int32_t)primitive->upper.step - major_step;
+    int64_t lower_widening = (int32_t)primitive->lower.step - major_step;
+    int64_t upper_gap = sign_extend(primitive->upper.x_s11_16 - major.x_s11_16, 28) +
+                        upper_widening * (top - primitive->start_y);
+    int64_t lower_gap = sign_extend(primitive->lower.x_s11_16 - major.x_s11_16, 28) -
+                        major_step * (turn - primitive->start_y) + lower_widening * (middle - turn);
+    uint64_t pixels = ((area_between(upper_gap, upper_widening, middle - top) +
+                        area_between(lower_gap, lower_widening, end - middle)) >>
+                       19) +
+                      rows * (whole_magnitude(major.step << 2) + 2);
     uint32_t most = rows * clipped_width(state, INT32_MAX);
     return pixels < most ? (uint32_t)pixels : most;
 }

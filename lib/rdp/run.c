@@ -180,11 +180,10 @@ static void note_drawn_image(htx_image *drawn, const htx_state *state)
 }
 
 __attribute__((noinline)) static const char *draw(htx_rdp *rdp, const uint32_t *words,
-                                                  const uint32_t *end)
+                                                  const uint32_t *end, htx_primitive *primitive)
 {
     htx_unit *unit = rdp->unit;
     htx_state *state = &unit->state;
-    htx_primitive *primitive = next_primitive(unit);
     state->primitives++;
     if (!set_up_outline(state, words, primitive))
         return NULL;
@@ -307,7 +306,7 @@ __attribute__((always_inline)) static inline htx_status run_whole(htx_rdp *rdp,
         case HTX_OP_TEXTURE_RECTANGLE:
         case HTX_OP_TEXTURE_RECTANGLE_FLIP:
         case HTX_OP_FILL_RECTANGLE:
-            fault = draw(rdp, command, words + count);
+            fault = draw(rdp, command, words + count, next_primitive(rdp->unit));
             length = command_length(command[0]);
             break;
         }

@@ -60,9 +60,8 @@ static uint32_t depth_slope(const htx_primitive *primitive)
 {
     uint32_t sum =
         whole_magnitude(primitive->per_x[ATTR_Z]) + whole_magnitude(primitive->per_y[ATTR_Z]);
-    if (sum < 2)
-        return sum * 2 + 1;
-    return 2U << min32(log2_floor(sum), 14);
+    uint32_t power = 2U << min32(log2_floor(sum), 14);
+    return sum < 2 ? sum * 2 + 1 : power;
 }
 
 /* Two sets of four values come as eight words: all their whole parts, and then the fractions. */

@@ -198,7 +198,7 @@ INLINE void copy_each_span(const copy_job *job, bool eight_bit)
     writer.rows.start += odd;
 
     span_walk walk;
-    start_walk(&walk, &state->scissor, primitive);
+    start_walk(&walk, state, primitive);
     for (walk.y = job->top; walk_on(&walk);) {
         const row_span span = walk.span;
         uint32_t count = length_of(&span) << halfwords;

@@ -112,7 +112,7 @@ __attribute__((noinline)) static void fill_spans(htx_unit *unit, const htx_primi
     const htx_image image = unit->state.color_image;
     const fill_pattern with = pattern_of(unit);
     span_walk walk;
-    for (start_walk(&walk, &unit->state.scissor, primitive); walk_on(&walk);) {
+    for (start_walk(&walk, &unit->state, primitive); walk_on(&walk);) {
         uint32_t address = pixel_address(&image, walk.span.left, walk.span.y);
         uint32_t size = length_of(&walk.span) * bytes_per_pixel(&image);
         if (address + size <= with.memory.size)
@@ -132,7 +132,7 @@ __attribute__((noinline)) static void fill_bytes(htx_unit *unit, const htx_primi
     const span_bytes source = {.values = (const uint8_t *)&pattern, .repeats = true};
     span_writer writer = begin_writing(unit, primitive);
     span_walk walk;
-    for (start_walk(&walk, &unit->state.scissor, primitive); walk_on(&walk);) {
+    for (start_walk(&walk, &unit->state, primitive); walk_on(&walk);) {
         const row_span *span = &walk.span;
         write_span(&writer, pixel_address(&image, span->left, span->y), length_of(span), source,
                    true, span->right + 1 >= (int32_t)image.width);

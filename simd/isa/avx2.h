@@ -60,7 +60,8 @@ INLINE vec power_of_two(vec n)
 {
     /* Bytes 0 to 7 of the table are the powers, and the high byte looks eight further on. */
     native powers = (native)repeat((quad){0x08040201, 0x80402010, 0, 0});
-    return (vec)_mm256_shuffle_epi8(powers, (native)((n << 8 | n) ^ 0x0800));
+    vec twice = shuffle_bytes(n, (quad){0x02020000, 0x06060404, 0x0A0A0808, 0x0E0E0C0C});
+    return (vec)_mm256_shuffle_epi8(powers, (native)(twice ^ 0x0800));
 }
 
 #define look_up look_up

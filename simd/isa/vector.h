@@ -244,9 +244,8 @@ INLINE floats to_floats(wide value)
 /* The index of the highest set bit, by way of a float's exponent. No lane may be zero. */
 INLINE vec log2_of(vec value)
 {
-    return from_words((wide)to_floats(even_words(value)) >> 23,
-                      (wide)to_floats(odd_words(value)) >> 23) -
-           127;
+    vec tops = high_halves((wide)to_floats(even_words(value)), (wide)to_floats(odd_words(value)));
+    return (tops >> 7) - 127;
 }
 
 /* Stores LANES words, in order, from their halves. */

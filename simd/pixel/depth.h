@@ -26,10 +26,13 @@ INLINE vec compress_depth(depths depth)
     return exponent << 13 | mantissa;
 }
 
-/* Compressing rounds down, and keeps the order. */
-INLINE mask is_stored_nearer(vec compressed, vec stored)
+/* Or memory is cleared. Compressing rounds down and keeps the order, so nothing need be expanded.
+ */
+INLINE mask is_in_front(vec compressed, vec stored)
 {
-    return ~is_zero(sub_or_zero(stored & 0xFFFC, compressed));
+    /* Biased for a signed comparison. Cleared memory is the greatest halfword, and ours never is.
+     */
+    return greater((stored | 3) ^ 0x8000, minimum(compressed ^ 0x8003, splat(INT16_MAX - 1)));
 }
 
 INLINE halfwords read_depths(const draw_target *target, const uint32_t *offsets)
@@ -38,10 +41,10 @@ INLINE halfwords read_depths(const draw_target *target, const uint32_t *offsets)
 }
 
 INLINE void write_depths(const draw_target *target, const uint32_t *offsets, mask where,
-                         depths depth, vec slope_log2, halfwords old)
+                         vec compressed, vec slope_log2, halfwords old)
 {
     write_halfwords(target->depth, target->depth_hidden, offsets, target->swizzled, where,
-                    (halfwords){compress_depth(depth) | slope_log2 >> 2, slope_log2 & 3}, old);
+                    (halfwords){compressed | slope_log2 >> 2, slope_log2 & 3}, old);
 }
 
 INLINE vec slope_log2_in(halfwords stored)
@@ -51,7 +54,7 @@ INLINE vec slope_log2_in(halfwords stored)
 
 /* How a pixel's depth lies to the one in memory. */
 typedef struct depth_order {
-    mask in_front, not_well_behind, not_well_in_front, cleared;
+    mask in_front, well_behind, well_in_front, cleared;
     depths memory;
     vec tolerance_log2;
 } depth_order;
@@ -70,8 +73,8 @@ INLINE depth_order order_depths(depths depth, halfwords stored, vec own_slope_lo
     vec behind = increment(greater(depth.low, memory.low), depth.high + ~memory.high);
     vec ahead = increment(greater(memory.low, depth.low), memory.high + ~depth.high);
     return (depth_order){greater(ahead, splat(-1)),
-                         ~greater(behind, tolerance),
-                         ~greater(ahead, tolerance),
+                         greater(behind, tolerance),
+                         greater(ahead, tolerance),
                          equal(stored.value | 3, splat(0xFFFF)),
                          memory,
                          log2};

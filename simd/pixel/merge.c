@@ -46,27 +46,33 @@ INLINE test_verdict test_coverage(uint32_t render, vec coverage, vec in_memory)
                           .memory_slope_log2 = splat(15)};
 }
 
-INLINE void test_depth(uint32_t render, depths depth, halfwords old, vec own, test_verdict *verdict)
+/* `own` has the scalars of each granule's primitive. */
+INLINE void test_depth(uint32_t render, const pixel_batch *batch, size_t i, halfwords old, vec own,
+                       test_verdict *verdict)
 {
     uint32_t mode = render & DEPTH_FIELD;
+    verdict->passes = is_in_front(batch->depth.stored[i], old.value);
+    verdict->memory_slope_log2 = slope_log2_in(old);
+
+    /* Mostly, it matters how near the two depths are only where their coverages fit in one pixel.
+     */
+    if (mode == HTX_RENDER_DEPTH_TRANSLUCENT && !blends_edges(render))
+        return;
+    if (mode == HTX_RENDER_DEPTH_OPAQUE &&
+        (always_wraps(render) ||
+         !any(greater(batch->cover.drawn[i], splat(0)) & ~verdict->wrapped)))
+        return;
+    depths depth = {batch->depth.high[i], batch->depth.low[i]};
     depth_order order = order_depths(depth, old, SPREAD(own, TOLERANCE_LOG2_LANE));
-    /* A depth that is compressed anyway is quicker to compare so. */
-    mask in_front = render & HTX_RENDER_DEPTH_UPDATE
-                        ? is_stored_nearer(compress_depth(depth), old.value)
-                        : order.in_front;
     if (mode == HTX_RENDER_DEPTH_DECAL)
-        verdict->passes = order.not_well_behind & order.not_well_in_front & ~order.cleared;
-    else if (mode == HTX_RENDER_DEPTH_TRANSLUCENT || always_wraps(render))
-        verdict->passes = in_front | order.cleared;
-    else
-        verdict->passes = in_front | order.cleared | (order.not_well_behind & ~verdict->wrapped);
+        verdict->passes = ~(order.well_behind | order.well_in_front | order.cleared);
+    else if (mode != HTX_RENDER_DEPTH_TRANSLUCENT)
+        verdict->passes |= ~(order.well_behind | verdict->wrapped);
     if (mode == HTX_RENDER_DEPTH_INTERPENETRATING)
         verdict->coverage =
-            pick(in_front & order.not_well_in_front & verdict->wrapped,
+            pick(order.in_front & ~order.well_in_front & verdict->wrapped,
                  coverage_in_front(depth, &order, verdict->coverage), verdict->coverage);
-    if (blends_edges(render))
-        verdict->blends &= order.not_well_in_front;
-    verdict->memory_slope_log2 = slope_log2_in(old);
+    verdict->blends &= ~order.well_in_front;
 }
 
 INLINE colors blend_last(uint32_t render, const blender_inputs *in, const test_verdict *verdict)
@@ -102,11 +108,13 @@ INLINE vec coverage_to_store(uint32_t render, const test_verdict *verdict, vec i
     }
 }
 
-INLINE vec dithered(vec value, vec threshold, bool deep)
+/* Rounds up to the next five-bit value if adding `lift` reaches it. */
+INLINE vec dithered(vec value, vec lift, bool deep)
 {
+    vec lifted = value + lift;
     if (!deep) /* the low three bits are not stored */
-        return minimum(value + (~threshold & 7), splat(255));
-    return pick(greater(value & 7, threshold & 7), minimum((value | 7) + 1, splat(255)), value);
+        return minimum(lifted, splat(255));
+    return minimum(maximum(value, lifted & 0xFFF8), splat(255));
 }
 
 /* In two cycles the test sees the next pixel's first. */
@@ -117,11 +125,6 @@ INLINE mask passes_alpha_test(uint32_t render, const draw_plan *plan, const pixe
                                                batch->neighbors.coverage[i], dither, NULL)
                                  : own_alpha;
     return ~greater(value_of(plan->threshold, i), alpha);
-}
-
-INLINE depths depths_of(const pixel_batch *batch, size_t i)
-{
-    return (depths){batch->depth.high[i], batch->depth.low[i]};
 }
 
 /* The bits of cover_planes' `underneath`, below memory's slope. */
@@ -149,7 +152,7 @@ INLINE void test_early(const merge_job *job, const draw_target *images, uint32_t
 
         vec coverage = batch->cover.drawn[i];
         test_verdict verdict = test_coverage(render, coverage, in_memory);
-        test_depth(render, depths_of(batch, i), old_depth, own, &verdict);
+        test_depth(render, batch, i, old_depth, own, &verdict);
         verdict.passes &= greater(coverage, splat(0));
         batch->cover.drawn[i] = keep(verdict.passes, coverage);
         note_lanes(batch, i, verdict.passes);
@@ -161,7 +164,7 @@ INLINE void test_early(const merge_job *job, const draw_target *images, uint32_t
             write_coverage(&target, offsets, deep, verdict.passes,
                            coverage_to_store(render, &verdict, in_memory), old);
         if (render & HTX_RENDER_DEPTH_UPDATE)
-            write_depths(&target, offsets, verdict.passes, depths_of(batch, i),
+            write_depths(&target, offsets, verdict.passes, batch->depth.stored[i],
                          SPREAD(own, SLOPE_LOG2_LANE), old_depth);
     }
 }
@@ -182,6 +185,8 @@ INLINE void merge(const merge_job *job, const draw_target *images, uint32_t rend
     bool has_coverage = tested && tests_coverage(render); /* it is in memory already */
     bool unusual = tests_alpha || plan->dithers_alpha || plan->keys;
     bool dithers = plan->dithers_color;
+    const vec *green_lift = batch->noise.lift[plan->dithers_apart ? GREEN : RED];
+    const vec *blue_lift = batch->noise.lift[plan->dithers_apart ? BLUE : RED];
     blender_inputs in = {.blend = splat_color(&job->state->blend),
                          .fog = splat_color(&job->state->fog)};
 
@@ -204,7 +209,7 @@ INLINE void merge(const merge_job *job, const draw_target *images, uint32_t rend
         if (compares || updates)
             old_depth = read_depths(&target, offsets);
         if (compares)
-            test_depth(render, depths_of(batch, i), old_depth, own, &verdict);
+            test_depth(render, batch, i, old_depth, own, &verdict);
         if (tested && needs_underneath(render)) {
             mask blends = has_bit(batch->cover.underneath[i], BLENDS);
             verdict.blends = has_coverage ? blends : verdict.blends & blends;
@@ -232,10 +237,9 @@ INLINE void merge(const merge_job *job, const draw_target *images, uint32_t rend
         in.pixel.b = clamp_to_byte(value_of(blue, i));
         colors color = blend_last(render, &in, &verdict);
         if (dithers) {
-            vec threshold = batch->noise.color_dither[i];
-            color.r = dithered(color.r, threshold, deep);
-            color.g = dithered(color.g, threshold >> 3, deep);
-            color.b = dithered(color.b, threshold >> 6, deep);
+            color.r = dithered(color.r, batch->noise.lift[RED][i], deep);
+            color.g = dithered(color.g, green_lift[i], deep);
+            color.b = dithered(color.b, blue_lift[i], deep);
         }
         color.a = coverage_to_store(render, &verdict, in.memory.a);
         if (has_coverage && !deep)
@@ -243,7 +247,7 @@ INLINE void merge(const merge_job *job, const draw_target *images, uint32_t rend
         else
             write_pixels(&target, offsets, deep, verdict.passes, color, old);
         if (updates)
-            write_depths(&target, offsets, verdict.passes, depths_of(batch, i),
+            write_depths(&target, offsets, verdict.passes, batch->depth.stored[i],
                          SPREAD(own, SLOPE_LOG2_LANE), old_depth);
     }
 }

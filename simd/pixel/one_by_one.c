@@ -46,7 +46,7 @@ static void look_back(const htx_unit *unit, const merge_job *job, const draw_tar
 
 static void keep_pixel(htx_unit *unit, const pixel_batch *batch, const listed_row *row, int32_t x)
 {
-    KERNEL(keep_last_pixel)(unit, &batch->run->primitives[row->owner], x, row->y);
+    KERNEL(keep_last_pixel)(unit, primitive_of(batch, row->owner), x, row->y);
 }
 
 /* A stand-in takes every pixel of the vectors, but only the piece's are copied back. */

@@ -118,7 +118,7 @@ INLINE void copy_back(htx_unit *unit, row_piece piece, unsigned size, bool with_
          x += direction, lane += (size_t)direction) {
         if (images->color_hidden[lane] == UNTOUCHED)
             continue;
-        uint32_t address = (color + (uint32_t)x * bytes_per_pixel(&image)) & HTX_ADDRESS_MASK;
+        uint32_t address = memory_wrap(&memory, color + (uint32_t)x * bytes_per_pixel(&image));
         if (size == HTX_4BIT)
             memory_write8(&memory, address, 0);
         else if (size == HTX_8BIT)
@@ -138,7 +138,7 @@ void KERNEL(copy_from_stand_in)(htx_unit *unit, row_piece piece)
     unsigned size = unit->state.color_image.size;
     bool with_depth = has_render(&unit->state, HTX_RENDER_DEPTH_UPDATE);
     if (size == HTX_8BIT)
-        begin_bytes_of(unit, &workspace_of(unit)->batch.run->primitives[piece.row->owner]);
+        begin_bytes_of(unit, primitive_of(&workspace_of(unit)->batch, piece.row->owner));
     if (size == HTX_8BIT)
         copy_back(unit, piece, HTX_8BIT, with_depth);
     else if (size == HTX_16BIT)

@@ -124,10 +124,12 @@ typedef struct cover_planes {
 
 typedef struct depth_planes {
     plane high, low; /* 15 bits and 3 */
+    plane stored;    /* the halfword for the depth image, with no slope */
 } depth_planes;
 
 typedef struct noise_planes {
-    plane color_dither, alpha_dither, input, threshold;
+    plane lift[3]; /* seven less the threshold of a colour's dither */
+    plane alpha_dither, input, threshold;
 } noise_planes;
 
 typedef struct texel_planes {
@@ -182,13 +184,23 @@ INLINE void offsets_of(const pixel_batch *batch, size_t vector, uint32_t offsets
         offsets[i] = batch->granules.sites[vector * GRANULES + i].offset;
 }
 
+INLINE const primitive_setup *setup_of(const pixel_batch *batch, size_t owner)
+{
+    return (const void *)((const uint8_t *)batch->setups + owner);
+}
+
+INLINE const htx_primitive *primitive_of(const pixel_batch *batch, size_t owner)
+{
+    return &batch->run->primitives[owner / sizeof(primitive_setup)];
+}
+
 INLINE wide gather_from_owners(const pixel_batch *batch, size_t vector, size_t member)
 {
     uint32_t owners[GRANULES];
 #pragma GCC unroll 4
     for (size_t i = 0; i < GRANULES; i++)
         owners[i] = batch->granules.sites[vector * GRANULES + i].owner;
-    return (wide)gather((const uint8_t *)batch->setups + member, owners, sizeof *batch->setups);
+    return (wide)gather((const uint8_t *)batch->setups + member, owners, 1);
 }
 
 /* In each granule of a vector, that member of its own primitive's set-up. */
@@ -201,6 +213,19 @@ INLINE void note_lanes(pixel_batch *batch, size_t vector, mask where)
 #pragma GCC unroll 4
     for (size_t i = 0; i < GRANULES; i++)
         batch->cover.lanes[vector * GRANULES + i] = (uint8_t)(bits >> 8 * i);
+}
+
+/* A bit for each granule that draws any of these lanes. There are at most FULL_BATCH. */
+INLINE uint64_t granules_with(const pixel_batch *batch, int lanes)
+{
+    uint64_t found = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < FULL_BATCH; i += LANES)
+        found |= (uint64_t)lane_bits(
+                     greater(load_bytes(batch->cover.lanes + i) & splat(lanes), splat(0)))
+                 << i;
+    size_t count = batch->granules.count;
+    return count < FULL_BATCH ? found & ((UINT64_C(1) << count) - 1) : found;
 }
 
 /* Whether granules from `offset` on, put at `at`, may overlap an earlier one of that vector. */

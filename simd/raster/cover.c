@@ -99,21 +99,17 @@ INLINE void move_granule(pixel_batch *batch, size_t from, size_t to)
 void KERNEL(drop_hidden)(pixel_batch *batch)
 {
     granule_list *list = &batch->granules;
-    uint8_t shown[BATCH_GRANULES];
-    size_t count = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        shown[count] = (uint8_t)i;
-        count += batch->cover.lanes[i] != 0;
-    }
-    if (count == list->count)
-        return;
+    uint64_t shown = granules_with(batch, 0xFF);
+    if ((size_t)__builtin_popcountll(shown) * 8 > list->count * 7)
+        return; /* moving them would cost more than it saves */
 
     /* No granule moves up, as those that needed no padding between them still need none. */
     size_t at = 0;
-    for (size_t i = 0; i < count; i++, at++) {
-        if (RARELY(collides(list->sites, at, list->sites[shown[i]].offset, 1)))
+    for (; shown; shown &= shown - 1, at++) {
+        size_t from = (size_t)__builtin_ctzll(shown);
+        if (RARELY(collides(list->sites, at, list->sites[from].offset, 1)))
             at = pad(list->sites, batch->cover.drawn, at);
-        move_granule(batch, shown[i], at);
+        move_granule(batch, from, at);
     }
     if (list->has_tail) {
         move_granule(batch, list->count, at);

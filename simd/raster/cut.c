@@ -18,7 +18,7 @@ static void draw_batch(row_cutter *cutter)
 INLINE void put_granules(pixel_batch *batch, size_t at, const granule_site *site,
                          const quad *ranges, bool with_shade)
 {
-    const primitive_setup *setup = &batch->setups[site->owner];
+    const primitive_setup *setup = setup_of(batch, site->owner);
     granule_list *list = &batch->granules;
     const wide per_pixel = repeat((quad){1, 1 << 16}); /* what moves a site */
     wide y = splat_wide(site->place) & 0xFFFF;
@@ -60,7 +60,7 @@ static listed_row describe_span(const row_cutter *cutter, size_t row)
 {
     const span_table *table = &cutter->table;
     const granule_site *site = &table->sites[row];
-    bool rightwards = cutter->batch->setups[site->owner].edges.left_major;
+    bool rightwards = setup_of(cutter->batch, site->owner)->edges.left_major;
     int32_t left = table->left.row[row];
     int32_t right = left + table->length.row[row] - 1;
     return (listed_row){.in_place = site->count != MISFIT,
@@ -76,7 +76,7 @@ static listed_row describe_span(const row_cutter *cutter, size_t row)
 static quad origin_of(const row_cutter *cutter, size_t row)
 {
     const granule_site *site = &cutter->table.sites[row];
-    wide origin = at_origin(&cutter->batch->setups[site->owner].point,
+    wide origin = at_origin(&setup_of(cutter->batch, site->owner)->point,
                             splat_wide((uint32_t)y_of(site)), splat_wide(site->x_fraction));
     return load_quad(&origin);
 }
@@ -277,7 +277,7 @@ static void finish_with(row_cutter *cutter, size_t row)
     }
     const granule_site *site = &cutter->table.sites[row];
     const listed_row span = describe_span(cutter, row);
-    const htx_primitive *primitive = &cutter->batch->run->primitives[span.owner];
+    const htx_primitive *primitive = primitive_of(cutter->batch, span.owner);
     uint32_t in_granules = (uint32_t)(span.last - x_of(site));
     bool may_be_drawn = in_granules < site->count * 8U;
     if (may_be_drawn && batch_holds(cutter, site->offset + in_granules))
@@ -306,20 +306,19 @@ static void carry_over(row_cutter *cutter, size_t row)
         table->owner.row[i] = owner;
         table->y.row[i] = (int16_t)(i == ROW_GROUP - 1 ? y : NO_SCANLINE);
     }
-    cutter->rows = ROW_GROUP;
     cutter->unit->stats.pixels -= (uint16_t)table->length.row[row];
 }
 
-static void cut_table(row_cutter *cutter, bool is_last)
+/* Returns how many rows the next table starts with. */
+static size_t cut_table(row_cutter *cutter, size_t count, bool is_last)
 {
     span_table *table = &cutter->table;
     htx_unit *unit = cutter->unit;
     KERNEL(walk_edges)
-    (cutter->batch->setups, &unit->state.scissor, &cutter->limits, cutter->rows, table);
+    (cutter->batch->setups, &unit->state, &cutter->limits, count, table);
     unit->stats.pixels += table->pixels;
-    cutter->rows = 0;
     if (!table->exists)
-        return;
+        return 0;
 
     size_t last = 63 - (size_t)__builtin_clzll(table->exists);
     uint64_t before_last = (UINT64_C(1) << last) - 1;
@@ -335,6 +334,7 @@ static void cut_table(row_cutter *cutter, bool is_last)
         finish_with(cutter, last);
     else
         carry_over(cutter, last);
+    return ROW_GROUP;
 }
 
 INLINE void set_up(const draw_plan *plan, const htx_primitive *primitive, primitive_setup *setup)
@@ -356,27 +356,32 @@ void KERNEL(cut)(row_cutter *cutter, size_t first, size_t end)
 {
     pixel_batch *batch = cutter->batch;
     span_table *table = &cutter->table;
-    cutter->rows = cutter->granules = batch->list.count = 0;
+    size_t rows = 0;
+    cutter->granules = batch->list.count = 0;
     batch->granules.ends_run = batch->granules.has_tail = false;
     ran(cutter->unit, lists_rows(cutter) ? "list-rows" : "rows");
 
-    for (size_t owner = first; owner < end; owner++)
-        set_up(cutter->plan, &batch->run->primitives[owner], &batch->setups[owner]);
-    for (size_t owner = first; owner < end; owner++) {
-        const htx_primitive *primitive = &batch->run->primitives[owner];
+    for (size_t i = first; i < end; i++)
+        set_up(cutter->plan, &batch->run->primitives[i], &batch->setups[i]);
+    for (size_t i = first; i < end; i++) {
+        const htx_primitive *primitive = &batch->run->primitives[i];
         int32_t y = first_row_of(primitive);
-        do {
-            if (cutter->rows == TABLE_ROWS)
-                cut_table(cutter, false);
-            int32_t wanted = (end_row_of(primitive) - y + ROW_GROUP - 1) & -ROW_GROUP;
-            int32_t taken = min32(min32(wanted, LANES), TABLE_ROWS - (int32_t)cutter->rows);
-            store(table->owner.row + cutter->rows, splat((int64_t)owner));
-            store(table->y.row + cutter->rows, lane_numbers() + splat(y));
-            cutter->rows += (size_t)taken;
-            y += taken;
-        } while (y < end_row_of(primitive));
+        int32_t left = (end_row_of(primitive) - y + ROW_GROUP - 1) & -ROW_GROUP;
+        for (;;) {
+            store(table->owner.row + rows, splat(owner_of(i)));
+            store(table->y.row + rows, lane_numbers() + splat(y));
+            int32_t room = min32(LANES, TABLE_ROWS - (int32_t)rows);
+            if (left <= room)
+                break;
+            rows += (size_t)room;
+            y += room;
+            left -= room;
+            if (rows == TABLE_ROWS)
+                rows = cut_table(cutter, rows, false);
+        }
+        rows += (size_t)left;
     }
-    store(table->owner.row + cutter->rows, splat(0));
-    store(table->y.row + cutter->rows, splat(NO_SCANLINE));
-    cut_table(cutter, true);
+    store(table->owner.row + rows, splat(0));
+    store(table->y.row + rows, splat(NO_SCANLINE));
+    cut_table(cutter, rows, true);
 }

@@ -10,7 +10,7 @@ typedef struct row_cutter {
     pixel_batch *batch;
     row_limits limits;
     bool tests_early;
-    size_t rows, granules; /* in the table, and in the batch */
+    size_t granules; /* in the batch */
     span_table table;
 } row_cutter;
 

@@ -12,8 +12,8 @@ INLINE owners_record record_of(const uint8_t *granule, const int16_t *owners)
 #pragma GCC unroll 8
     for (size_t i = 0; i < 2 * GRANULES; i++)
         at[i % 2][i / 2] = (uint16_t)owners[i * ROW_GROUP];
-    vec first = gather(granule, at[0], sizeof(primitive_setup));
-    vec second = gather(granule, at[1], sizeof(primitive_setup));
+    vec first = gather(granule, at[0], 1);
+    vec second = gather(granule, at[1], 1);
     owners_record record;
     zip(first, first, &record.first[0], &record.first[1]);
     zip(second, second, &record.second[0], &record.second[1]);
@@ -51,14 +51,18 @@ INLINE walking_edge start_edge(edge_x x, edge_x step, vec line)
     return (walking_edge){add((edge_x){x.high, x.low ^ 0x8000}, moved), step};
 }
 
-INLINE vec rounded_down(edge_x x)
-{
-    return shift_signed(x.high << (WALKER_BITS - EDGE_BITS), WALKER_BITS - EDGE_BITS);
-}
+/* An edge's x in whole quarters. */
+typedef struct rounded {
+    vec down, up;
+} rounded;
 
-INLINE vec rounded_up(edge_x x)
+/* The very last position counts as the one before, so that it can be rounded up. */
+INLINE rounded rounded_of(edge_x x, int bits)
 {
-    return increment(greater(x.low, splat(INT16_MIN)), rounded_down(x));
+    uint16_t unused = (uint16_t)(WALKER_BITS - bits);
+    vec down =
+        unused ? shift_signed(x.high << unused, unused) : minimum(x.high, splat(INT16_MAX - 1));
+    return (rounded){down, increment(greater(x.low, splat(INT16_MIN)), down)};
 }
 
 /* The spans of LANES scanlines, in pixels. */
@@ -68,8 +72,8 @@ typedef struct span_lanes {
     vec ranges[8];
 } span_lanes;
 
-INLINE void walk(const primitive_setup *setups, const htx_scissor *scissor, const int16_t *owners,
-                 vec y, span_lanes *spans)
+INLINE void walk(const primitive_setup *setups, const htx_scissor *scissor, int bits,
+                 const int16_t *owners, vec y, span_lanes *spans)
 {
     const uint8_t *edges = (const uint8_t *)&setups->edges;
     const owners_record own[3] = {record_of(edges, owners), record_of(edges + 16, owners),
@@ -98,18 +102,20 @@ INLINE void walk(const primitive_setup *setups, const htx_scissor *scissor, cons
         mask above_turn = greater(turn, splat(quarter));
         edge_x minor = {pick(above_turn, upper.x.high, lower.x.high),
                         pick(above_turn, upper.x.low, lower.x.low)};
-        vec left = minimum(rounded_down(major.x), rounded_down(minor));
-        vec right = maximum(rounded_down(major.x), rounded_down(minor));
+        rounded major_x = rounded_of(major.x, bits);
+        rounded minor_x = rounded_of(minor, bits);
+        vec left = minimum(major_x.down, minor_x.down);
+        vec right = maximum(major_x.down, minor_x.down);
         least_x = minimum(least_x, left);
         greatest_x = maximum(greatest_x, right);
 
-        mask crossed = greater(rounded_down(minor) ^ flip, rounded_down(major.x) ^ flip);
+        mask crossed = greater(minor_x.down ^ flip, major_x.down ^ flip);
         mask counts = greater(end, splat(quarter)) & ~(greater(top, splat(quarter)) | crossed);
         leftmost = pick(counts, minimum(leftmost, left), leftmost);
         rightmost = maximum(rightmost, keep(counts, right));
 
-        vec from = maximum(pick(left_major, rounded_up(major.x), rounded_up(minor)), scissor_left);
-        vec to = minimum(pick(left_major, rounded_up(minor), rounded_up(major.x)), scissor_right);
+        vec from = maximum(pick(left_major, major_x.up, minor_x.up), scissor_left);
+        vec to = minimum(pick(left_major, minor_x.up, major_x.up), scissor_right);
         to = keep(counts, maximum(to, splat(0)));
         covered_end = maximum(covered_end, to);
         /* The sample points of odd quarters are a quarter of a pixel further right. */
@@ -138,10 +144,10 @@ INLINE void walk(const primitive_setup *setups, const htx_scissor *scissor, cons
     spans->x_fraction = (outermost.high << 6 | (outermost.low ^ 0x8000) >> 10) & 255;
 
     /* The count of pixels that the scissor hides wraps, as x does. */
-    vec wrap = splat((1 << (EDGE_BITS - 16)) - 1);
-    vec major_x = outermost.high >> 2;
-    spans->origin_x = pick(left_major, spans->left - ((spans->left - major_x) & wrap),
-                           spans->right + ((major_x - spans->right) & wrap));
+    vec wrap = splat((1 << (bits - 16)) - 1);
+    vec edge = outermost.high >> 2;
+    spans->origin_x = pick(left_major, spans->left - ((spans->left - edge) & wrap),
+                           spans->right + ((edge - spans->right) & wrap));
 }
 
 /* The nearest x, at or before this one, at which a granule may start. */
@@ -209,8 +215,8 @@ INLINE uint32_t sum_of_lanes(vec values)
     return (uint32_t)(sum + (sum >> 32));
 }
 
-void KERNEL(walk_edges)(const primitive_setup *setups, const htx_scissor *scissor,
-                        const row_limits *limits, size_t rows, span_table *table)
+INLINE void fill_table(const primitive_setup *setups, const htx_scissor *scissor, int bits,
+                       const row_limits *limits, size_t rows, span_table *table)
 {
     uint64_t exists = 0;
     uint64_t covered = 0;
@@ -218,7 +224,7 @@ void KERNEL(walk_edges)(const primitive_setup *setups, const htx_scissor *scisso
     for (size_t row = 0, i = 0; row < rows; row += LANES, i++) {
         vec y = table->y.vectors[i];
         span_lanes spans;
-        walk(setups, scissor, table->owner.row + row, y, &spans);
+        walk(setups, scissor, bits, table->owner.row + row, y, &spans);
         vec length = keep(spans.exists, spans.right - spans.left + 1);
         table->left.vectors[i] = spans.left;
         table->length.vectors[i] = length;
@@ -236,13 +242,23 @@ void KERNEL(walk_edges)(const primitive_setup *setups, const htx_scissor *scisso
     table->pixels = sum_of_lanes(pixels);
 }
 
+void KERNEL(walk_edges)(const primitive_setup *setups, const htx_state *state,
+                        const row_limits *limits, size_t rows, span_table *table)
+{
+    if (edge_bits(state) == CHIP_EDGE_BITS)
+        fill_table(setups, &state->scissor, CHIP_EDGE_BITS, limits, rows, table);
+    else
+        fill_table(setups, &state->scissor, WIDE_EDGE_BITS, limits, rows, table);
+}
+
 void KERNEL(walk_ends)(span_walk *walker, int32_t first_y)
 {
     static const int16_t owners[LANES];
     primitive_setup setup = {0};
     set_up_edges(walker->primitive, &setup.edges);
     span_lanes spans;
-    walk(&setup, walker->scissor, owners, lane_numbers() + splat(first_y), &spans);
+    walk(&setup, &walker->state->scissor, (int)edge_bits(walker->state), owners,
+         lane_numbers() + splat(first_y), &spans);
     walker->left.all = spans.left;
     walker->length.all = keep(spans.exists, spans.right - spans.left + 1);
 }

@@ -29,7 +29,7 @@ typedef union row_values {
 typedef struct granule_site {
     uint32_t offset; /* the first pixel's number in the image */
     uint32_t place;  /* its x in the high half, and y in the low */
-    uint16_t owner;  /* the primitive's index in the run */
+    uint16_t owner;  /* see owner_of() */
     uint16_t count;  /* of a row's granules, or MISFIT */
     int16_t steps;   /* from the span's origin to the first pixel */
     uint16_t x_fraction;
@@ -71,9 +71,9 @@ typedef struct row_limits {
 
 /* The walker takes a scanline in each lane, and each primitive's in groups of four:
  *
- *     owner    0 0 0 0   1 1 1 1   1 1 1 1   2 2 2 2
- *     y        7 8 9 10  3 4 5 6   7 8 9 10  5 6 7 8
- *     exists   1 1 1 0   1 1 1 1   1 0 0 0   1 1 0 0
+ *     primitive 0 0 0 0   1 1 1 1   1 1 1 1   2 2 2 2
+ *     y         7 8 9 10  3 4 5 6   7 8 9 10  5 6 7 8
+ *     exists    1 1 1 0   1 1 1 1   1 0 0 0   1 1 0 0
  */
 enum { ROW_GROUP = 4, TABLE_ROWS = 64, NO_SCANLINE = 0x1FFF };
 
@@ -92,8 +92,8 @@ typedef struct span_table {
     uint32_t pixels;          /* in all the spans */
 } span_table;
 
-/* The scissor says only which field is drawn; its corners are in the set-ups. */
-void KERNEL(walk_edges)(const primitive_setup *setups, const htx_scissor *scissor,
+/* The state's scissor says only which field is drawn; its corners are in the set-ups. */
+void KERNEL(walk_edges)(const primitive_setup *setups, const htx_state *state,
                         const row_limits *limits, size_t rows, span_table *table);
 
 /* Every scanline of a rectangle has the same span, but for `y` and quarters above or below it.
@@ -120,30 +120,31 @@ INLINE bool rectangle_span(const htx_scissor *scissor, const htx_primitive *prim
 
 /* One primitive's spans, one at a time, for fill and copy mode: their `y` and their ends only. */
 typedef struct span_walk {
-    const htx_scissor *scissor;
+    const htx_state *state;
     const htx_primitive *primitive;
     int32_t y;
-    bool upright; /* every scanline has the same ends */
+    bool same_ends; /* on every scanline */
     row_span span;
     row_values left, length;
 } span_walk;
 
 void KERNEL(walk_ends)(span_walk *walker, int32_t first_y);
 
-INLINE void start_walk(span_walk *walk, const htx_scissor *scissor, const htx_primitive *primitive)
+INLINE void start_walk(span_walk *walk, const htx_state *state, const htx_primitive *primitive)
 {
-    walk->scissor = scissor;
+    const htx_scissor *scissor = &state->scissor;
+    walk->state = state;
     walk->primitive = primitive;
     walk->y = first_row_of(primitive);
-    walk->upright = primitive->rectangle && !scissor->one_field &&
-                    rectangle_span(scissor, primitive, &walk->span);
+    walk->same_ends = primitive->rectangle && !scissor->one_field &&
+                      rectangle_span(scissor, primitive, &walk->span);
 }
 
 INLINE bool walk_on(span_walk *walk)
 {
     while (walk->y < end_row_of(walk->primitive)) {
         int32_t y = walk->span.y = walk->y++;
-        if (walk->upright)
+        if (walk->same_ends)
             return true;
         size_t row = (size_t)(y - first_row_of(walk->primitive)) % LANES;
         if (row == 0)

@@ -1,5 +1,6 @@
 /* The stages that turn a granule's start values into its pixels' shade and depth. */
 #include "simd/kernels.h"
+#include "simd/pixel/depth.h"
 #include "simd/raster/ramp.h"
 
 /* Of the first sample point that a pixel covers. */
@@ -87,4 +88,7 @@ void KERNEL(interpolate_depth)(const draw_plan *plan, pixel_batch *batch)
         interpolate_depth(batch, i, false);
     for (size_t i = 0; i < vectors && !plan->aliased; i++)
         interpolate_depth(batch, i, true);
+    for (size_t i = 0; i < vectors; i++)
+        batch->depth.stored[i] =
+            compress_depth((depths){batch->depth.high[i], batch->depth.low[i]});
 }

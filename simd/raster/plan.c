@@ -218,6 +218,31 @@ static void plan_texture(const htx_state *state, uint32_t first, uint32_t last, 
     plan->next_texel = last & USES_TEXEL1;
 }
 
+/* Whether anything sees an alpha that dither has been added to. */
+static bool shows_alpha_dither(const htx_state *state, bool two_cycles)
+{
+    uint32_t weights = 1U << blend_selectors(state->render, 0).a |
+                       1U << blend_selectors(state->render, two_cycles).a;
+    bool shows_alpha =
+        bit(weights, HTX_BLEND_A_PIXEL) || has_render(state, HTX_RENDER_ALPHA_COMPARE);
+    return bit(weights, HTX_BLEND_A_SHADE) ||
+           (shows_alpha && !has_render(state, HTX_RENDER_ALPHA_FROM_COVERAGE));
+}
+
+static void plan_noise(const htx_state *state, uint32_t inputs, draw_plan *plan)
+{
+    uint32_t color = state->modes & COLOR_DITHER_FIELD;
+    uint32_t alpha = state->modes & ALPHA_DITHER_FIELD;
+    plan->dithers_color = color != HTX_MODE_COLOR_DITHER_OFF;
+    plan->dithers_apart = color == HTX_MODE_COLOR_DITHER_NOISE;
+    plan->dithers_alpha =
+        alpha != HTX_MODE_ALPHA_DITHER_OFF && shows_alpha_dither(state, plan->two_cycles);
+    plan->random = inputs & USES_NOISE || has_render(state, HTX_RENDER_RANDOM_THRESHOLD) ||
+                   plan->dithers_apart ||
+                   (plan->dithers_alpha && alpha == HTX_MODE_ALPHA_DITHER_NOISE);
+    plan->noisy = plan->dithers_color || plan->dithers_alpha || plan->random;
+}
+
 static void make_plan(const htx_unit *unit, pixel_batch *batch, draw_plan *plan)
 {
     const htx_state *state = &unit->state;
@@ -237,12 +262,7 @@ static void make_plan(const htx_unit *unit, pixel_batch *batch, draw_plan *plan)
     plan->shade_alpha = inputs & 1 << IN_SHADE_ALPHA;
     plan->reads_depth = has_render(state, HTX_RENDER_DEPTH_COMPARE);
     plan->uses_depth = plan->reads_depth || has_render(state, HTX_RENDER_DEPTH_UPDATE);
-    plan->dithers_color = (state->modes & COLOR_DITHER_FIELD) != HTX_MODE_COLOR_DITHER_OFF;
-    plan->dithers_alpha = (state->modes & ALPHA_DITHER_FIELD) != HTX_MODE_ALPHA_DITHER_OFF;
-    plan->random = inputs & USES_NOISE || has_render(state, HTX_RENDER_RANDOM_THRESHOLD) ||
-                   (state->modes & COLOR_DITHER_FIELD) == HTX_MODE_COLOR_DITHER_NOISE ||
-                   (state->modes & ALPHA_DITHER_FIELD) == HTX_MODE_ALPHA_DITHER_NOISE;
-    plan->noisy = plan->dithers_color || plan->dithers_alpha || plan->random;
+    plan_noise(state, inputs, plan);
     plan_texture(state, first_inputs, last_inputs, plan);
     plan_blender(state, batch, plan);
 

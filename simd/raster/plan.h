@@ -57,6 +57,7 @@ struct draw_plan {
     bool random; /* anything reads the noise */
     bool noisy;  /* that, or there is any dither */
     bool dithers_color, dithers_alpha, keys;
+    bool dithers_apart; /* each channel has its own threshold */
 
     unsigned samples; /* trips through the texture unit */
     bool texel_color, texel_alpha;

@@ -39,7 +39,7 @@ INLINE wide at_origin(const gradient_set *of, wide y, wide x_fraction)
 
 /* The walker holds x in 32 bits, of which the high half counts quarter pixels. The chip has
  * fewer. */
-enum { WALKER_BITS = 30, EDGE_BITS = 28 };
+enum { WALKER_BITS = WIDE_EDGE_BITS };
 
 typedef struct walker_edge {
     uint32_t x; /* if the edge went on to scanline 0 */
@@ -93,6 +93,12 @@ typedef struct primitive_setup {
     quad point_ahead, point_below; /* one pixel on in the order of drawing; one scanline down */
 } primitive_setup;
 
+/* Granules and scanlines name their primitive by where its set-up is, in bytes. */
+INLINE uint16_t owner_of(size_t index_in_run)
+{
+    return (uint16_t)(index_in_run * sizeof(primitive_setup));
+}
+
 INLINE void set_up_scalars(const htx_primitive *primitive, primitive_setup *setup)
 {
     setup->scalars[SLOPE_LOG2_LANE] = (uint16_t)primitive->depth_slope_log2;
@@ -112,15 +118,13 @@ INLINE void set_up_shade(const htx_primitive *primitive, primitive_setup *setup)
 /* Depth is summed in 24 bits. A sample point's steps keep 16 in the high half, and 8 in the low. */
 INLINE void set_up_depth(const htx_primitive *primitive, primitive_setup *setup)
 {
-    uint32_t per_x = primitive->per_x[ATTR_Z];
-    uint32_t per_column = (uint32_t)((int32_t)per_x >> 10);
-    uint32_t per_row = (uint32_t)((int32_t)primitive->per_y[ATTR_Z] >> 10);
-    uint32_t ramp[4] = {0, per_x * 2, per_x * 4, per_x * 6};
-    uint32_t steps[4] = {[DEPTH_PER_X] = per_x,
-                         [DEPTH_PER_COLUMN] = per_column >> 8 << 16 | (per_column & 255),
-                         [DEPTH_PER_ROW] = per_row >> 8 << 16 | (per_row & 255)};
-    setup->depth_ramp = load_quad(ramp);
-    setup->depth_steps = load_quad(steps);
+    quad per_x = (quad){0} + primitive->per_x[ATTR_Z];
+    quad per_y = (quad){0} + primitive->per_y[ATTR_Z];
+    const quad is_row = {0, 0, UINT32_MAX};
+    const quad is_x = {UINT32_MAX};
+    quad per_sample = (quad)((signed_quad)((per_x & ~is_row) | (per_y & is_row)) >> 10);
+    setup->depth_ramp = per_x * (quad){0, 2, 4, 6};
+    setup->depth_steps = (per_x & is_x) | ((per_sample >> 8 << 16 | (per_sample & 255)) & ~is_x);
 }
 
 #endif

@@ -70,9 +70,10 @@ struct filter_kernel {
 
 FORMATS(DEFINE_KERNELS)
 
+static const filter_kernel kernels[TEXEL_KINDS][2] = {FORMATS(TABLE_ROW)};
+
 void KERNEL(choose_filter)(htx_unit *unit, const sampling *job, tap_filter *filter)
 {
-    static const filter_kernel kernels[TEXEL_KINDS][2] = {FORMATS(TABLE_ROW)};
     const htx_state *state = &unit->state;
     uint32_t filters = job->first_color ? HTX_MODE_FILTER_1 : HTX_MODE_FILTER_0;
     bool bilerp = has_mode(state, HTX_MODE_BILERP);
@@ -88,19 +89,19 @@ void KERNEL(choose_filter)(htx_unit *unit, const sampling *job, tap_filter *filt
         filter->kernel = NULL;
 }
 
-static void apply_palette(const uint16_t *palette, unsigned size, vec *taps, size_t count)
+void KERNEL(apply_palette)(const uint16_t *palette, unsigned size, vec *texels, size_t count)
 {
     if (size == HTX_4BIT) {
         for (size_t i = 0; i < count; i++) {
-            vec entry = index_of(taps[i], HTX_4BIT);
+            vec entry = index_of(texels[i], HTX_4BIT);
             look_up(palette, palette_size(HTX_4BIT), &entry, 1);
-            taps[i] = entry;
+            texels[i] = entry;
         }
         return;
     }
     for (size_t i = 0; i < count; i++)
-        taps[i] = index_of(taps[i], HTX_8BIT);
-    KERNEL(look_up_all)(palette, palette_size(HTX_8BIT), taps, count);
+        texels[i] = index_of(texels[i], HTX_8BIT);
+    KERNEL(look_up_all)(palette, palette_size(HTX_8BIT), texels, count);
 }
 
 void KERNEL(filter)(htx_unit *unit, const draw_plan *plan, const sampling *job,
@@ -109,9 +110,17 @@ void KERNEL(filter)(htx_unit *unit, const draw_plan *plan, const sampling *job,
     texture_room *room = job->room;
     if (filter->palette) {
         ran(unit, job->tile->size == HTX_4BIT ? "palette-16" : "palette-256");
-        apply_palette(filter->palette, job->tile->size, room->taps + job->first * filter->taps,
-                      (job->end - job->first) * filter->taps);
+        KERNEL(apply_palette)
+        (filter->palette, job->tile->size, room->taps + job->first * filter->taps,
+         (job->end - job->first) * filter->taps);
     }
     ran(unit, filter->kernel->name);
     filter->kernel->run(plan, job);
+}
+
+void KERNEL(filter_decoded)(htx_unit *unit, const draw_plan *plan, const sampling *job,
+                            texel_kind kind)
+{
+    ran(unit, kernels[kind][true].name);
+    kernels[kind][true].run(plan, job);
 }

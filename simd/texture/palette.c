@@ -35,10 +35,7 @@ static void refresh(const uint16_t *tmem, tlut_cache *palette, uint32_t first_gr
 const uint16_t *KERNEL(palette_for)(htx_unit *unit, const htx_tile *tile)
 {
     tlut_cache *palette = &workspace_of(unit)->palette;
-    if (unit->changed & CHANGED_TMEM) {
-        unit->changed &= ~(uint32_t)CHANGED_TMEM;
-        palette->fresh = 0;
-    }
+    follow_tmem(unit);
     bool small = tile->size == HTX_4BIT;
     uint32_t groups = small ? 1U << tile->palette : 0xFFFF;
     while (groups & ~palette->fresh)

@@ -12,6 +12,7 @@ typedef struct point_planes {
 typedef struct texture_room {
     point_planes here;
     plane reciprocal, scale;
+    plane square; /* its word in square_tables */
     plane weights[2];
     /* A vector's one or three texels side by side, its triangle's own corner first: the halfword,
      * its address, and the same from TMEM's high half. */
@@ -25,5 +26,25 @@ typedef struct texture_room {
     plane lod_tile[2];
     plane one_tile[4];
 } texture_room;
+
+/* See squares.c. The sizes hold a mirrored tile of 64 by 32, or a whole TMEM with its mipmaps. */
+enum { DECODED_TEXELS = 8704, SQUARE_WORDS = 11264 };
+
+typedef struct square_table {
+    htx_tile tile;
+    uint32_t palette_modes;
+    uint32_t sampled; /* points, while it is not made */
+    bool made;
+    uint8_t kind;
+    int32_t start, pitch, rows;
+} square_table;
+
+typedef struct square_tables {
+    uint32_t known; /* a bit for each of `of_tile` that is of TMEM as it is now */
+    int32_t used;
+    square_table of_tile[8];
+    vec image[DECODED_TEXELS / LANES + 8]; /* while a table is made */
+    _Alignas(64) uint32_t words[SQUARE_WORDS + 2 * LANES];
+} square_tables;
 
 #endif

@@ -84,6 +84,13 @@ void KERNEL(sample)(htx_unit *unit, const draw_plan *plan, const sampling *job)
         KERNEL(sample_four)(unit, job);
         return;
     }
+    const square_table *table =
+        KERNEL(find_squares)(unit, job->tile, &filter, job->end - job->first);
+    if (table) {
+        KERNEL(locate_squares)(job, table, NULL, 0);
+        KERNEL(filter_squares)(unit, plan, job, table);
+        return;
+    }
     tmem_window window = filter.taps == 3 ? locate(unit, job, true) : locate(unit, job, false);
     KERNEL(fetch_taps)(window.halfwords, window.size, job, &filter);
     KERNEL(filter)(unit, plan, job, &filter);

@@ -70,7 +70,7 @@ void KERNEL(end_spans)(const draw_plan *plan, const pixel_batch *batch, texture_
 {
     for (const listed_row *row = batch->list.rows; row < batch->list.rows + batch->list.count;
          row++) {
-        const primitive_setup *setup = &batch->setups[row->owner];
+        const primitive_setup *setup = setup_of(batch, row->owner);
         if (plan->two_cycles && runs_into_next(row))
             end_2cycle_span(row, setup, room);
         else if (!plan->two_cycles && row->has_next)

@@ -264,4 +264,8 @@ INLINE vec banked_entry(const htx_unit *unit, const htx_tile *tile, vec index, v
     return entry;
 }
 
+/* KERNEL(filter) for three taps that are already of this kind. */
+void KERNEL(filter_decoded)(htx_unit *unit, const draw_plan *plan, const sampling *job,
+                            texel_kind kind);
+
 #endif

@@ -14,16 +14,17 @@
 static size_t plan_packing(const pixel_batch *batch, texture_room *room)
 {
     const granule_list *list = &batch->granules;
-    uint32_t at = 0;
-    for (size_t i = list->vectors * GRANULES; i-- > list->count;)
-        room->packed_at[i] = 0;
-    at += list->has_tail ? TAIL_PIXELS : 0;
+    uint64_t nearly_full = granules_with(batch, 0xC0);
+    if (list->vectors == 1 || (size_t)__builtin_popcountll(nearly_full) * 8 >= list->count * 5)
+        return 0;
+    memset(room->packed_at + list->count, 0, GRANULES * sizeof *room->packed_at);
+    uint32_t at = list->has_tail ? TAIL_PIXELS : 0;
     for (size_t i = list->count; i-- > 0;) {
         room->packed_at[i] = at;
-        at += (uint32_t)log2_floor(batch->cover.lanes[i]) + 1;
+        at +=
+            (uint32_t)log2_floor(batch->cover.lanes[i] * 2U + 1); /* up to the last that is drawn */
     }
-    size_t vectors = (at + LANES - 1) / LANES;
-    return vectors * 8 < list->vectors * 7 ? vectors : 0;
+    return (at + LANES - 1) / LANES;
 }
 
 /* The points some pixels on in the order of drawing, and perhaps one scanline down. */
@@ -80,13 +81,35 @@ static void unpack_texels(const draw_plan *plan, const texture_room *room, pixel
     size_t vectors = batch->granules.vectors;
     for (unsigned cycle = 0; cycle < plan->samples; cycle++) {
         const plane *from = room->packed.color[cycle];
-        if (plan->texel_color)
-            unpack(room, vectors, from, 3, batch->texels.color[cycle]);
-        if (plan->texel_alpha)
-            unpack(room, vectors, from + ALPHA, 1, batch->texels.color[cycle] + ALPHA);
+        plane *to = batch->texels.color[cycle];
+        if (plan->texel_color && plan->texel_alpha)
+            unpack(room, vectors, from, 4, to);
+        else if (plan->texel_color)
+            unpack(room, vectors, from, 3, to);
+        else
+            unpack(room, vectors, from + ALPHA, 1, to + ALPHA);
     }
     if (plan->lod_fraction)
         unpack(room, vectors, &room->packed.lod_fraction, 1, &batch->texels.lod_fraction);
+}
+
+/* With a table for each level, a point is fetched and filtered once, whichever it chose. */
+static bool sample_levels_together(htx_unit *unit, const draw_plan *plan, sampling job,
+                                   const vec *tiles, int first_tile, int last_tile)
+{
+    const square_table *tables[8] = {0};
+    for (int tile = first_tile; tile <= last_tile; tile++) {
+        tap_filter filter;
+        job.tile = &unit->state.tile[tile];
+        KERNEL(choose_filter)(unit, &job, &filter);
+        tables[tile] = KERNEL(find_squares)(unit, job.tile, &filter, job.end);
+        if (!tables[tile] || tables[tile]->kind != tables[first_tile]->kind)
+            return false;
+    }
+    for (int tile = first_tile; tile <= last_tile; tile++)
+        KERNEL(locate_squares)(&job, tables[tile], tile == first_tile ? NULL : tiles, tile);
+    KERNEL(filter_squares)(unit, plan, &job, tables[first_tile]);
+    return true;
 }
 
 /* Samples each tile that the level of detail chose, over the vectors that have it. */
@@ -101,6 +124,8 @@ static void sample_levels(htx_unit *unit, const draw_plan *plan, const sampling 
     }
     int first_tile = least(lowest);
     int last_tile = greatest(highest);
+    if (sample_levels_together(unit, plan, *all, tiles, first_tile, last_tile))
+        return;
 
     for (int tile = first_tile; tile <= last_tile; tile++) {
         sampling job = *all;
