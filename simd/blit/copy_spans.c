@@ -186,7 +186,8 @@ INLINE void copy_each_span(const copy_job *job, bool eight_bit)
     const bool tests_alpha = has_render(state, HTX_RENDER_ALPHA_COMPARE);
     const bool projected = has_mode(state, HTX_MODE_PERSPECTIVE) || has_levels(state, primitive);
     const uint32_t halfwords = image.size == HTX_16BIT;
-    const gradient_set gradients = gradients_of(primitive, ATTR_S);
+    gradient_set gradients;
+    set_up_gradients(primitive, &gradients);
     const quad per_x = load_quad(primitive->per_x + ATTR_S);
     const quad step = backwards ? -per_x : per_x;
     row_room *room = &workspace_of(unit)->row_room;
@@ -203,7 +204,7 @@ INLINE void copy_each_span(const copy_job *job, bool eight_bit)
         const row_span span = walk.span;
         uint32_t count = length_of(&span) << halfwords;
         size_t vectors = (count - 1) / VECTOR_BYTES + 1;
-        wide origin = at_origin(&gradients, splat_wide((uint32_t)span.y), splat_wide(0));
+        wide origin = repeat(point_at_origin(&gradients, (uint32_t)span.y, 0));
         quad start = {origin[0], origin[1], origin[2]};
         for (size_t i = 0; RARELY(projected) && i < vectors; i += BATCH_VECTORS)
             read_projected(job, &reader, start + step * (uint32_t)(i * LANES / 4), step,

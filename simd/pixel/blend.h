@@ -110,22 +110,51 @@ INLINE colors mix(htx_blend_selectors select, const blender_terms *terms)
 /* The chip's divider, bit by bit. */
 vec KERNEL(divide_like_the_chip)(vec dividend, vec divisor);
 
-/* The chip's divider is exact up to a divisor of 8, so a multiplication will do there. */
-INLINE colors mix_and_divide(const blender_terms *terms, mask needed)
+/* The chip's divider is exact up to a divisor of 8, so a multiplication will do there: the high
+ * half of twice the dividend times this. */
+INLINE vec inverse_of(vec divisor_less_one)
 {
 #define SCALED_INVERSE(n) ((32768 + (n)-1) / (n))
     static const uint16_t inverses[8 + LOOK_UP_SLACK] = {
         SCALED_INVERSE(1), SCALED_INVERSE(2), SCALED_INVERSE(3), SCALED_INVERSE(4),
         SCALED_INVERSE(5), SCALED_INVERSE(6), SCALED_INVERSE(7), SCALED_INVERSE(8)};
 #undef SCALED_INVERSE
+    look_up(inverses, 8, &divisor_less_one, 1);
+    return divisor_less_one;
+}
+
+/* The commonest blend weighs two coverages that fit in a pixel. Its weights are then eighths, and
+ * at most eight in all: the pixel's share in the low byte, and memory's in the high. */
+enum { ALL_OWN = 1 };
+
+INLINE vec shares_of(vec coverage, vec in_memory, vec steeper_by)
+{
+    return scaled_down(coverage, steeper_by) | (scaled_down(in_memory, -steeper_by) + 1) << 8;
+}
+
+INLINE colors mix_by_shares(colors pixel, colors memory, vec shares)
+{
+    if (!any(greater(shares, splat(ALL_OWN))))
+        return pixel;
+    vec own = shares & 255;
+    vec other = shares >> 8;
+    vec inverse = inverse_of(own + other - 1);
+    own += own;
+    other += other;
+    return (colors){mul_high_unsigned(pixel.r * own + memory.r * other, inverse),
+                    mul_high_unsigned(pixel.g * own + memory.g * other, inverse),
+                    mul_high_unsigned(pixel.b * own + memory.b * other, inverse), pixel.a};
+}
+
+INLINE colors mix_and_divide(const blender_terms *terms, mask needed)
+{
     colors sum = weighted_sums(terms);
     vec less_one = (terms->a >> 2) + ((terms->b - 1) >> 2);
     if (any(needed & greater(less_one, splat(7))))
         return (colors){KERNEL(divide_like_the_chip)(sum.r >> 2, less_one + 1),
                         KERNEL(divide_like_the_chip)(sum.g >> 2, less_one + 1),
                         KERNEL(divide_like_the_chip)(sum.b >> 2, less_one + 1), sum.a};
-    vec inverse = less_one & 7;
-    look_up(inverses, 8, &inverse, 1);
+    vec inverse = inverse_of(less_one & 7);
     return (colors){mul_high_unsigned(sum.r >> 1 & 0xFFE, inverse),
                     mul_high_unsigned(sum.g >> 1 & 0xFFE, inverse),
                     mul_high_unsigned(sum.b >> 1 & 0xFFE, inverse), sum.a};

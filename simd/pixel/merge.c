@@ -10,11 +10,19 @@
 #include "simd/pixel/blend.h"
 #include "simd/pixel/depth.h"
 
+/* The blender's selectors in the manual's render modes. */
+#define PASS HTX_BLENDER(0, HTX_BLEND_PIXEL, HTX_BLEND_A_ZERO, HTX_BLEND_PIXEL, HTX_BLEND_B_ONE)
+#define OVER                                                                                       \
+    HTX_BLENDER(0, HTX_BLEND_PIXEL, HTX_BLEND_A_PIXEL, HTX_BLEND_MEMORY, HTX_BLEND_B_INVERSE)
+#define EDGE                                                                                       \
+    HTX_BLENDER(0, HTX_BLEND_PIXEL, HTX_BLEND_A_PIXEL, HTX_BLEND_MEMORY, HTX_BLEND_B_MEMORY)
+
 /* What the coverage and depth tests decide. */
 typedef struct test_verdict {
     mask passes, wrapped, blends;
     vec coverage;
     vec memory_slope_log2;
+    vec shares; /* see shares_of() */
 } test_verdict;
 
 /* Memory that is not read counts as fully covered. */
@@ -36,6 +44,14 @@ INLINE bool tests_coverage(uint32_t render)
     return render & HTX_RENDER_IMAGE_READ && (render & DEPTH_FIELD) == HTX_RENDER_DEPTH_OPAQUE;
 }
 
+/* Whether the early test can say how an edge is blended, which is by coverage alone. */
+INLINE bool tests_shares(uint32_t render, bool deep)
+{
+    return !deep && blends_edges(render) && tests_coverage(render) &&
+           (render & HTX_BLENDER(0, 3, 3, 3, 3)) == EDGE &&
+           render & HTX_RENDER_ALPHA_FROM_COVERAGE && !(render & HTX_RENDER_COLOR_ON_COVERAGE);
+}
+
 INLINE test_verdict test_coverage(uint32_t render, vec coverage, vec in_memory)
 {
     mask wrapped = greater(coverage + in_memory, splat(7));
@@ -43,12 +59,13 @@ INLINE test_verdict test_coverage(uint32_t render, vec coverage, vec in_memory)
                           .wrapped = wrapped,
                           .blends = only_if(blends_edges(render), ~wrapped),
                           .coverage = coverage,
-                          .memory_slope_log2 = splat(15)};
+                          .memory_slope_log2 = splat(15),
+                          .shares = splat(ALL_OWN)};
 }
 
 /* `own` has the scalars of each granule's primitive. */
 INLINE void test_depth(uint32_t render, const pixel_batch *batch, size_t i, halfwords old, vec own,
-                       test_verdict *verdict)
+                       vec in_memory, test_verdict *verdict)
 {
     uint32_t mode = render & DEPTH_FIELD;
     verdict->passes = is_in_front(batch->depth.stored[i], old.value);
@@ -73,6 +90,9 @@ INLINE void test_depth(uint32_t render, const pixel_batch *batch, size_t i, half
             pick(order.in_front & ~order.well_in_front & verdict->wrapped,
                  coverage_in_front(depth, &order, verdict->coverage), verdict->coverage);
     verdict->blends &= ~order.well_in_front;
+    vec steeper_by = SPREAD(own, SLOPE_LOG2_LANE) - verdict->memory_slope_log2;
+    verdict->shares =
+        pick(verdict->blends, shares_of(verdict->coverage, in_memory, steeper_by), verdict->shares);
 }
 
 INLINE colors blend_last(uint32_t render, const blender_inputs *in, const test_verdict *verdict)
@@ -127,7 +147,7 @@ INLINE mask passes_alpha_test(uint32_t render, const draw_plan *plan, const pixe
     return ~greater(value_of(plan->threshold, i), alpha);
 }
 
-/* The bits of cover_planes' `underneath`, below memory's slope. */
+/* The bits of cover_planes' `underneath`, below memory's slope; unless it has the shares. */
 enum { MEMORY_COVERAGE = 7, BLENDS = 8, SLOPE_SHIFT = 4 };
 
 INLINE bool needs_underneath(uint32_t render)
@@ -152,11 +172,13 @@ INLINE void test_early(const merge_job *job, const draw_target *images, uint32_t
 
         vec coverage = batch->cover.drawn[i];
         test_verdict verdict = test_coverage(render, coverage, in_memory);
-        test_depth(render, batch, i, old_depth, own, &verdict);
+        test_depth(render, batch, i, old_depth, own, in_memory, &verdict);
         verdict.passes &= greater(coverage, splat(0));
         batch->cover.drawn[i] = keep(verdict.passes, coverage);
         note_lanes(batch, i, verdict.passes);
-        if (needs_underneath(render))
+        if (tests_shares(render, deep))
+            batch->cover.underneath[i] = verdict.shares;
+        else if (needs_underneath(render))
             batch->cover.underneath[i] = (in_memory & MEMORY_COVERAGE) |
                                          keep(verdict.blends, splat(BLENDS)) |
                                          verdict.memory_slope_log2 << SLOPE_SHIFT;
@@ -209,7 +231,7 @@ INLINE void merge(const merge_job *job, const draw_target *images, uint32_t rend
         if (compares || updates)
             old_depth = read_depths(&target, offsets);
         if (compares)
-            test_depth(render, batch, i, old_depth, own, &verdict);
+            test_depth(render, batch, i, old_depth, own, in.memory.a, &verdict);
         if (tested && needs_underneath(render)) {
             mask blends = has_bit(batch->cover.underneath[i], BLENDS);
             verdict.blends = has_coverage ? blends : verdict.blends & blends;
@@ -235,7 +257,9 @@ INLINE void merge(const merge_job *job, const draw_target *images, uint32_t rend
         in.pixel.r = clamp_to_byte(value_of(red, i));
         in.pixel.g = clamp_to_byte(value_of(green, i));
         in.pixel.b = clamp_to_byte(value_of(blue, i));
-        colors color = blend_last(render, &in, &verdict);
+        colors color = tested && tests_shares(render, deep)
+                           ? mix_by_shares(in.pixel, in.memory, batch->cover.underneath[i])
+                           : blend_last(render, &in, &verdict);
         if (dithers) {
             color.r = dithered(color.r, batch->noise.lift[RED][i], deep);
             color.g = dithered(color.g, green_lift[i], deep);
@@ -251,13 +275,6 @@ INLINE void merge(const merge_job *job, const draw_target *images, uint32_t rend
                          SPREAD(own, SLOPE_LOG2_LANE), old_depth);
     }
 }
-
-/* The blender's selectors in the manual's render modes. */
-#define PASS HTX_BLENDER(0, HTX_BLEND_PIXEL, HTX_BLEND_A_ZERO, HTX_BLEND_PIXEL, HTX_BLEND_B_ONE)
-#define OVER                                                                                       \
-    HTX_BLENDER(0, HTX_BLEND_PIXEL, HTX_BLEND_A_PIXEL, HTX_BLEND_MEMORY, HTX_BLEND_B_INVERSE)
-#define EDGE                                                                                       \
-    HTX_BLENDER(0, HTX_BLEND_PIXEL, HTX_BLEND_A_PIXEL, HTX_BLEND_MEMORY, HTX_BLEND_B_MEMORY)
 
 enum {
     AA = HTX_RENDER_ANTIALIAS,

@@ -21,8 +21,7 @@
 
 enum {
     FULL_BATCH = 64, /* granules: few enough for the planes to stay in the first-level cache */
-    /* And a rectangle's column of LANES more, the tail, and room to write whole vectors. */
-    BATCH_GRANULES = FULL_BATCH + LANES + 4 * GRANULES,
+    BATCH_GRANULES = FULL_BATCH + 3 * GRANULES + 4, /* and padding, the tail, and whole vectors */
     BATCH_VECTORS = BATCH_GRANULES / GRANULES
 };
 

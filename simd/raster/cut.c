@@ -14,39 +14,60 @@ static void draw_batch(row_cutter *cutter)
     granules->ends_run = granules->has_tail = false;
 }
 
-/* Puts a row's granules in the batch from `at` on, and perhaps rubbish after them. */
-INLINE void put_granules(pixel_batch *batch, size_t at, const granule_site *site,
-                         const quad *ranges, bool with_shade)
+/* The granules after the first two. */
+INLINE void extend_row(granule_list *list, size_t at, size_t end, const attributes *per_x)
 {
-    const primitive_setup *setup = setup_of(batch, site->owner);
-    granule_list *list = &batch->granules;
     const wide per_pixel = repeat((quad){1, 1 << 16}); /* what moves a site */
-    wide y = splat_wide(site->place) & 0xFFFF;
-    wide x_fraction = splat_wide(site->x_fraction);
-    wide steps = splat_wide((uint32_t)site->steps) + granule_numbers() * 8;
-    wide sites = repeat(load_quad(site)) + per_pixel * granule_numbers() * 8;
-    wide points = at_origin(&setup->point, y, x_fraction) + repeat(setup->point.per_x) * steps;
-    wide shades = at_origin(&setup->shade, y, x_fraction) + repeat(setup->shade.per_x) * steps;
-
-    for (size_t end = at + site->count;;) {
+    wide pixels = granule_numbers() * 8 + 16;
+    vec ranges = (vec)repeat(granules_of(list->ranges)[at]);
+    wide sites = repeat(load_quad(list->sites + at)) + per_pixel * pixels;
+    wide shades = repeat(granules_of(list->shades)[at]) + repeat(per_x->shade) * pixels;
+    wide points = repeat(granules_of(list->points)[at]) + repeat(per_x->point) * pixels;
+    wide shade_step = repeat(per_x->shade) * (uint32_t)LANES;
+    wide point_step = repeat(per_x->point) * (uint32_t)LANES;
+    for (at += 2; at < end; at += GRANULES) {
         store(list->sites + at, (vec)sites);
-        store(granules_of(list->ranges) + at, (vec)repeat(*ranges));
+        store(granules_of(list->ranges) + at, ranges);
+        store(granules_of(list->shades) + at, (vec)shades);
         store(granules_of(list->points) + at, (vec)points);
-        if (with_shade)
-            store(granules_of(list->shades) + at, (vec)shades);
-        at += GRANULES;
-        if (at >= end)
-            return;
         sites += per_pixel * (uint32_t)LANES;
-        points += repeat(setup->point.per_x) * (uint32_t)LANES;
-        shades += repeat(setup->shade.per_x) * (uint32_t)LANES;
+        shades += shade_step;
+        points += point_step;
     }
+}
+
+/* Puts `count` granules of a row in the batch from `at` on, and perhaps rubbish after them. They
+ * start `skipped` pixels to the right of its site. Most rows need no more than two, and no loop. */
+INLINE void put_granules(pixel_batch *batch, size_t at, const span_table *table, size_t row,
+                         uint32_t skipped, size_t count)
+{
+    const gradient_set *gradients = &setup_of(batch, table->sites[row].owner)->gradients;
+    granule_list *list = &batch->granules;
+    attributes values[2];
+#pragma GCC unroll 2
+    for (size_t i = 0; i < PARTS; i++) {
+        values[0].part[i] = part_at(gradients, i, table->scanline[row], table->x_fraction[row],
+                                    table->steps[row] + skipped);
+        values[1].part[i] = values[0].part[i] + gradients->per_x.part[i] * 8;
+    }
+    quad site = load_quad(table->sites + row) + (quad){skipped, skipped << 16};
+    quad ranges = table->ranges[row];
+#pragma GCC unroll 2
+    for (size_t i = 0; i < 2; i++, site += (quad){8, 8 << 16}) {
+        memcpy(list->sites + at + i, &site, sizeof site);
+        granules_of(list->ranges)[at + i] = ranges;
+        granules_of(list->shades)[at + i] = values[i].shade;
+        granules_of(list->points)[at + i] = values[i].point;
+    }
+    if (count > 2)
+        extend_row(list, at, at + count, &gradients->per_x);
 }
 
 static void put_some(row_cutter *cutter, size_t row, granule_site site, int32_t count)
 {
-    site.count = (uint16_t)count;
-    put_granules(cutter->batch, cutter->granules, &site, &cutter->table.ranges[row], true);
+    int32_t skipped = x_of(&site) - x_of(&cutter->table.sites[row]);
+    put_granules(cutter->batch, cutter->granules, &cutter->table, row, (uint32_t)skipped,
+                 (size_t)count);
 }
 
 static void end_vector(row_cutter *cutter)
@@ -67,7 +88,7 @@ static listed_row describe_span(const row_cutter *cutter, size_t row)
                         .owner = site->owner,
                         .y = y_of(site),
                         .direction = rightwards ? 1 : -1,
-                        .origin_x = (int16_t)(x_of(site) - site->steps),
+                        .origin_x = x_of(site) - (int32_t)table->steps[row],
                         .span_last = rightwards ? right : left,
                         .first = rightwards ? left : right,
                         .last = rightwards ? right : left};
@@ -75,10 +96,9 @@ static listed_row describe_span(const row_cutter *cutter, size_t row)
 
 static quad origin_of(const row_cutter *cutter, size_t row)
 {
-    const granule_site *site = &cutter->table.sites[row];
-    wide origin = at_origin(&setup_of(cutter->batch, site->owner)->point,
-                            splat_wide((uint32_t)y_of(site)), splat_wide(site->x_fraction));
-    return load_quad(&origin);
+    const span_table *table = &cutter->table;
+    return point_at_origin(&setup_of(cutter->batch, table->sites[row].owner)->gradients,
+                           table->scanline[row], table->x_fraction[row]);
 }
 
 static void find_origins(const row_cutter *cutter, size_t row, listed_row *span)
@@ -213,17 +233,8 @@ __attribute__((noinline)) static void add_any_row(row_cutter *cutter, size_t row
     }
 }
 
-/* The images seldom fit the nearest cache, and the first stages give time to fetch. */
-INLINE void prefetch_row(const draw_target *target, size_t offset)
-{
-    __builtin_prefetch(target->color + offset * 2);
-    __builtin_prefetch(target->color_hidden + offset);
-    __builtin_prefetch(target->depth + offset * 2);
-    __builtin_prefetch(target->depth_hidden + offset);
-}
-
 /* The usual case of add_any_row(), for each row whose bit is set. */
-INLINE void add_rows(row_cutter *cutter, uint64_t rows, bool with_shade)
+static void add_rows(row_cutter *cutter, uint64_t rows)
 {
     pixel_batch *batch = cutter->batch;
     size_t at = cutter->granules;
@@ -238,8 +249,7 @@ INLINE void add_rows(row_cutter *cutter, uint64_t rows, bool with_shade)
             at = cutter->granules;
             continue;
         }
-        prefetch_row(&batch->target, site->offset);
-        put_granules(batch, at, site, &cutter->table.ranges[row], with_shade);
+        put_granules(batch, at, &cutter->table, row, 0, site->count);
         at = end;
     }
     cutter->granules = at;
@@ -325,10 +335,8 @@ static size_t cut_table(row_cutter *cutter, size_t count, bool is_last)
     if (lists_rows(cutter)) {
         for (uint64_t rows = table->exists & before_last; rows; rows &= rows - 1)
             add_any_row(cutter, (size_t)__builtin_ctzll(rows));
-    } else if (cutter->plan->shade_color || cutter->plan->shade_alpha) {
-        add_rows(cutter, table->covered & before_last, true);
     } else {
-        add_rows(cutter, table->covered & before_last, false);
+        add_rows(cutter, table->covered & before_last);
     }
     if (is_last)
         finish_with(cutter, last);
@@ -341,13 +349,14 @@ INLINE void set_up(const draw_plan *plan, const htx_primitive *primitive, primit
 {
     set_up_edges(primitive, &setup->edges);
     set_up_scalars(primitive, setup);
-    setup->point = gradients_of(primitive, ATTR_S);
+    set_up_gradients(primitive, &setup->gradients);
     if (plan->shade_color || plan->shade_alpha)
         set_up_shade(primitive, setup);
     if (plan->uses_depth)
         set_up_depth(primitive, setup);
     if (plan->wants_lod || plan->sees_next_span) {
-        setup->point_ahead = primitive->left_major ? setup->point.per_x : -setup->point.per_x;
+        quad per_x = setup->gradients.per_x.point;
+        setup->point_ahead = primitive->left_major ? per_x : -per_x;
         setup->point_below = load_quad(primitive->per_y + ATTR_S) & ~0x7FFFU;
     }
 }

@@ -182,8 +182,7 @@ INLINE mask place(const row_limits *limits, const span_lanes *spans, vec owner, 
     site[SITE_Y_LANE] = y;
     site[4] = owner;
     site[5] = keep(covered, pick(misfits, splat(MISFIT), pixels >> 3));
-    site[6] = x - spans->origin_x;
-    site[7] = spans->x_fraction;
+    site[6] = site[7] = splat(0);
     return covered;
 }
 
@@ -234,6 +233,10 @@ INLINE void fill_table(const primitive_setup *setups, const htx_scissor *scissor
         exists |= (uint64_t)lane_bits(spans.exists) << row;
         covered |= (uint64_t)lane_bits(place(limits, &spans, table->owner.vectors[i], y, site))
                    << row;
+        vec steps = site[SITE_X_LANE] - spans.origin_x;
+        store_zipped(table->steps + row, steps, shift_signed(steps, 15));
+        store_zipped(table->x_fraction + row, spans.x_fraction, splat(0));
+        store_zipped(table->scanline + row, y, splat(0));
         transpose(site, table->sites + row);
         transpose(spans.ranges, table->ranges + row);
     }

@@ -31,8 +31,7 @@ typedef struct granule_site {
     uint32_t place;  /* its x in the high half, and y in the low */
     uint16_t owner;  /* see owner_of() */
     uint16_t count;  /* of a row's granules, or MISFIT */
-    int16_t steps;   /* from the span's origin to the first pixel */
-    uint16_t x_fraction;
+    uint32_t unused;
 } granule_site;
 
 enum { SITE_X_LANE = 2 + HIGH_HALF, SITE_Y_LANE = 2 + LOW_HALF };
@@ -55,7 +54,6 @@ INLINE granule_site moved_site(granule_site site, int32_t pixels)
 {
     site.offset += (uint32_t)pixels;
     site.place += (uint32_t)pixels << 16;
-    site.steps = (int16_t)(site.steps + pixels);
     return site;
 }
 
@@ -88,6 +86,8 @@ typedef struct span_table {
     row_column left, length; /* the length is 0 where there is no span */
     quad ranges[TABLE_ROWS]; /* as in row_span */
     granule_site sites[TABLE_ROWS];
+    /* As words, to be loaded into every lane. The steps are from the span's origin to its site. */
+    uint32_t scanline[TABLE_ROWS], x_fraction[TABLE_ROWS], steps[TABLE_ROWS];
     uint64_t exists, covered; /* a bit for each row: it has a span, and it has granules */
     uint32_t pixels;          /* in all the spans */
 } span_table;

@@ -28,7 +28,7 @@ INLINE void shade(pixel_batch *batch, size_t i, bool color, bool at_sample)
 {
     vec sums[4];
     step_out(((wide)batch->granules.shades[i] << 7) + (128U << 23),
-             OWNERS(batch, i, shade.per_x) << 7, sums);
+             OWNERS(batch, i, gradients.per_x.shade) << 7, sums);
     if (at_sample) {
         sample_place sample = first_sample(batch, i);
         vec steps = (vec)OWNERS(batch, i, shade_per_sample);

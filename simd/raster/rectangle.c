@@ -217,7 +217,7 @@ INLINE void draw_rows(rectangle *rect, int32_t top, int32_t end, bool is_last, s
 
     for (size_t granule = 0; granule < rect->granules + tail; granule++) {
         bool is_tail = granule == rect->granules;
-        if (vectors >= FULL_VECTORS && !is_tail) {
+        if (vectors + (rows + GRANULES - 1) / GRANULES > FULL_VECTORS && !is_tail) {
             draw_batch(rect, vectors, vectors, true);
             vectors = 0;
         }
@@ -291,6 +291,7 @@ bool KERNEL(draw_rectangle)(const row_cutter *cutter, const htx_primitive *primi
     ran(unit, "rectangle");
     set_up_scalars(primitive, batch->setups);
     if (rect.has_attributes) {
+        set_up_gradients(primitive, &batch->setups->gradients);
         set_up_shade(primitive, batch->setups);
         set_up_depth(primitive, batch->setups);
     }

@@ -6,35 +6,65 @@
 #include "lib/rdp/backend.h"
 #include "simd/isa/vector.h"
 
-/* Four attributes, ready to be taken to any scanline. */
-typedef struct gradient_set {
-    quad start; /* on the major edge, if that went on to scanline 0 */
-    quad per_edge, per_x;
-    quad to_top, per_fraction; /* what moves them from the major edge to a pixel's corner */
-} gradient_set;
+/* A primitive's eight attributes, in as few vectors as they fit. */
+enum { PART_WORDS = VECTOR_BYTES > 16 ? 8 : 4, PARTS = ATTR_COUNT / PART_WORDS };
+typedef uint32_t attribute_part __attribute__((vector_size(VECTOR_BYTES > 16 ? 32 : 16)));
+typedef int32_t signed_part __attribute__((vector_size(sizeof(attribute_part))));
 
-INLINE gradient_set gradients_of(const htx_primitive *primitive, unsigned first)
+typedef union attributes {
+    attribute_part part[PARTS];
+    struct {
+        quad shade, point; /* R, G, B, A and S, T, W, Z */
+    };
+} attributes;
+
+INLINE attribute_part part_of(const uint32_t values[ATTR_COUNT], size_t part)
 {
-    quad per_x = load_quad(primitive->per_x + first);
-    quad per_edge = load_quad(primitive->per_edge + first);
-    quad start = load_quad(primitive->start + first);
-    /* Three quarters of a scanline down the edge, then straight back up. */
-    quad down_and_up = (quad)(((signed_quad)per_edge >> 9) -
-                              ((signed_quad)load_quad(primitive->per_y + first) >> 9));
-    return (gradient_set){.start = start - per_edge * (uint32_t)(primitive->start_y >> 2),
-                          .per_edge = per_edge,
-                          .per_x = per_x,
-                          .to_top = ((down_and_up << 8) + (down_and_up << 7)) &
-                                    -(uint32_t)primitive->outermost_is_last,
-                          .per_fraction = (quad)((signed_quad)per_x >> 8) & ~1U};
+    attribute_part found;
+    memcpy(&found, values + part * PART_WORDS, sizeof found);
+    return found;
 }
 
-/* At the corner of the pixel that holds the major edge, which is `x_fraction` 256ths into it. */
-INLINE wide at_origin(const gradient_set *of, wide y, wide x_fraction)
+/* The attributes, ready to be taken to any scanline. */
+typedef struct gradient_set {
+    attributes start; /* on the major edge, if that went on to scanline 0 */
+    attributes per_edge, per_x;
+    attributes to_top, per_fraction; /* what moves them from the major edge to a pixel's corner */
+} gradient_set;
+
+INLINE void set_up_gradients(const htx_primitive *primitive, gradient_set *set)
 {
-    wide on_edge = repeat(of->start) + repeat(of->per_edge) * y;
-    return ((on_edge & ~0x1FFU) + repeat(of->to_top) - repeat(of->per_fraction) * x_fraction) &
-           ~0x3FFU;
+#pragma GCC unroll 2
+    for (size_t i = 0; i < PARTS; i++) {
+        attribute_part per_x = part_of(primitive->per_x, i);
+        attribute_part per_edge = part_of(primitive->per_edge, i);
+        /* Three quarters of a scanline down the edge, then straight back up. */
+        signed_part down_and_up =
+            ((signed_part)per_edge >> 9) - ((signed_part)part_of(primitive->per_y, i) >> 9);
+        set->start.part[i] =
+            part_of(primitive->start, i) - per_edge * (uint32_t)(primitive->start_y >> 2);
+        set->per_edge.part[i] = per_edge;
+        set->per_x.part[i] = per_x;
+        set->to_top.part[i] = (attribute_part)down_and_up * (primitive->outermost_is_last * 384U);
+        set->per_fraction.part[i] = (attribute_part)((signed_part)per_x >> 8) & ~1U;
+    }
+}
+
+/* `steps` to the right of the pixel that holds the major edge, which is `x_fraction` 256ths into
+ * that. */
+INLINE attribute_part part_at(const gradient_set *of, size_t i, uint32_t y, uint32_t x_fraction,
+                              uint32_t steps)
+{
+    attribute_part on_edge = (of->start.part[i] + of->per_edge.part[i] * y) & ~0x1FFU;
+    attribute_part at_corner = on_edge + of->to_top.part[i] - of->per_fraction.part[i] * x_fraction;
+    return (at_corner & ~0x3FFU) + of->per_x.part[i] * steps;
+}
+
+INLINE quad point_at_origin(const gradient_set *of, uint32_t y, uint32_t x_fraction)
+{
+    attributes found;
+    found.part[PARTS - 1] = part_at(of, PARTS - 1, y, x_fraction, 0);
+    return found.point;
 }
 
 /* The walker holds x in 32 bits, of which the high half counts quarter pixels. The chip has
@@ -82,8 +112,8 @@ enum { SLOPE_LOG2_LANE, TOLERANCE_LOG2_LANE, NOISE_SEED_LANE };
 enum { DEPTH_PER_X, DEPTH_PER_COLUMN, DEPTH_PER_ROW };
 
 typedef struct primitive_setup {
+    gradient_set gradients;
     edge_setup edges;
-    gradient_set shade, point; /* R, G, B, A and S, T, W, Z */
     uint16_t scalars[8];
 
     /* Only what the plan asks for is filled in. */
@@ -109,7 +139,6 @@ INLINE void set_up_scalars(const htx_primitive *primitive, primitive_setup *setu
 /* Shade is worked out in 128ths, so that its nine bits are the top of a lane. */
 INLINE void set_up_shade(const htx_primitive *primitive, primitive_setup *setup)
 {
-    setup->shade = gradients_of(primitive, ATTR_R);
     quad per_column = load_quad(primitive->per_x + ATTR_R) >> 14 << 3;
     quad per_row = load_quad(primitive->per_y + ATTR_R) >> 14 << 3;
     setup->shade_per_sample = (per_column & 0xFFFF) | per_row << 16;

@@ -38,7 +38,7 @@ INLINE void step_points(const pixel_batch *batch, const uint32_t *packed_at, int
         if (below)
             start += OWNERS(batch, i, point_below);
         vec values[4];
-        step_out(start, OWNERS(batch, i, point.per_x), values);
+        step_out(start, OWNERS(batch, i, gradients.per_x.point), values);
         vec *planes[3] = {found->s, found->t, found->w};
         uint32_t at[GRANULES];
         if (packed_at)
