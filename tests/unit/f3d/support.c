@@ -52,21 +52,23 @@ static void keep_words(void *user, const htx_emitted *emitted)
 void begin_list_on(htx_desc desc, const char *build, uint32_t mode)
 {
     htx_destroy(f3d.context);
-    f3d = (script){.next = LIST, .data = DATA};
+    f3d = (script){.next = LIST, .data = DATA, .fast = strstr(build, "Fast3D")};
+    f3d.first = f3d.fast || strstr(build, "-1.");
     desc.rdram_size = RDRAM_SIZE;
     cr_assert_eq(htx_create(&desc, &f3d.context), HTX_OK);
     cr_assert_eq(htx_name_microcode(f3d.context, TEXT, build), HTX_OK);
     htx_set_sink(f3d.context, &(htx_sink){.on_words = keep_words, .skip_drawing = true});
 
     /* The quotient by w comes out a little short, which the extra quarter pixel makes up for. */
-    enum { VIEWPORT = 0x080008 };
+    enum { VIEWPORT = 0x080008, FIRST_VIEWPORT = 0x800010 };
     const uint32_t viewport[4] = {256 << 16 | 256, 511 << 16, 256 << 16 | 256, 511 << 16};
     const double unit = 1 / 256.0, nudge = unit / 2;
-    add_command(MOVE_MEM, VIEWPORT, add_data(viewport, 4));
+    add_command(f3d.first ? FIRST_MOVE_MEM : MOVE_MEM, f3d.first ? FIRST_VIEWPORT : VIEWPORT,
+                add_data(viewport, 4));
     add_matrix(LOAD_PROJECTION,
                (const double[16]){unit, [5] = unit, [10] = unit, [12] = nudge, -nudge, 0, 1});
     add_translation(LOAD_MODEL, 0, 0, 0);
-    add_command(GEOMETRY_MODE, 0, mode);
+    add_command(f3d.first ? FIRST_SET_MODE : GEOMETRY_MODE, 0, mode);
 }
 
 void begin_list(const char *build, uint32_t mode)
@@ -98,7 +100,9 @@ void add_matrix(uint32_t flags, const double elements[16])
         words[i / 2] = words[i / 2] << 16 | element >> 16;
         words[8 + i / 2] = words[8 + i / 2] << 16 | (element & 0xFFFF);
     }
-    add_command(MATRIX, 0x380000 | flags, add_data(words, 16));
+    uint32_t first_flags = (flags >> 2) | (flags & 2) | (~flags & 1) << 2;
+    add_command(f3d.first ? FIRST_MATRIX : MATRIX,
+                f3d.first ? first_flags << 16 | 64 : 0x380000 | flags, add_data(words, 16));
 }
 
 void add_translation(uint32_t flags, double x, double y, double z)
@@ -118,17 +122,25 @@ void add_vertices(uint32_t first, uint32_t count, const vertex *vertices)
         add_data(
             (const uint32_t[]){halves(v->x, v->y), halves(v->z, 0), halves(v->s, v->t), v->color},
             4);
-    add_command(VERTEX, count << 12 | 2 * (first + count), address);
+    if (f3d.fast)
+        add_command(FIRST_VERTEX, (count - 1) << 20 | first << 16 | 16 * count, address);
+    else if (f3d.first)
+        add_command(FIRST_VERTEX, first << 17 | count << 10 | (16 * count - 1), address);
+    else
+        add_command(VERTEX, count << 12 | 2 * (first + count), address);
 }
 
 uint32_t corner_bytes(uint32_t a, uint32_t b, uint32_t c)
 {
-    return 2 * (a << 16 | b << 8 | c);
+    return (f3d.fast ? 10 : 2) * (a << 16 | b << 8 | c);
 }
 
 void add_triangle(uint32_t a, uint32_t b, uint32_t c)
 {
-    add_command(TRIANGLE, corner_bytes(a, b, c), 0);
+    if (f3d.first)
+        add_command(FIRST_TRIANGLE, 0, corner_bytes(a, b, c));
+    else
+        add_command(TRIANGLE, corner_bytes(a, b, c), 0);
 }
 
 void add_corners(uint32_t first, int16_t x, int16_t y, int16_t z, uint32_t color)
@@ -146,7 +158,7 @@ htx_status run_list(void)
                                            [HTX_TASK_MATRIX_STACK] = STACK,
                                            [HTX_TASK_MATRIX_STACK_SIZE] = STACK_SIZE,
                                            [HTX_TASK_LIST] = LIST};
-    add_command(END, 0, 0);
+    add_command(f3d.first ? FIRST_END : END, 0, 0);
     return htx_run_task(f3d.context, task);
 }
 

@@ -1,4 +1,4 @@
-/* Small lists for the second generation, and the triangles that they give. */
+/* Small lists for the 3D microcodes, and the triangles that they give. */
 #ifndef TESTS_UNIT_F3D_SUPPORT_H
 #define TESTS_UNIT_F3D_SUPPORT_H
 
@@ -9,6 +9,7 @@
 
 enum { RDRAM_SIZE = 1 << 20, LIST = 0x1000, STACK = 0x8000, STACK_SIZE = 128, DATA = 0x10000 };
 
+/* The second generation's opcodes. */
 enum {
     VERTEX = 0x01,
     MODIFY_VERTEX = 0x02,
@@ -30,7 +31,28 @@ enum {
     FOG_COLOR = 0xF8
 };
 
-/* The flags of MATRIX. */
+/* The first generation's. */
+enum {
+    FIRST_MATRIX = 0x01,
+    FIRST_MOVE_MEM = 0x03,
+    FIRST_VERTEX = 0x04,
+    FIRST_CALL = 0x06,
+    FIRST_BRANCH = 0xB0,
+    FIRST_TWO_TRIANGLES = 0xB1,
+    FIRST_MODIFY_VERTEX = 0xB2,
+    FIRST_HALF_1 = 0xB4,
+    FIRST_LINE = 0xB5,
+    FIRST_CLEAR_MODE = 0xB6,
+    FIRST_SET_MODE = 0xB7,
+    FIRST_END = 0xB8,
+    FIRST_TEXTURE = 0xBB,
+    FIRST_MOVE_WORD = 0xBC,
+    FIRST_POP_MATRIX = 0xBD,
+    FIRST_CULL_LIST = 0xBE,
+    FIRST_TRIANGLE = 0xBF
+};
+
+/* The flags of MATRIX, which add_matrix() takes for either generation. */
 enum {
     PUSH_AND_MULTIPLY = 0,
     MULTIPLY = 1,
@@ -53,6 +75,7 @@ typedef struct triangle {
 
 typedef struct script {
     htx_context *context;
+    bool first, fast;    /* the build is of the first generation; it is Fast3D */
     uint32_t next, data; /* addresses */
     uint32_t words[1 << 14];
     size_t word_count, count;
@@ -62,7 +85,7 @@ typedef struct script {
 extern script f3d;
 
 /* Starts a list for this build. X and y from -256 to 256 are then quarter pixels from (64, 64),
- * with y up; z is in view over the same range; w is 1. */
+ * with y up; z is in view over the same range; w is 1. The mode is in the build's own bits. */
 void begin_list(const char *build, uint32_t mode);
 void begin_list_on(htx_desc desc, const char *build, uint32_t mode);
 
