@@ -2,11 +2,31 @@
 #include "lib/f3d/first.h"
 #include "lib/f3d/triangles.h"
 
+/* F3DLX tells the RDP of a triangle only when it has something more to send. So a task that ends
+ * with a triangle loses it. */
+INLINE void withhold_next_triangle(htx_f3d *f3d)
+{
+    htx_output *output = &f3d->gbi->output;
+    output->withheld = f3d->triangle_words;
+    output->withheld_end = output->count + f3d->triangle_words;
+}
+
+static void settle_last_triangle(htx_f3d *f3d)
+{
+    htx_output *output = &f3d->gbi->output;
+    htx_f3d_write_triangles(f3d);
+    if (!f3d->gbi->swapping)
+        output->count -= withheld_words(output);
+    output->withheld = 0;
+}
+
 INLINE void queue_if_facing(htx_f3d *f3d, uint32_t a, uint32_t b, uint32_t c, uint32_t flat)
 {
     enum { W = 3 };
     if (!is_facing(f3d, a, b, c))
         return;
+    if (f3d->view.traits & F3D_WHOLE_ROWS)
+        withhold_next_triangle(f3d);
     const uint32_t *w = f3d->vertices.clip_15_16[W];
     int64_t nearest = min32(min32((int32_t)w[a], (int32_t)w[b]), (int32_t)w[c]);
     f3d->queue.nearest_w_15_16[f3d->queue.count] =
@@ -139,4 +159,5 @@ void htx_f3dex_walk(htx_f3d *f3d)
 {
     htx_first_start(f3d);
     walk(f3d->gbi, f3d, execute_f3dex);
+    settle_last_triangle(f3d);
 }

@@ -62,8 +62,10 @@ void htx_output_flush(htx_output *output)
 {
     if (output->complete)
         output->complete(output->family);
-    if (output->count == 0)
+    size_t kept = withheld_words(output);
+    if (output->count == kept)
         return;
+    output->count -= kept;
     if (!output->stopped) {
         if (output->count > output->words_left)
             deliver_up_to_limit(output);
@@ -76,11 +78,14 @@ void htx_output_flush(htx_output *output)
         output->origins[0].first_word = 0;
         output->last_origin = 0;
     }
-    output->count = 0;
+    if (RARELY(kept))
+        memmove(output->words, output->words + output->count, kept * sizeof *output->words);
+    output->count = output->withheld = output->withheld_end = kept;
 }
 
 void htx_output_fail(htx_output *output, htx_status status, const char *format, ...)
 {
+    output->withheld = 0;
     htx_output_flush(output);
     htx_error cause;
     va_list arguments;
@@ -92,6 +97,7 @@ void htx_output_fail(htx_output *output, htx_status status, const char *format, 
 
 void htx_output_announce(htx_output *output, const htx_list_entry *entry)
 {
+    output->withheld = 0; /* or they would come under the wrong entry */
     htx_output_flush(output);
     if (!output->stopped && output->sink.on_entry)
         output->sink.on_entry(output->sink.user, entry);

@@ -62,12 +62,21 @@ typedef struct htx_output {
      */
     htx_footprint reach;
 
+    /* A flush keeps back the `withheld` words before `withheld_end`, so long as none follow them.
+     * The family that sets these must clear `withheld` before it returns. */
+    size_t withheld, withheld_end;
+
     size_t count, last_origin;
     uint32_t words[HTX_BATCH_WORDS + HTX_STEP_WORDS];
     htx_origin origins[(HTX_BATCH_WORDS + HTX_STEP_WORDS) / 2 + 1];
 } htx_output;
 
 void htx_output_flush(htx_output *output);
+
+static inline size_t withheld_words(const htx_output *output)
+{
+    return output->count == output->withheld_end ? output->withheld : 0;
+}
 
 /* Stops the work, with a message that begins with the current command and its address. */
 __attribute__((cold, format(printf, 3, 4))) void

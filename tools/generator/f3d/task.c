@@ -364,12 +364,15 @@ void gen_damage_task(builder *b)
 {
     gen_case *made = b->made;
     uint32_t *list = made->memory + (made->list - made->base) / 4;
-    uint32_t no_op = gen_dialect_of(made->microcodes[OWN]).family == EX2 ? 0xE0000000 : 0;
+    bool second = gen_dialect_of(made->microcodes[OWN]).family == EX2;
+    uint32_t no_op = second ? 0xE0000000 : 0;
+    uint32_t load = second ? 0xDD : 0xAF;
     for (uint32_t count = 1 + below(b, 3); count; count--) {
         uint32_t *command = list + 2 * below(b, (uint32_t)made->count / 2 - 1);
         bool is_rdp = command[0] >> 24 >= 0xE6;
         uint32_t flip = 1U << below(b, 32);
-        if (is_rdp && chance(b, 90)) {
+        /* A microcode that has a name is trusted, so swaps stay whole. */
+        if (command[0] >> 24 == load || command[2] >> 24 == load || (is_rdp && chance(b, 90))) {
             count++;
         } else if (chance(b, 30)) {
             command[0] = no_op;
