@@ -43,7 +43,9 @@ static void count_lights(author *a, uint32_t count)
 void gen_choose_lights(author *a)
 {
     builder *b = a->b;
-    uint32_t count = wild(b) ? below(b, 8) : 1 + below(b, chance(b, 50) ? 2 : 7);
+    /* The second generation hangs with no lights. */
+    uint32_t count =
+        wild(b) && a->dialect.family != EX2 ? below(b, 8) : 1 + below(b, chance(b, 50) ? 2 : 7);
     count_lights(a, count);
     for (uint32_t slot = 0; slot <= FIRST_LIGHT + count; slot++)
         if (slot >= FIRST_LIGHT || !a->lights || chance(b, 50))
@@ -59,7 +61,7 @@ void gen_change_light(author *a)
     uint32_t light = below(b, a->lights);
     if (chance(b, 40)) {
         load_light(a, below(b, FIRST_LIGHT + a->lights));
-    } else if (chance(b, 30)) {
+    } else if ((light || a->dialect.family != EX2) && chance(b, 30)) {
         count_lights(a, light);
     } else {
         uint32_t offset = light * (a->dialect.family == EX2 ? 24 : 32);
@@ -109,6 +111,9 @@ static uint32_t any_geometry(author *a)
     mode |= bit_for(a, GEN_POINT_LIGHTS, 8, LIGHTING | POINT_LIGHTING);
     mode |= bit_for(a, GEN_TEXGEN, 8, LIGHTING | TEXGEN | (chance(b, 50) ? TEXGEN_LINEAR : 0));
     mode |= wild(b) ? any(b) & (TEXGEN | TEXGEN_LINEAR) : 0;
+    /* L3DEX's level lines get stale slopes if they have no attributes at all. */
+    if (a->dialect.lines && a->dialect.family == EX1 && !(mode & SHADE))
+        mode |= ZBUFFER;
     return mode | (chance(b, 85) ? CLIPPING : 0);
 }
 
