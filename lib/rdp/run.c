@@ -197,6 +197,8 @@ __attribute__((noinline)) static const char *draw(htx_rdp *rdp, const uint32_t *
     clocks += (uint32_t)(primitive->end_y - primitive->top_y) / 4; /* one for each span */
     rdp->clocks += clocks;
     note_drawn_image(&rdp->drawn.image, state);
+    if (rdp->shadowing.prepare)
+        rdp->shadowing.prepare(rdp->shadowing.user, primitive);
 
     if (rdp->threads.policy && !rdp->unit->observer && (rdp->threads.sharing || cycle < HTX_COPY) &&
         htx_policy_take(rdp, words, primitive, clocks, (size_t)(end - words)))
