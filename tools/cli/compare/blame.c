@@ -62,13 +62,29 @@ static void draw_over(const inquiry *job, const saved_memory *background)
     }
 }
 
+/* The most visible way in which two pixels differ. */
+typedef enum symptom { NO_SYMPTOM, IN_DEPTH, IN_COVERAGE, IN_COLOR } symptom;
+
+static symptom symptom_of(const inquiry *job, const pixel_value values[2])
+{
+    if (!values_differ(job->contest, job->found, values))
+        return NO_SYMPTOM;
+    htx_color a = channels_of(&job->found->chip.color_image, values[0].color);
+    htx_color b = channels_of(&job->found->chip.color_image, values[1].color);
+    if (memcmp(&a, &b, sizeof a) != 0)
+        return IN_COLOR;
+    bool same = values[0].color == values[1].color && values[0].hidden == values[1].hidden;
+    return same ? IN_DEPTH : IN_COVERAGE;
+}
+
+/* A lesser symptom that is left over has another cause. */
 static bool retake_differs(const inquiry *job, const drawing *how)
 {
     set_up(job, how);
     draw_over(job, &job->contest->before);
     pixel_value values[2] = {read_pixel(&job->sides[0], job->found),
                              read_pixel(&job->sides[1], job->found)};
-    return values_differ(job->contest, job->found, values);
+    return symptom_of(job, values) >= symptom_of(job, job->found->values);
 }
 
 static void keep_trace(void *user, const htx_pixel *pixel)
@@ -153,15 +169,13 @@ static drawing showing(const inquiry *job, combine_cycle shown)
     return how;
 }
 
-/* A renderer without hidden bits may well keep no count of coverage either. */
 static bool coverage_differs(const inquiry *job, bool count_too)
 {
     uint32_t pixels[2];
     probe(job, showing(job, show_color(ONE)), pixels);
-    const rivals *both = job->contest->both;
     if ((pixels[0] >> 24 > 127) != (pixels[1] >> 24 > 127))
         return true;
-    return count_too && !both->no_hidden && (pixels[0] ^ pixels[1]) & 0xE0;
+    return count_too && (pixels[0] ^ pixels[1]) & 0xE0;
 }
 
 static bool input_differs(const inquiry *job, unsigned source, unsigned uses, uint32_t modes_off)
@@ -219,6 +233,19 @@ static uint32_t clamped(int32_t nine_bits)
     return (uint32_t)nine_bits & 0xFF;
 }
 
+/* It comes from a register that is not under suspicion, if there is one. */
+constant_combiner constant_for(const divergence *found)
+{
+    uint8_t source = uses_of(&found->chip, ENVIRONMENT) ? PRIMITIVE : ENVIRONMENT;
+    uint32_t opcode = source == PRIMITIVE ? HTX_OP_SET_PRIM_COLOR : HTX_OP_SET_ENV_COLOR;
+    htx_color result = found->trace.combine[1].result;
+    constant_combiner constant = {{opcode << 24, clamped(result.r) << 24 | clamped(result.g) << 16 |
+                                                     clamped(result.b) << 8 | clamped(result.a)},
+                                  show_color(source)};
+    constant.cycle.selector[FIRST_ALPHA + 3] = source;
+    return constant;
+}
+
 static bool blends_with_shade(const inquiry *job)
 {
     uint32_t render = job->real.render;
@@ -226,19 +253,15 @@ static bool blends_with_shade(const inquiry *job)
            (job->two_cycles && bits_of(render, 24, 2) == HTX_BLEND_A_SHADE);
 }
 
-static bool only_depth_differs(const divergence *found)
-{
-    const pixel_value *values = found->values;
-    return values[0].color == values[1].color && values[0].hidden == values[1].hidden;
-}
-
 /* The pixel differs even when the combiner gives a constant, as it does in `flat`. */
 static chip_stage blame_back(const inquiry *job, drawing flat)
 {
-    if (coverage_differs(job, true))
-        return STAGE_COVERAGE;
-    if (only_depth_differs(job->found))
+    /* A renderer without hidden bits may keep no count of coverage, and be right in all else. */
+    symptom shown = symptom_of(job, job->found->values);
+    if (shown == IN_DEPTH)
         return STAGE_DEPTH;
+    if (coverage_differs(job, shown == IN_COVERAGE || !job->contest->both->no_hidden))
+        return STAGE_COVERAGE;
     flat.render &= ~(uint32_t)(HTX_RENDER_DEPTH_COMPARE | HTX_RENDER_DEPTH_UPDATE);
     if (job->real.render & HTX_RENDER_DEPTH_COMPARE && !retake_differs(job, &flat))
         return STAGE_DEPTH;
@@ -281,19 +304,14 @@ static chip_stage blame_pipeline(inquiry *job)
         return noisy;
     }
 
-    /* The constant comes from a register that is not under suspicion, if there is one. */
-    uint8_t source = uses_of(&found->chip, ENVIRONMENT) ? PRIMITIVE : ENVIRONMENT;
-    htx_opcode opcode = source == PRIMITIVE ? HTX_OP_SET_PRIM_COLOR : HTX_OP_SET_ENV_COLOR;
-    htx_color result = found->trace.combine[1].result;
-    send(job, (uint32_t)opcode << 24,
-         clamped(result.r) << 24 | clamped(result.g) << 16 | clamped(result.b) << 8 |
-             clamped(result.a));
-    drawing flat = showing(job, show_color(source));
-    flat.cycles[0].selector[FIRST_ALPHA + 3] = source;
-    flat.cycles[1] = flat.cycles[0];
+    constant_combiner constant = constant_for(found);
+    send(job, constant.color[0], constant.color[1]);
+    drawing flat = job->real;
+    flat.modes &= ~(uint32_t)HTX_MODE_CHROMA_KEY;
+    flat.cycles[0] = flat.cycles[1] = constant.cycle;
     bool late = retake_differs(job, &flat);
     chip_stage stage = late ? blame_back(job, flat) : STAGE_COMBINER;
-    put_back(job, opcode);
+    put_back(job, (htx_opcode)opcode_in(constant.color));
     return late ? stage : blame_front(job);
 }
 

@@ -93,4 +93,12 @@ bool values_differ(const duel *self, const divergence *found, const pixel_value 
  * are put back afterwards. */
 void blame(duel *self, divergence *found);
 
+/* A combiner that gives, as a constant, what the reference's gave for a traced pixel. */
+typedef struct constant_combiner {
+    uint32_t color[2]; /* the command that sets it */
+    combine_cycle cycle;
+} constant_combiner;
+
+constant_combiner constant_for(const divergence *found);
+
 #endif

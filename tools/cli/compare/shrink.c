@@ -254,7 +254,15 @@ static void spell_out_power_on(shrinking *job)
     try_pieces(job, longer);
 }
 
-/* Moves each edge of the scissor in to the pixel, so that little else is drawn. */
+static piece_list with_scissor(shrinking *job, const uint32_t scissor[2])
+{
+    piece_list longer = copy_of_kept(job);
+    add_piece(&longer, longer.count, new_command(job, scissor[0], scissor[1]));
+    return longer;
+}
+
+/* Moves the scissor's edges in to the pixel, so that little else is drawn. Each is tried alone
+ * first: then the pixels along it show any fault that the rival has at a scissor's edge. */
 static void narrow_scissor(shrinking *job)
 {
     const divergence *wanted = &job->wanted;
@@ -263,17 +271,53 @@ static void narrow_scissor(shrinking *job)
         uint32_t pixel;
     } edges[] = {
         {0, 0, wanted->y}, {1, 0, wanted->y + 1}, {0, 12, wanted->x}, {1, 12, wanted->x + 1}};
-    uint32_t scissor[2] = {wanted->chip.scissor[0], wanted->chip.scissor[1]};
+    const uint32_t *wide = wanted->chip.scissor;
+    uint32_t narrow[2] = {wide[0], wide[1]};
     for (size_t i = 0; wanted->has_pixel && i < COUNT(edges); i++) {
-        uint32_t tried[2] = {scissor[0], scissor[1]};
-        tried[edges[i].word] &= ~(0xFFFU << edges[i].lowest);
-        tried[edges[i].word] |= (4 * edges[i].pixel & 0xFFF) << edges[i].lowest;
-        piece_list longer = copy_of_kept(job);
-        add_piece(&longer, longer.count, new_command(job, tried[0], tried[1]));
-        if (try_pieces(job, longer))
-            memcpy(scissor, tried, sizeof scissor);
+        unsigned word = edges[i].word;
+        uint32_t mask = 0xFFFU << edges[i].lowest;
+        uint32_t edge = 4 * edges[i].pixel << edges[i].lowest & mask;
+        uint32_t alone[2] = {wide[0], wide[1]};
+        uint32_t together[2] = {narrow[0], narrow[1]};
+        alone[word] = (alone[word] & ~mask) | edge;
+        together[word] = (together[word] & ~mask) | edge;
+        if (!try_pieces(job, with_scissor(job, alone)))
+            continue;
+        job->kept.count--;
+        if (try_pieces(job, with_scissor(job, together)))
+            narrow[word] = together[word];
     }
     note_outcomes(job, &(divergence){0});
+}
+
+/* A pixel with a fault behind the combiner may have a second one in front of it. If a constant in
+ * the combiner's place changes only the rival's pixel, and the stage stays, that one is left out.
+ */
+static void bypass_combiner(shrinking *job)
+{
+    const divergence *wanted = &job->wanted;
+    if (!wanted->traced || (wanted->stage != STAGE_COVERAGE && wanted->stage < STAGE_DEPTH))
+        return;
+    constant_combiner constant = constant_for(wanted);
+    uint32_t combine[2];
+    encode_combine(combine, constant.cycle, constant.cycle);
+    size_t count = job->kept.count;
+    add_piece(&job->kept, count, new_command(job, constant.color[0], constant.color[1]));
+    add_piece(&job->kept, count + 1, new_command(job, combine[0], combine[1]));
+
+    divergence found;
+    bool helps = replay(job, NO_JUNK, 0, 0, &found) && found.x == wanted->x &&
+                 found.y == wanted->y && found.pixels.pixels == 1 &&
+                 memcmp(&found.values[0], &wanted->values[0], sizeof *found.values) == 0 &&
+                 memcmp(&found.values[1], &wanted->values[1], sizeof *found.values) != 0;
+    if (helps)
+        blame(job->contest, &found);
+    if (helps && found.stage == wanted->stage) {
+        job->wanted = found;
+        note_outcomes(job, &found);
+    } else {
+        job->kept.count = count;
+    }
 }
 
 /* Tries to take out runs of pieces, in halving lengths. */
@@ -337,6 +381,7 @@ record_list shrink(duel *contest, record_list *history, const divergence *wanted
     for (job.start = JUNK_TMEM_TOO; job.start != NO_JUNK && !shows_fault(&job, job.start, 0, 0);)
         job.start--;
     narrow_scissor(&job);
+    bypass_combiner(&job);
     take_out_runs(&job, job.kept.count / 2);
     for (size_t i = 0; i < COUNT(grains); i++) {
         size_t before = job.kept.count;
