@@ -73,7 +73,8 @@ void htx_peer_run(const uint32_t *words, size_t count)
 
 void htx_peer_give_hidden(size_t first, size_t count)
 {
-    memcpy(their_hidden + first, own_hidden + first, count);
+    if (!has("hidden"))
+        memcpy(their_hidden + first, own_hidden + first, count);
 }
 
 void htx_peer_take_hidden(size_t first, size_t count)

@@ -48,6 +48,13 @@ run 0 render sprites.rdp --peer "$faulty" -o theirs.png
 run 1 diff sprites.rdp theirs.png
 run 0 diff sprites.rdp theirs.png --peer "$faulty"
 
+FAULT=hidden
+cp "$sprite.rdp.gz" case.rdp.gz && cp "$sprite.want.gz" case.want.gz
+for command in "diff case.rdp.gz" "verify case.rdp.gz" "fuzz --cases 20 -o found.rdp"; do
+    # shellcheck disable=SC2086
+    run 1 $command --peer "$faulty" && run 0 $command --peer "$faulty" --no-hidden
+done
+
 # Each draw is judged from the same memory: the second is right, though it blends with the first.
 # shade MODES RENDER COMBINE...: a 4x2 image at 0x1000, and a way to draw on it.
 shade() {
@@ -91,6 +98,15 @@ FAULT="depth faint"
     words 4 6; } >depth.rdp
 run 1 diff depth.rdp --peer "$faulty"
 says "stage=depth address=0x00101[01] x=0 y=0"
+
+# A second fault at the same pixel stays out of a reduction.
+FAULT="combiner blender"
+# shellcheck disable=SC2086
+{ header && shade 0xF0 0x00404040 $plain && rectangle 0x80808080 && words 4 6; } >both.rdp
+run 0 reduce both.rdp --peer "$faulty" -o late.rdp
+says stage=blender
+FAULT=combiner
+run 0 diff late.rdp --peer "$faulty"
 
 # What docs/accuracy.md knows
 FAULT=shadeless

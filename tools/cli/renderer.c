@@ -155,9 +155,10 @@ static bool run_task_for_peer(renderer *self, const htx_record *task)
     enum { BLOCK = 256 };
     const uint8_t *ours = htx_get_desc(self->context)->rdram;
     const uint8_t *our_hidden = htx_get_desc(self->context)->hidden;
-    memcpy(self->before_task, ours, self->rdram_size);
+    uint32_t size = task->kind == HTX_RECORD_OS_TASK ? self->rdram_size : 0; /* S2DEX writes none */
+    memcpy(self->before_task, ours, size);
     bool lowered = check(self, lower_task(self, task, &self->waiting));
-    for (uint32_t block = 0; block < self->rdram_size; block += BLOCK) {
+    for (uint32_t block = 0; block < size; block += BLOCK) {
         if (memcmp(ours + block, self->before_task + block, BLOCK) == 0)
             continue;
         fetch_hidden(self, block, BLOCK);

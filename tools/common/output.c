@@ -2,6 +2,7 @@
 #include "tools/common/common.h"
 
 #include <errno.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -22,6 +23,7 @@ typedef struct protected_input {
 } protected_input;
 
 static output *volatile unfinished; /* a signal handler reads this list */
+static void *by_target;             /* a tree of those that have one */
 static protected_input *inputs;
 static bool holding;
 
@@ -55,6 +57,11 @@ void protect_input(const char *path)
         spare(read, file->path, file->replaced);
 }
 
+static int compare_targets(const void *left, const void *right)
+{
+    return strcmp(((const output *)left)->target, ((const output *)right)->target);
+}
+
 static int open_descriptor(output *file)
 {
     file_facts out = facts_of_stream(stdout);
@@ -70,9 +77,11 @@ static int open_descriptor(output *file)
     file->target = resolve_path(file->path);
     if (!file->target)
         return -1;
-    for (const output *other = file->next; other; other = other->next)
-        if (other->target && strcmp(other->target, file->target) == 0)
-            die("cannot write %s: it is also the output %s", file->path, other->path);
+    const output *const *first = tsearch(file, &by_target, compare_targets);
+    if (!first)
+        die("out of memory");
+    if (*first != file)
+        die("cannot write %s: it is also the output %s", file->path, (*first)->path);
     return create_beside(file->target, &file->temporary);
 }
 
@@ -124,6 +133,8 @@ void release_outputs(void)
         if (file->target && !replace_file(file->target, file->temporary))
             give_up(file);
         *link = file->next;
+        if (file->target)
+            tdelete(file, &by_target, compare_targets);
         free(file->temporary);
         free(file->target);
         free(file->path);

@@ -85,7 +85,8 @@ static const char *difference(run *r)
         return "TMEM";
     if (memcmp(got->rdram + base, wanted, GEN_WINDOW) != 0)
         return "RDRAM";
-    if (memcmp(got->hidden + base / 2, want->hidden + base / 2, GEN_WINDOW / 2) != 0)
+    if ((got->context || !r->options.peer->no_hidden) &&
+        memcmp(got->hidden + base / 2, want->hidden + base / 2, GEN_WINDOW / 2) != 0)
         return "the hidden bits";
     if (!got->context)
         return NULL;

@@ -126,6 +126,7 @@ typedef struct gen_peer {
     bool (*run)(void *user, void *rdram, uint8_t *hidden, uint32_t base, const uint32_t *words,
                 size_t count);
     void *user;
+    bool no_hidden; /* its hidden bits are not compared */
 } gen_peer;
 
 struct gen_report;

@@ -77,10 +77,12 @@ int fuzz_main(int argc, char **argv)
     uint32_t first = 0;
     uint32_t cases = 10000;
     bool portable = false;
+    bool no_hidden = false;
     bool json = false;
     const option_spec options[] = {
         {"backend", "NAME", "check this back end alone (default: all)", .text = &backend},
         PEER_OPTION(&peer_path),
+        NO_HIDDEN_OPTION(&no_hidden),
         {"cases", "N", "how many to try (default 10000)", .number = &cases, .least = 1,
          .most = UINT32_MAX},
         {"seed", "N", "which series of cases (default 1)", .number = &seed, .most = UINT32_MAX},
@@ -97,6 +99,8 @@ int fuzz_main(int argc, char **argv)
                         "1.\n",
                         0, 0};
     parse_options(argc, argv, &form, options, COUNT(options));
+    if (no_hidden && !peer_path)
+        die("--no-hidden is for a --peer");
     report_as_json(json);
 
     gen_options run = {.seed = seed,
@@ -105,7 +109,7 @@ int fuzz_main(int argc, char **argv)
                        .backend = parse_only_backend(backend, peer_path),
                        .portable = portable || peer_path,
                        .on_case = show_progress};
-    gen_peer outside = {run_peer, peer_path ? load_peer(peer_path) : NULL};
+    gen_peer outside = {run_peer, peer_path ? load_peer(peer_path) : NULL, no_hidden};
     run.peer = peer_path ? &outside : NULL;
     static gen_report report;
     gen_verdict verdict = gen_compare(&run, &report);

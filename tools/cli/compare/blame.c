@@ -291,6 +291,16 @@ static bool silence(inquiry *job, chip_stage *noisy)
     return memcmp(&before, real, sizeof before) != 0;
 }
 
+/* COMBINED, in the first or only cycle, is that of the pixel before. */
+static bool takes_last_result(const inquiry *job)
+{
+    const uint8_t *selectors = job->real.cycles[!job->two_cycles].selector;
+    bool takes = selectors[MULTIPLIER] == COMBINED_ALPHA;
+    for (size_t i = 0; i < sizeof(combine_cycle); i++)
+        takes |= selectors[i] == COMBINED && i != FIRST_ALPHA + MULTIPLIER;
+    return takes;
+}
+
 static chip_stage blame_pipeline(inquiry *job)
 {
     const divergence *found = job->found;
@@ -303,6 +313,11 @@ static chip_stage blame_pipeline(inquiry *job)
         job->noise_explains = true;
         return noisy;
     }
+
+    /* What the pixels before left in the pipeline is gone by now, so nothing can be told from a
+     * retake of a fault that needs it. */
+    if (!retake_differs(job, &job->real))
+        return takes_last_result(job) ? STAGE_COMBINER : STAGE_BLENDER;
 
     constant_combiner constant = constant_for(found);
     send(job, constant.color[0], constant.color[1]);
