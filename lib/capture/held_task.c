@@ -56,11 +56,15 @@ void htx_hold_task(htx_held_task *task, const htx_record *record)
     memset(task->written, 0, sizeof task->written);
 }
 
+static uint32_t end_of(const htx_held_task *task, htx_extent extent)
+{
+    return (uint32_t)min32((int32_t)(extent.address + extent.size), (int32_t)task->mirror->size);
+}
+
 /* At its first touch, a grain is still as it was before the task. */
 void htx_task_touches(htx_held_task *task, htx_extent extent, bool writes)
 {
-    uint32_t end =
-        (uint32_t)min32((int32_t)(extent.address + extent.size), (int32_t)task->mirror->size);
+    uint32_t end = end_of(task, extent);
     for (uint32_t grain = extent.address / GRAIN; grain * GRAIN < end; grain++) {
         bool first_touch = add_grain(task->touched, grain);
         bool first_write = writes && add_grain(task->written, grain);
@@ -71,8 +75,20 @@ void htx_task_touches(htx_held_task *task, htx_extent extent, bool writes)
     }
 }
 
+/* What a clear finds in memory is of no account, unless the task has touched it already. */
+static void forget_cleared(htx_held_task *task, htx_extent extent)
+{
+    uint32_t end = end_of(task, extent) / GRAIN;
+    for (uint32_t grain = (extent.address + GRAIN - 1) / GRAIN; grain < end; grain++) {
+        if (add_grain(task->touched, grain)) {
+            add_grain(task->written, grain);
+            htx_mirror_forget(task->mirror, (htx_extent){grain * GRAIN, GRAIN});
+        }
+    }
+}
+
 bool htx_hold_command(htx_held_task *task, const uint32_t *words, const htx_reach *reach,
-                      bool gives_host_a_turn)
+                      htx_extent cleared, bool gives_host_a_turn)
 {
     uint32_t length = command_length(words[0]);
     if (task->count + length > HELD_WORDS_MAX ||
@@ -80,6 +96,7 @@ bool htx_hold_command(htx_held_task *task, const uint32_t *words, const htx_reac
         htx_release_task(task, false);
         return false;
     }
+    forget_cleared(task, cleared);
     for (size_t i = 0; i < reach->count; i++)
         htx_task_touches(task, reach->extents[i], reach->draws);
     memcpy(task->words + task->count, words, length * sizeof *words);

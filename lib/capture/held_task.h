@@ -28,7 +28,7 @@ void htx_task_touches(htx_held_task *task, htx_extent extent, bool writes);
  * its commands so far, and this one is left to the caller. All drawing must have finished if the
  * host is about to have a turn, or has had one. */
 bool htx_hold_command(htx_held_task *task, const uint32_t *words, const htx_reach *reach,
-                      bool gives_host_a_turn);
+                      htx_extent cleared, bool gives_host_a_turn);
 
 /* With all drawing finished. */
 void htx_release_task(htx_held_task *task, bool repeatable);

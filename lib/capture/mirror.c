@@ -133,6 +133,16 @@ void htx_mirror_follow(htx_mirror *mirror, htx_extent extent)
     mirror->overran |= overruns(mirror, extent);
 }
 
+void htx_mirror_forget(htx_mirror *mirror, htx_extent extent)
+{
+    htx_plane *planes[] = {&mirror->rdram, &mirror->hidden};
+    for (size_t i = 0; i < 2; i++) {
+        uint32_t offset = extent.address >> planes[i]->shift;
+        memcpy(planes[i]->played + offset, planes[i]->staged + offset,
+               extent.size >> planes[i]->shift);
+    }
+}
+
 void htx_mirror_restage_hidden(htx_mirror *mirror, size_t size)
 {
     emit_staged(mirror, &mirror->hidden, 0, size);

@@ -58,6 +58,9 @@ void htx_mirror_lend(htx_mirror *mirror, const htx_memory *host, htx_extent exte
 /* The player has done to this extent what the context did, so it needs no flush. */
 void htx_mirror_follow(htx_mirror *mirror, htx_extent extent);
 
+/* The player will replace this extent before anything reads it, so it need not be staged. */
+void htx_mirror_forget(htx_mirror *mirror, htx_extent extent);
+
 /* Stages and flushes what was mended or lent. */
 void htx_mirror_flush(htx_mirror *mirror);
 

@@ -1,8 +1,8 @@
 /* The memory that an RDP command can touch. */
+#include "lib/capture/reach.h"
+
 #include "lib/context.h"
 #include "lib/rdp/outline.h"
-
-#include <halftexel/capture.h>
 
 /* No range is as long as 8 MiB, so only one part of it can be in RDRAM, even if it wraps. */
 static size_t clip(htx_range range, htx_extent *extent)
@@ -49,4 +49,22 @@ htx_reach htx_command_reach(const htx_context *context, const uint32_t *words)
     else if (reach.draws && set_up_outline(state, words, &primitive))
         reach.count = reach_of_primitive(state, &primitive, reach.extents);
     return reach;
+}
+
+htx_extent htx_command_clears(const htx_context *context, const uint32_t *words)
+{
+    enum { LOCKS_UP = HTX_RENDER_IMAGE_READ | HTX_RENDER_DEPTH_COMPARE | HTX_RENDER_DEPTH_UPDATE };
+    const htx_state *state = &context->rdp.unit->state;
+    const htx_scissor *scissor = &state->scissor;
+    const htx_image *image = &state->color_image;
+    int32_t left = max32((int32_t)field(words[1], 12, 12), scissor->left_10_2);
+    int32_t right = min32((int32_t)field(words[0], 14, 10) + 1, scissor->right_10_2 / 4);
+    int32_t top = (max32((int32_t)field(words[1], 0, 12), scissor->top_10_2) + 3) / 4;
+    int32_t end = min32((int32_t)field(words[0], 2, 10) + 1, scissor->bottom_10_2 / 4);
+    if (opcode_of(words) != HTX_OP_FILL_RECTANGLE || cycle_type(state) != HTX_FILL ||
+        state->render & LOCKS_UP || scissor->one_field || image->size < HTX_16BIT ||
+        image->address % 8 || left > 0 || right < (int32_t)image->width || top >= end)
+        return (htx_extent){0};
+    htx_range rows = htx_rows_footprint(state, (htx_rows){(uint16_t)top, (uint16_t)end}).color;
+    return (htx_extent){rows.start, rows.end - rows.start};
 }

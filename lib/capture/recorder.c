@@ -1,5 +1,6 @@
 /* Recording a context. Before each command, the memory that it reaches is mended in the mirror. */
 #include "lib/capture/held_task.h"
+#include "lib/capture/reach.h"
 #include "lib/context.h"
 
 #include <stdlib.h>
@@ -50,7 +51,8 @@ static void record_command(void *user, const uint32_t *words)
         return;
     htx_reach reach = htx_command_reach(context, words);
     bool calls_host = field(words[0], 24, 6) == HTX_OP_SYNC_FULL && context->desc.on_full_sync;
-    if (recorder->task.running && htx_hold_command(&recorder->task, words, &reach, calls_host))
+    if (recorder->task.running && htx_hold_command(&recorder->task, words, &reach,
+                                                   htx_command_clears(context, words), calls_host))
         return;
 
     const htx_memory *host = &context->rdp.host_image;

@@ -286,6 +286,34 @@ Test(tasks, a_sparse_capture_gives_the_same_picture_and_holds_nothing_else)
     htx_destroy(done.context);
 }
 
+/* The second clear is of a wider image, and so leaves some of it as it was. */
+Test(tasks, what_a_task_clears_is_not_staged)
+{
+    enum { WIDTH = 320, HEIGHT = 100, SIZE = 2 * WIDTH * HEIGHT };
+    static uint8_t noise[2 * SIZE], frames[2][2 * SIZE];
+    memset(noise, 0x55, sizeof noise);
+    htx_name_microcode(context, TEXT, "S2DEX2-2.08");
+    for (uint32_t width = WIDTH; width <= WIDTH + 1; width++) {
+        const htx_gfx list[] = {htx_dp_set_color_image(HTX_RGBA, HTX_16BIT, width, FRAME_ADDRESS),
+                                htx_dp_set_scissor(0, 0, WIDTH + 1, HEIGHT),
+                                htx_dp(HTX_OP_SET_OTHER_MODES, HTX_MODE_FILL, 0),
+                                htx_dp_fill_rectangle(0, 0, WIDTH - 1, 2 * HEIGHT),
+                                htx_sp_end_display_list(HTX_S2DEX2)};
+        htx_write_list(context, LIST, list, 5);
+        htx_write_rdram(context, FRAME_ADDRESS, noise, sizeof noise);
+        tape file = {0};
+        cr_assert_eq(htx_start_sparse_recording(context, &(htx_writer){tape_write, &file}), HTX_OK);
+        cr_assert_eq(htx_run_task(context, task), HTX_OK);
+        cr_assert_eq(htx_stop_recording(context), HTX_OK);
+        cr_expect_eq(file.size < SIZE, width == WIDTH);
+        replay done = play(&file);
+        htx_read_rdram(context, FRAME_ADDRESS, frames[0], SIZE);
+        htx_read_rdram(done.context, FRAME_ADDRESS, frames[1], SIZE);
+        cr_expect_arr_eq(frames[0], frames[1], SIZE);
+        htx_destroy(done.context);
+    }
+}
+
 static void draw_on_the_frame(void *user)
 {
     (void)user;
