@@ -1,12 +1,10 @@
 /* The second generation's clipping: Sutherland and Hodgman's, one plane after another. */
 #include "lib/f3d/triangles.h"
 
-/* The microcode has room for no more. Only rounding can make so many. */
-enum { CORNERS_MAX = 9 };
-
+/* Each two cuts add a corner at most. The plane that makes too many cuts can double the corners. */
 typedef struct polygon {
     uint32_t count;
-    uint8_t corners[2 * CORNERS_MAX];
+    uint8_t corners[2 * (3 + CUTS_MAX / 2)];
 } polygon;
 
 /* The part of a polygon that is inside a plane. Its new corners are still to be made. */
@@ -62,7 +60,7 @@ void htx_f3dex2_clip(htx_f3d *f3d, uint32_t a, uint32_t b, uint32_t c)
         shape = part_inside(codes, &shape, &cuts);
         next_cut += cuts.count;
         planes_left = (1U << cuts.plane) - 1;
-        if (shape.count > CORNERS_MAX || next_cut > FIRST_CUT + CUTS_MAX) {
+        if (next_cut > FIRST_CUT + CUTS_MAX) {
             htx_f3d_refuse(f3d, "clipping makes more vertices than the microcode has room for");
             return;
         }

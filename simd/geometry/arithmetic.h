@@ -76,11 +76,6 @@ INLINE fixed from_whole(wide whole)
     return (fixed){whole, all(0)};
 }
 
-INLINE fixed choose_fixed(wide where, fixed a, fixed b)
-{
-    return (fixed){choose(where, a.whole, b.whole), choose(where, a.fraction, b.fraction)};
-}
-
 /* These two saturate the whole half, and let the fraction wrap. */
 INLINE fixed added(fixed a, fixed b)
 {

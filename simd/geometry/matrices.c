@@ -21,10 +21,13 @@ INLINE wide product_rows(const htx_f3d_matrix *a, const htx_f3d_matrix *b, uint3
     }
 
     /* The second generation reads the fractions of the last two rows early. */
-    wide early = is_less(all(traits & F3D_FIRST_GENERATION ? 15 : 7), word_numbers() + 4 * first);
     wide whole = word_at(total, 16);
+    wide early_whole = whole - last_term;
+    if (USUALLY(!any_has((whole + 0x8000) | (early_whole + 0x8000), 0xFFFF0000)))
+        return word_at(total, 0);
+    wide late = is_less(word_numbers() + 4 * first, all(traits & F3D_FIRST_GENERATION ? 16 : 8));
     return joined(
-        saturated((sum){whole, low_half(word_at(total, 0)), whole - (last_term & early)}));
+        saturated((sum){whole, low_half(word_at(total, 0)), choose(late, whole, early_whole)}));
 }
 
 void KERNEL(multiply)(htx_f3d_matrix *product, const htx_f3d_matrix *a, const htx_f3d_matrix *b,

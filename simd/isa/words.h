@@ -20,6 +20,8 @@ INLINE wide all_of(const uint32_t *word)
 {
 #if defined(HTX_ISA_AVX2)
     return (wide)_mm256_broadcast_ss((const float *)(const void *)word);
+#elif defined(HTX_ISA_AVX512)
+    return (wide)_mm512_broadcastss_ps(_mm_load_ss((const float *)(const void *)word));
 #else
     return all(*word);
 #endif
@@ -123,6 +125,8 @@ INLINE bool any_has(wide value, uint32_t bits)
 {
 #if defined(HTX_ISA_AVX2)
     return !_mm256_testz_si256((native)value, (native)all(bits));
+#elif defined(HTX_ISA_AVX512)
+    return _mm512_test_epi32_mask((native)value, (native)all(bits));
 #else
     return any(~is_zero((vec)(value & bits)));
 #endif
