@@ -47,7 +47,7 @@ static void select_weights(const htx_pipeline *pipeline, const blender_inputs *i
  * whole pixel's coverage, and gives nonsense above. */
 static int32_t divide(int32_t dividend, int32_t divisor)
 {
-    if (divisor <= 8 && dividend < divisor * 256)
+    if (divides_exactly(dividend, divisor))
         return dividend / divisor;
 
     int32_t remainder = (dividend >> 8) - divisor;

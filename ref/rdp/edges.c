@@ -84,10 +84,6 @@ void htx_ref_find_span(const htx_state *state, const htx_primitive *primitive, i
 
     int32_t outermost_line = y * 4 + (primitive->outermost_is_last ? 3 : 0);
     int32_t major_x = edge_x(state, primitive->major, outermost_line - primitive->start_y);
-    const int32_t *lefts = span->left_10_3;
-    const int32_t *rights = span->right_10_3;
-    span->inner_left_10_3 = max32(max32(lefts[0], lefts[1]), max32(lefts[2], lefts[3]));
-    span->inner_right_10_3 = min32(min32(rights[0], rights[1]), min32(rights[2], rights[3]));
     span->direction = primitive->left_major ? 1 : -1;
     span->first_x = primitive->left_major ? leftmost : rightmost;
     span->length = rightmost - leftmost + 1;

@@ -23,8 +23,7 @@ static int32_t sample_column(int32_t sample)
 
 void htx_ref_cover(const htx_span *span, htx_pixel *pixel)
 {
-    int32_t left_10_3 = pixel->x * 8;
-    if (span->inner_left_10_3 <= left_10_3 && left_10_3 + 6 < span->inner_right_10_3) {
+    if (is_well_inside(span->left_10_3, span->right_10_3, pixel->x)) {
         pixel->samples = 0xFF;
         pixel->coverage = 8;
         return;
@@ -32,11 +31,10 @@ void htx_ref_cover(const htx_span *span, htx_pixel *pixel)
 
     pixel->samples = 0;
     pixel->coverage = 0;
-#pragma GCC unroll 8
     for (int32_t sample = 0; sample < 8; sample++) {
-        int32_t x_10_3 = left_10_3 + sample_column(sample) * 2;
+        int32_t x_10_3 = pixel->x * 8 + sample_column(sample) * 2;
         int32_t row = sample_row(sample);
-        bool covered = (span->left_10_3[row] <= x_10_3) & (x_10_3 < span->right_10_3[row]);
+        bool covered = span->left_10_3[row] <= x_10_3 && x_10_3 < span->right_10_3[row];
         pixel->samples |= (uint32_t)covered << sample;
         pixel->coverage += covered;
     }

@@ -2,26 +2,6 @@
  * Every pixel of a span goes through, covered or not. */
 #include "ref/rdp/stages.h"
 
-static htx_needs find_needs(const htx_unit *unit)
-{
-    const htx_state *state = &unit->state;
-    uint32_t first = cycle_type(state) == HTX_2CYCLE ? cycle_inputs(state->combine[0]) : 0;
-    uint32_t last = cycle_inputs(state->combine[1]);
-    bool observed = unit->observer && unit->observer->on_pixel;
-    bool blends_by_shade = blend_selectors(state->render, 0).a == HTX_BLEND_A_SHADE ||
-                           blend_selectors(state->render, 1).a == HTX_BLEND_A_SHADE;
-    bool dithers_by_noise = (state->modes & COLOR_DITHER_FIELD) == HTX_MODE_COLOR_DITHER_NOISE ||
-                            (state->modes & ALPHA_DITHER_FIELD) == HTX_MODE_ALPHA_DITHER_NOISE ||
-                            has_render(state, HTX_RENDER_RANDOM_THRESHOLD);
-    return (htx_needs){
-        .inputs = {first, last},
-        .shade = observed || (first | last) & USES_SHADE || blends_by_shade,
-        .depth = observed || has_render(state, HTX_RENDER_DEPTH_COMPARE | HTX_RENDER_DEPTH_UPDATE),
-        .noise = observed || (first | last) & USES_NOISE || dithers_by_noise,
-        .record = observed,
-    };
-}
-
 void htx_ref_begin_pipeline(htx_pipeline *pipeline, htx_unit *unit, const htx_primitive *primitive)
 {
     *pipeline = (htx_pipeline){.unit = unit, .primitive = primitive, .needs = find_needs(unit)};

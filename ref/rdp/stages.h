@@ -4,18 +4,8 @@
 #define HTX_REF_RDP_STAGES_H
 
 #include "ref/rdp/bytes.h"
+#include "ref/rdp/shortcuts.h"
 #include "ref/ref.h"
-
-/* Marks a function that has all that it calls inlined, and is not inlined itself. See stages.c. */
-#define FLATTENED __attribute__((flatten, noinline))
-
-/* The chip works out everything for every pixel. The reference leaves out what the modes cannot
- * show, unless an observer is there to see it. */
-typedef struct htx_needs {
-    uint32_t inputs[2]; /* those that each cycle of the combiner selects */
-    bool shade, depth, noise;
-    bool record; /* of the working values that no later stage reads */
-} htx_needs;
 
 /* What the stages share while a primitive goes through them. */
 typedef struct htx_pipeline {
@@ -32,10 +22,9 @@ typedef struct htx_pipeline {
 typedef struct htx_span {
     bool exists;
     int32_t y, first_x, length;
-    int32_t direction;                         /* 1 or -1 */
-    int32_t hidden_by_scissor;                 /* pixels from the major edge to pixel 0 */
-    int32_t left_10_3[4], right_10_3[4];       /* for each quarter of the scanline */
-    int32_t inner_left_10_3, inner_right_10_3; /* what all four have in common */
+    int32_t direction;                   /* 1 or -1 */
+    int32_t hidden_by_scissor;           /* pixels from the major edge to pixel 0 */
+    int32_t left_10_3[4], right_10_3[4]; /* for each quarter of the scanline */
     uint32_t at_edge[ATTR_COUNT];
 } htx_span;
 
