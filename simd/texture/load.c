@@ -31,16 +31,15 @@ INLINE void load_alike(const htx_memory *source, source_order reading, size_t ad
     store(to + last, odd ? swap_words(halfwords) : halfwords);
 }
 
-/* Under a vector. Merging them into one would wait for the store of the row before. */
-INLINE void load_few(const htx_memory *source, source_order reading, size_t address, uint16_t *to,
-                     size_t size, uint32_t counter, uint32_t dxt)
+/* The first `size` halfwords, a multiple of four. Merging them into a whole vector would wait for
+ * the store of the row before. */
+INLINE void store_words(uint16_t *to, vec words, size_t size)
 {
-    vec words = swapped_where(in_odd_row(counter, dxt, lane_numbers() >> 2),
-                              read_source(source, address, reading));
 #pragma GCC unroll 8
-    for (size_t i = 0; i < LANES / 4 - 1; i++) {
-        if (i * 4 < size)
-            memcpy(to + i * 4, &(uint64_t){((doublewords)words)[i]}, sizeof(uint64_t));
+    for (size_t i = 0; i < LANES / 4; i++) {
+        if (i * 4 >= size)
+            return;
+        memcpy(to + i * 4, &(uint64_t){((doublewords)words)[i]}, sizeof(uint64_t));
     }
 }
 
@@ -50,7 +49,8 @@ INLINE void load_whole(const htx_memory *source, source_order reading, size_t ad
 {
     vec steps = lane_numbers() >> 2;
     if (size < LANES) {
-        load_few(source, reading, address, to, size, counter, dxt);
+        vec words = read_source(source, address, reading);
+        store_words(to, swapped_where(in_odd_row(counter, dxt, steps), words), size);
         return;
     }
     size_t last = size - LANES;
@@ -83,13 +83,20 @@ INLINE void split_texels(vec both[2], bool yuv)
 
 /* Each step gives two halfwords to each half of TMEM. Two steps share a word, and in a block load
  * they can fall on the same half of it. */
-static void load_split(const htx_memory *source, bool yuv, uint32_t address, uint16_t *to,
+INLINE void load_split(const htx_memory *source, bool yuv, uint32_t address, uint16_t *to,
                        uint32_t size, uint32_t counter, uint32_t dxt)
 {
     for (uint32_t at = 0; at < size; at += LANES) {
         vec halves[2] = {read_source(source, address + at * 4, READ_NEAR_END),
                          read_source(source, address + at * 4 + VECTOR_BYTES, READ_NEAR_END)};
         split_texels(halves, yuv);
+
+        if (!dxt && size % 4 == 0) { /* whole words, all of one row */
+#pragma GCC unroll 2
+            for (size_t half = 0; half < 2; half++)
+                store_words(to + half * TMEM_HIGH_HALF + at, counter & ODD_ROW ? swap_words(halves[half]) : halves[half], size - at);
+            continue;
+        }
 
         vec step = (lane_numbers() + splat(at)) >> 1;
         vec steps = splat(size / 2);
@@ -211,19 +218,16 @@ INLINE wide texels_along(const htx_tile_axis *axis, wide distances, int fraction
     return (wide)((places - (int32_t)corner) >> fraction_bits);
 }
 
-/* A step's four halfwords go to the word that holds `halfword`, each to its own bank. `swap` is 2
- * in an odd row. */
-INLINE void put_whole(uint16_t *tmem, uint32_t halfword, uint32_t swap, uint64_t step)
+/* A step's four halfwords go to the word that holds `halfword`, each to its own bank. They are
+ * already swapped in an odd row, where `swap` is 2. */
+INLINE void put_whole(uint16_t *tmem, uint32_t halfword, uint32_t swap, const uint16_t *step)
 {
     uint32_t word = halfword & (TMEM_HALFWORDS - 4);
-    step = step << swap * 16 | step >> (-swap * 16 & 63);
+    uint16_t kept = tmem[word + swap];
+    memcpy(tmem + word, step, 4 * sizeof *step);
     if (halfword & 1) { /* the first bank has moved on, within its half of TMEM */
-        uint16_t kept = tmem[word + swap];
-        memcpy(tmem + word, &step, sizeof step);
-        tmem[(word & TMEM_HIGH_HALF) | (word + swap + 4) % TMEM_HIGH_HALF] = tmem[word + swap];
+        tmem[(word & TMEM_HIGH_HALF) | (word + swap + 4) % TMEM_HIGH_HALF] = step[swap];
         tmem[word + swap] = kept;
-    } else {
-        memcpy(tmem + word, &step, sizeof step);
     }
 }
 
@@ -263,6 +267,27 @@ INLINE void read_steps(const htx_load *load, const htx_memory *source, uint32_t 
     }
 }
 
+INLINE void put_steps(uint16_t *tmem, const htx_tile *tile, bool split, wide halfwords, wide swaps,
+                      vec read[2], size_t count)
+{
+    if (split) {
+        split_texels(read, tile->format == HTX_YUV);
+        for (size_t i = 0; i < count; i++)
+            put_split(tmem, halfwords[i], swaps[i], lanes_of(read) + 2 * i, lanes_of(read + 1) + 2 * i);
+        return;
+    }
+    vec odd_rows[2];
+    vec in_both_lanes = deal((vec)(swaps | swaps << 16));
+    zip_words(in_both_lanes, in_both_lanes, &odd_rows[0], &odd_rows[1]);
+    read[0] = swapped_where(~is_zero(odd_rows[0]), read[0]);
+    read[1] = swapped_where(~is_zero(odd_rows[1]), read[1]);
+#pragma GCC unroll 16
+    for (size_t i = 0; i < STEPS_AT_ONCE; i++) {
+        if (i < count)
+            put_whole(tmem, halfwords[i], swaps[i], lanes_of(read) + 4 * i);
+    }
+}
+
 INLINE void load_steps(htx_unit *unit, const htx_load *load, bool split)
 {
     static const uint32_t numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
@@ -279,23 +304,12 @@ INLINE void load_steps(htx_unit *unit, const htx_load *load, bool split)
             wide t = texels_along(&tile.t, row * 32 + (steps * dxt_of(load) >> 8), fraction_bits);
             const wide halfwords =
                 (tile.tmem + tile.line * t) * 4 + (s >> texels_per_halfword_log2);
-            const wide swaps = (t & 1) * 2;
 
             vec read[2];
             read_steps(load, &source,
                        load->address + row * load->row_bytes + first * load->step_bytes, read);
-            if (split)
-                split_texels(read, tile.format == HTX_YUV);
             size_t count = (size_t)min32(STEPS_AT_ONCE, (int32_t)(load->steps - first));
-            for (size_t i = 0; i < count; i++) {
-                uint64_t step;
-                memcpy(&step, lanes_of(read) + 4 * i, sizeof step);
-                if (split)
-                    put_split(unit->tmem, halfwords[i], swaps[i], lanes_of(read) + 2 * i,
-                              lanes_of(read + 1) + 2 * i);
-                else
-                    put_whole(unit->tmem, halfwords[i], swaps[i], step);
-            }
+            put_steps(unit->tmem, &tile, split, halfwords, (t & 1) * 2, read, count);
         }
     }
 }
