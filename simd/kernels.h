@@ -14,7 +14,7 @@ typedef struct tlut_cache {
 
 /* For copy mode, with room round a row to read and write whole vectors. */
 typedef struct row_room {
-    vec values[WIDEST_ROW / LANES + 2], passes[WIDEST_ROW / LANES + 2];
+    vec values[BATCH_VECTORS + 2], passes[BATCH_VECTORS + 2];
     vec looked_up[TMEM_HIGH_HALF * 4 / LANES + 12]; /* all the indices that TMEM can hold */
 } row_room;
 

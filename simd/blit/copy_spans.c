@@ -1,4 +1,10 @@
-/* Copy mode for any primitive, a span at a time. */
+/* Copy mode for any primitive. The clocks of several spans lie end to end in a batch, so that short
+ * ones share vectors. Here spans of 6, 3 and 9 pixels have the lanes:
+ *
+ *     span     0 0 0 0   0 0 0 0   1 1 1 1   2 2 2 2   2 2 2 2   2 2 2 2
+ *     pixel    0 1 2 3   4 5 . .   0 1 2 .   0 1 2 3   4 5 6 7   8 . . .
+ *
+ * Each lane's texel is read and tested, and then each span is written from its place. */
 #include "simd/blit/copy.h"
 #include "simd/blit/writer.h"
 #include "simd/pixel/random.h"
@@ -45,204 +51,241 @@ INLINE vec with_bytes_first(vec halfwords, vec bytes)
     return pick(has_bit(lane_numbers(), 2), halfwords, pairs);
 }
 
-typedef struct tile_reader {
-    tile_layout layout;
-    tile_axis s, t;
-    tmem_window tmem;
-    const htx_unit *unit;
-    htx_tile tile;
-    texel_kind kind;
-    bool indexed;
-    const uint16_t *palette; /* NULL if the TLUT's banks differ */
-} tile_reader;
-
-INLINE void begin_reading(tile_reader *reader, htx_unit *unit, const htx_tile *tile)
+/* The 64-bit words of the clocks that sample at these points. */
+static void read_words(htx_unit *unit, const htx_tile *tile, const point_planes *points,
+                       size_t vectors, vec *words)
 {
+    const tile_layout layout = layout_of(tile);
+    const tile_axis s = axis_of(&tile->s);
+    const tile_axis t = axis_of(&tile->t);
     int32_t reach = reach_in_tmem(&unit->state, tile);
-    reader->layout = layout_of(tile);
-    reader->s = axis_of(&tile->s);
-    reader->t = axis_of(&tile->t);
-    reader->tmem = window_of(unit->tmem, reach, 0, reach);
-    reader->unit = unit;
-    reader->tile = *tile;
-    reader->kind = kind_of(tile);
-    reader->indexed = has_mode(&unit->state, HTX_MODE_TLUT);
-    reader->palette = reader->indexed ? KERNEL(palette_for)(unit, tile) : NULL;
-}
-
-/* The 64-bit words of the clocks that sample at these coordinates. */
-INLINE vec read_words(const tile_reader *reader, vec s, vec t)
-{
-    const htx_tile *tile = &reader->tile;
+    const tmem_window all = window_of(unit->tmem, reach, 0, reach);
     bool yuv = tile->format == HTX_YUV;
-    vec columns = copied_columns(&reader->s, s, lane_numbers());
-    vec address = address_of(&reader->layout, RARELY(yuv) ? with_chroma_columns(columns) : columns,
-                             wrapped(&reader->t, copied_texel(&reader->t, t)));
-    vec halfwords = fetch(&reader->tmem, RARELY(yuv) ? served_addresses(address) : address);
-    if (!reader->indexed && tile->size == HTX_16BIT)
-        return halfwords;
-    if (!reader->indexed) {
-        vec texels = to_top(halfwords, address, tile->size);
-        return with_bytes_first(halfwords, widened(reader->kind, texels, splat(tile->palette)).r);
+    bool indexed = has_mode(&unit->state, HTX_MODE_TLUT);
+    unsigned size = indexed && tile->size > HTX_8BIT ? HTX_8BIT : tile->size;
+    texel_kind kind = kind_of(tile);
+    const uint16_t *palette = indexed ? KERNEL(palette_for)(unit, tile) : NULL;
+
+    /* Two loops, so that no look-up waits for its addresses to be worked out. */
+    for (size_t i = 0; i < vectors; i++) {
+        vec columns = copied_columns(&s, points->s[i], lane_numbers());
+        words[i] = address_of(&layout, RARELY(yuv) ? with_chroma_columns(columns) : columns,
+                              wrapped(&t, copied_texel(&t, points->t[i])));
     }
-    vec texels = to_top(halfwords, address, (unsigned)min32(tile->size, HTX_8BIT));
-    if (reader->palette)
-        return through_palette(reader->palette, tile->size, texels);
-    return banked_entry(reader->unit, tile, index_of(texels, tile->size), lane_numbers() & 3);
-}
-
-/* --- With perspective or levels of detail --- */
-
-static void find_points(quad start, quad step, size_t vectors, point_planes *found)
-{
-    vec clocks = lane_numbers() >> 2;
-    for (size_t i = 0; i < vectors; i++, clocks += LANES / 4) {
-        found->s[i] = stepped(start[0], step[0], clocks);
-        found->t[i] = stepped(start[1], step[1], clocks);
-        found->w[i] = stepped(start[2], step[2], clocks);
+    for (size_t i = 0; i < vectors; i++) {
+        vec halfwords = fetch(&all, RARELY(yuv) ? served_addresses(words[i]) : words[i]);
+        vec texels = to_top(halfwords, words[i], size);
+        if (palette)
+            words[i] = through_palette(palette, size, texels);
+        else if (indexed)
+            words[i] = banked_entry(unit, tile, index_of(texels, size), lane_numbers() & 3);
+        else if (size == HTX_16BIT)
+            words[i] = halfwords;
+        else
+            words[i] = with_bytes_first(halfwords, widened(kind, texels, splat(tile->palette)).r);
     }
 }
 
-__attribute__((noinline)) static void
-read_at_points(const tile_reader *reader, const point_planes *points, size_t vectors, vec *words)
-{
-    for (size_t i = 0; i < vectors; i++)
-        words[i] = read_words(reader, points->s[i], points->t[i]);
-}
-
-/* Up to BATCH_VECTORS. */
-static void read_projected(const copy_job *job, const tile_reader *reader, quad start, quad step,
-                           size_t vectors, vec *words)
+/* Each lane from the tile of its level of detail. */
+__attribute__((noinline)) static void read_levels(const copy_job *job, texture_room *room,
+                                                  size_t vectors, vec *words)
 {
     const htx_state *state = &job->unit->state;
-    texture_room *room = &workspace_of(job->unit)->texture;
-    find_points(start, step, vectors, &room->here);
-    if (has_mode(state, HTX_MODE_PERSPECTIVE))
-        KERNEL(project)(room, vectors);
-    if (!has_levels(state, job->primitive)) {
-        read_at_points(reader, &room->here, vectors, words);
-        return;
-    }
-
-    find_points(start + step, step, vectors, &room->lod_points[0]);
-    find_points(start + step * 2, step, vectors, &room->lod_points[1]);
     KERNEL(find_lod)(state, job->primitive, room, vectors, room->packed.lod_fraction);
     for (uint32_t level = 0; level <= job->primitive->max_level + 1; level++) {
         uint32_t tile = (job->primitive->tile + level) & 7;
-        tile_reader of_level;
-        begin_reading(&of_level, job->unit, &state->tile[tile]);
-        read_at_points(&of_level, &room->here, vectors, room->one_tile[0]);
+        vec *of_tile = room->one_tile[0];
+        read_words(job->unit, &state->tile[tile], &room->here, vectors, of_tile);
         for (size_t i = 0; i < vectors; i++)
-            words[i] =
-                pick(equal(room->lod_tile[0][i], splat(tile)), room->one_tile[0][i], words[i]);
+            words[i] = pick(equal(room->lod_tile[0][i], splat(tile)), of_tile[i], words[i]);
     }
 }
 
-/* --- The alpha test, which decides for each halfword --- */
+/* --- Batches --- */
 
-/* On an 8-bit image the four alphas are the bytes of the word's last two lanes. A random threshold
- * turns by two bits for each. */
-INLINE mask passes_as_bytes(const copy_job *job, vec words, vec clock_x, int32_t y)
+enum {
+    CLOCK_BYTES = 8,
+    VECTOR_CLOCKS = LANES / 4,
+    /* A span's last vector may run over. */
+    BATCH_CLOCKS = (BATCH_VECTORS - 1) * VECTOR_CLOCKS
+};
+
+/* A span, or as much of one as a batch had room for. */
+typedef struct batched_span {
+    uint32_t address; /* its lowest */
+    uint16_t bytes, first_clock;
+    bool may_be_joined;
+} batched_span;
+
+typedef struct copy_batch {
+    const copy_job *job;
+    bool backwards, projected, has_levels, random;
+    span_writer writer;
+    uint32_t clocks, span_count;
+    batched_span spans[BATCH_CLOCKS];
+    plane randoms, words;
+} copy_batch;
+
+INLINE void put_points(point_planes *points, size_t lane, quad start, quad step, vec clocks,
+                       bool with_w)
 {
-    const htx_state *state = &job->unit->state;
-    vec pairs = pick(has_bit(lane_numbers(), 2), words, swap_words(words));
+    store(lanes_of(points->s) + lane, stepped(start[0], step[0], clocks));
+    store(lanes_of(points->t) + lane, stepped(start[1], step[1], clocks));
+    if (with_w)
+        store(lanes_of(points->w) + lane, stepped(start[2], step[2], clocks));
+}
+
+/* Adds a span's clocks from `first` up to `end`. */
+INLINE void add_clocks(copy_batch *batch, const row_span *span, quad start, quad step,
+                       uint32_t first, uint32_t end)
+{
+    const copy_job *job = batch->job;
+    texture_room *room = &workspace_of(job->unit)->texture;
+    size_t lane = batch->clocks * 4;
+    batch->clocks += end - first;
+    for (uint32_t clock = first; clock < end; clock += VECTOR_CLOCKS, lane += LANES) {
+        vec clocks = (lane_numbers() >> 2) + splat(clock);
+        put_points(&room->here, lane, start, step, clocks, batch->projected);
+        if (RARELY(batch->has_levels)) {
+            put_points(&room->lod_points[0], lane, start, step, clocks + 1, true);
+            put_points(&room->lod_points[1], lane, start, step, clocks + 2, true);
+        }
+        if (RARELY(batch->random)) {
+            vec x = batch->backwards ? splat(span->right) - clocks * CLOCK_BYTES
+                                     : splat(span->left) + clocks * CLOCK_BYTES;
+            store(lanes_of(batch->randoms) + lane,
+                  random_at(x, splat(span->y), splat(job->primitive->noise_seed)));
+        }
+    }
+}
+
+/* The alpha test decides for each halfword. On an 8-bit image the four alphas are the bytes of the
+ * word's last two lanes, and a random threshold turns by two bits for each. */
+INLINE mask passes_as_bytes(const copy_batch *batch, size_t i)
+{
+    vec pairs = pick(has_bit(lane_numbers(), 2), batch->words[i], swap_words(batch->words[i]));
     pairs = pick(is_zero((lane_numbers() + 1) & 2), pairs, swap_halves(pairs));
     vec alpha = pick(odd_lanes(), pairs & 255, pairs >> 8);
-    vec threshold = splat(state->blend.a);
-    if (has_render(state, HTX_RENDER_RANDOM_THRESHOLD)) {
-        vec random = random_at(clock_x, splat(y), splat(job->primitive->noise_seed));
-        threshold = (random & 255) * 0x0101 * power_of_two(8 - (lane_numbers() & 3) * 2) >> 8;
+    vec threshold = splat(batch->job->unit->state.blend.a);
+    if (RARELY(batch->random)) {
+        vec twice = (batch->randoms[i] & 255) * 0x0101;
+        threshold = twice * power_of_two(8 - (lane_numbers() & 3) * 2) >> 8;
     }
     return ~greater(threshold, alpha);
 }
 
-/* --- Writing --- */
-
-enum { ROW_END = 1 + WIDEST_ROW / LANES }; /* where a row that is stored backwards starts */
-
-/* Puts vector `i` of a span's halfwords in the order of memory. */
-INLINE void put_bytes(vec *row, size_t i, vec halfwords, bool backwards)
+/* Puts vector `i` of a batch in the order of memory: from the room's start, or down from its end.
+ */
+INLINE void put_bytes(vec *room, size_t i, vec halfwords, bool backwards)
 {
     static const uint32_t countdown[4] = {3, 2, 1, 0};
     if (backwards)
-        scatter((uint8_t *)&row[ROW_END - 1 - i], countdown + 4 - GRANULES, GRANULE_BYTES,
+        scatter((uint8_t *)&room[BATCH_VECTORS - i], countdown + 4 - GRANULES, GRANULE_BYTES,
                 low_byte_first(swap_doublewords(swap_words(swap_halves(halfwords)))));
     else
-        row[1 + i] = high_byte_first(halfwords);
+        room[1 + i] = high_byte_first(halfwords);
 }
 
-INLINE const uint8_t *first_byte_in(const vec *row, uint32_t count, bool backwards)
+INLINE void write_batch(copy_batch *batch, size_t vectors, bool eight_bit)
 {
-    return backwards ? (const uint8_t *)&row[ROW_END] - count : (const uint8_t *)&row[1];
+    htx_unit *unit = batch->job->unit;
+    bool tests_alpha = has_render(&unit->state, HTX_RENDER_ALPHA_COMPARE);
+    bool backwards = batch->backwards;
+    vec *values = workspace_of(unit)->row_room.values;
+    vec *passes = workspace_of(unit)->row_room.passes;
+    for (size_t i = 0; i < vectors; i++) {
+        put_bytes(values, i, batch->words[i], backwards);
+        if (tests_alpha) {
+            mask passed = eight_bit ? passes_as_bytes(batch, i) : has_bit(batch->words[i], 1);
+            put_bytes(passes, i, keep(passed, splat(-1)), backwards);
+        }
+    }
+
+    span_writer writer = batch->writer;
+    for (const batched_span *span = batch->spans, *end = span + batch->span_count; span < end;
+         span++) {
+        size_t at = span->first_clock * (size_t)CLOCK_BYTES;
+        at = VECTOR_BYTES + (backwards ? sizeof(plane) - at - span->bytes : at);
+        span_bytes source = {(uint8_t *)values + at, tests_alpha ? (uint8_t *)passes + at : NULL,
+                             false};
+        write_span(&writer, span->address, span->bytes, source, eight_bit, span->may_be_joined);
+    }
+    batch->writer = writer;
 }
 
-INLINE void copy_each_span(const copy_job *job, bool eight_bit)
+__attribute__((noinline)) static void draw_batch(copy_batch *batch)
+{
+    const copy_job *job = batch->job;
+    const htx_state *state = &job->unit->state;
+    texture_room *room = &workspace_of(job->unit)->texture;
+    size_t vectors = (batch->clocks + VECTOR_CLOCKS - 1) / VECTOR_CLOCKS;
+    if (batch->projected)
+        KERNEL(project)(room, vectors);
+    if (state->color_image.size == HTX_4BIT) /* it gets zeros */
+        memset(batch->words, 0, vectors * sizeof *batch->words);
+    else if (batch->has_levels)
+        read_levels(job, room, vectors, batch->words);
+    else
+        read_words(job->unit, job->tile, &room->here, vectors, batch->words);
+
+    if (state->color_image.size == HTX_8BIT)
+        write_batch(batch, vectors, true);
+    else
+        write_batch(batch, vectors, false);
+    batch->clocks = batch->span_count = 0;
+}
+
+INLINE void add_span(copy_batch *batch, const htx_image *image, const row_span *span, quad start,
+                     quad step)
+{
+    /* Only this mode keeps an odd image address. Backwards, the first byte of the rightmost pixel
+     * is still the first to be stored. */
+    uint32_t halfwords = image->size == HTX_16BIT;
+    uint32_t address = pixel_address(image, span->left, span->y) + (image->address & halfwords) -
+                       (batch->backwards & halfwords);
+    uint32_t bytes = length_of(span) << halfwords;
+    for (uint32_t done = 0, end; done < bytes; done = end) {
+        if (batch->clocks == BATCH_CLOCKS)
+            draw_batch(batch);
+        end = (uint32_t)min32((int32_t)bytes,
+                              (int32_t)(done + (BATCH_CLOCKS - batch->clocks) * CLOCK_BYTES));
+        batch->spans[batch->span_count++] = (batched_span){
+            address + (batch->backwards ? bytes - end : done), (uint16_t)(end - done),
+            (uint16_t)batch->clocks, end < bytes || span->right + 1 >= (int32_t)image->width};
+        add_clocks(batch, span, start, step, done / CLOCK_BYTES,
+                   (end + CLOCK_BYTES - 1) / CLOCK_BYTES);
+    }
+}
+
+int32_t KERNEL(copy_spans)(const copy_job *job)
 {
     htx_unit *unit = job->unit;
     const htx_state *state = &unit->state;
     const htx_primitive *primitive = job->primitive;
     const htx_image image = state->color_image;
-    const bool backwards = !primitive->left_major;
-    const bool tests_alpha = has_render(state, HTX_RENDER_ALPHA_COMPARE);
-    const bool projected = has_mode(state, HTX_MODE_PERSPECTIVE) || has_levels(state, primitive);
-    const uint32_t halfwords = image.size == HTX_16BIT;
+    copy_batch batch;
+    batch.job = job;
+    batch.backwards = !primitive->left_major;
+    batch.projected = has_mode(state, HTX_MODE_PERSPECTIVE);
+    batch.has_levels = has_levels(state, primitive);
+    batch.random = image.size == HTX_8BIT && has_render(state, HTX_RENDER_RANDOM_THRESHOLD);
+    batch.writer = begin_writing(unit, primitive);
+    batch.writer.rows.start += image.address & (image.size == HTX_16BIT);
+    batch.clocks = batch.span_count = 0;
+
     gradient_set gradients;
     set_up_gradients(primitive, &gradients);
     const quad per_x = load_quad(primitive->per_x + ATTR_S);
-    const quad step = backwards ? -per_x : per_x;
-    row_room *room = &workspace_of(unit)->row_room;
-    tile_reader reader;
-    begin_reading(&reader, unit, job->tile);
-    span_writer writer = begin_writing(unit, primitive);
-    /* Only this mode keeps an odd image address. */
-    const uint32_t odd = image.address & halfwords;
-    writer.rows.start += odd;
-
+    const quad step = batch.backwards ? -per_x : per_x;
     span_walk walk;
     start_walk(&walk, state, primitive);
     for (walk.y = job->top; walk_on(&walk);) {
-        const row_span span = walk.span;
-        uint32_t count = length_of(&span) << halfwords;
-        size_t vectors = (count - 1) / VECTOR_BYTES + 1;
-        wide origin = repeat(point_at_origin(&gradients, (uint32_t)span.y, 0));
-        quad start = {origin[0], origin[1], origin[2]};
-        for (size_t i = 0; RARELY(projected) && i < vectors; i += BATCH_VECTORS)
-            read_projected(job, &reader, start + step * (uint32_t)(i * LANES / 4), step,
-                           (size_t)min32((int32_t)(vectors - i), BATCH_VECTORS),
-                           room->looked_up + i);
-
-        vec clocks = lane_numbers() >> 2;
-        for (size_t i = 0; i < vectors; i++, clocks += LANES / 4) {
-            vec words = image.size == HTX_4BIT ? splat(0)
-                        : projected            ? room->looked_up[i]
-                                    : read_words(&reader, stepped(start[0], step[0], clocks),
-                                                 stepped(start[1], step[1], clocks));
-            put_bytes(room->values, i, words, backwards);
-            if (!tests_alpha)
-                continue;
-            vec x = backwards ? splat(span.right) - clocks * 8 : splat(span.left) + clocks * 8;
-            mask passes = eight_bit ? passes_as_bytes(job, words, x, span.y) : has_bit(words, 1);
-            put_bytes(room->passes, i, keep(passes, splat(-1)), backwards);
-        }
-
-        /* Backwards, the first byte of the rightmost pixel is still the first to be stored. */
-        uint32_t address = pixel_address(&image, span.left, span.y) + odd - (backwards & halfwords);
-        span_bytes source = {first_byte_in(room->values, count, backwards),
-                             tests_alpha ? first_byte_in(room->passes, count, backwards) : NULL,
-                             false};
-        write_span(&writer, address, count, source, eight_bit,
-                   span.right + 1 >= (int32_t)image.width);
-        unit->stats.pixels += length_of(&span);
+        add_span(&batch, &image, &walk.span, point_at_origin(&gradients, (uint32_t)walk.span.y, 0),
+                 step);
+        unit->stats.pixels += length_of(&walk.span);
     }
-    if (eight_bit)
-        end_writing(unit, &writer);
-}
-
-int32_t KERNEL(copy_spans)(const copy_job *job)
-{
-    if (job->unit->state.color_image.size == HTX_8BIT)
-        copy_each_span(job, true);
-    else
-        copy_each_span(job, false);
+    draw_batch(&batch);
+    if (image.size == HTX_8BIT)
+        end_writing(unit, &batch.writer);
     return job->end_y;
 }

@@ -69,19 +69,6 @@ INLINE void fill_inside(const fill_pattern *with, size_t start, size_t end)
     repeat_over(with->memory.hidden + first / 2, size / 2, splat(with->hidden), 2);
 }
 
-/* What passes the end of RDRAM is lost, until the addresses wrap. */
-__attribute__((noinline)) static void fill_anywhere(const htx_unit *unit, uint32_t address,
-                                                    uint32_t size)
-{
-    const fill_pattern with = pattern_of(unit);
-    int32_t start = (int32_t)(address & HTX_ADDRESS_MASK);
-    for (int32_t end = start + (int32_t)size; end > 0; end -= HTX_ADDRESS_MASK + 1, start = 0) {
-        int32_t end_inside = min32(end, (int32_t)with.memory.size);
-        if (start < end_inside)
-            fill_inside(&with, (size_t)start, (size_t)end_inside);
-    }
-}
-
 /* Returns false if it passes the end of RDRAM. */
 INLINE bool fill_rectangle(htx_unit *unit, const htx_primitive *primitive, const row_span *span)
 {
@@ -107,24 +94,7 @@ INLINE bool fill_rectangle(htx_unit *unit, const htx_primitive *primitive, const
     }
 }
 
-__attribute__((noinline)) static void fill_spans(htx_unit *unit, const htx_primitive *primitive)
-{
-    const htx_image image = unit->state.color_image;
-    const fill_pattern with = pattern_of(unit);
-    span_walk walk;
-    for (start_walk(&walk, &unit->state, primitive); walk_on(&walk);) {
-        uint32_t address = pixel_address(&image, walk.span.left, walk.span.y);
-        uint32_t size = length_of(&walk.span) * bytes_per_pixel(&image);
-        if (address + size <= with.memory.size)
-            fill_inside(&with, address, address + size);
-        else
-            fill_anywhere(unit, address, size);
-        unit->stats.pixels += length_of(&walk.span);
-    }
-}
-
-/* An 8-bit image's hidden bits depend on what was written before. */
-__attribute__((noinline)) static void fill_bytes(htx_unit *unit, const htx_primitive *primitive)
+INLINE void fill_each_span(htx_unit *unit, const htx_primitive *primitive, bool eight_bit)
 {
     const htx_image image = unit->state.color_image;
     const vec pattern =
@@ -134,26 +104,31 @@ __attribute__((noinline)) static void fill_bytes(htx_unit *unit, const htx_primi
     span_walk walk;
     for (start_walk(&walk, &unit->state, primitive); walk_on(&walk);) {
         const row_span *span = &walk.span;
-        write_span(&writer, pixel_address(&image, span->left, span->y), length_of(span), source,
-                   true, span->right + 1 >= (int32_t)image.width);
+        write_span(&writer, pixel_address(&image, span->left, span->y),
+                   length_of(span) * bytes_per_pixel(&image), source, eight_bit,
+                   span->right + 1 >= (int32_t)image.width);
         unit->stats.pixels += length_of(span);
     }
-    end_writing(unit, &writer);
+    if (eight_bit)
+        end_writing(unit, &writer);
+}
+
+__attribute__((noinline)) static void fill_spans(htx_unit *unit, const htx_primitive *primitive)
+{
+    if (unit->state.color_image.size == HTX_8BIT)
+        fill_each_span(unit, primitive, true);
+    else
+        fill_each_span(unit, primitive, false);
+    ran(unit, "fill-spans");
 }
 
 void KERNEL(fill)(htx_unit *unit, const htx_primitive *primitive)
 {
     const htx_state *state = &unit->state;
     row_span span;
-    if (state->color_image.size == HTX_8BIT) {
-        fill_bytes(unit, primitive);
-        ran(unit, "fill-bytes");
-    } else if (primitive->rectangle && !state->scissor.one_field &&
-               rectangle_span(&state->scissor, primitive, &span) &&
-               fill_rectangle(unit, primitive, &span)) {
+    if (state->color_image.size != HTX_8BIT && primitive->rectangle && !state->scissor.one_field &&
+        rectangle_span(&state->scissor, primitive, &span) && fill_rectangle(unit, primitive, &span))
         ran(unit, "fill");
-    } else {
+    else
         fill_spans(unit, primitive);
-        ran(unit, "fill-spans");
-    }
 }

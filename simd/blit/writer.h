@@ -122,9 +122,10 @@ join_to_last_span(htx_memory memory, int32_t last_byte, uint32_t address, uint32
     return (int32_t)((address + (backwards ? low : high)) & HTX_ADDRESS_MASK);
 }
 
-/* `count` bytes from `address` up. `ends_row` says that they reach the end of their row. */
+/* `count` bytes from `address` up. `may_be_joined` says that another span may start right after
+ * them. */
 INLINE void write_span(span_writer *writer, uint32_t address, uint32_t count, span_bytes source,
-                       bool eight_bit, bool ends_row)
+                       bool eight_bit, bool may_be_joined)
 {
     /* Read from the right place, this gives a granule with any number of bytes at either end. */
     static const uint32_t window[12] = {[4] = UINT32_MAX, UINT32_MAX, UINT32_MAX, UINT32_MAX};
@@ -142,7 +143,7 @@ INLINE void write_span(span_writer *writer, uint32_t address, uint32_t count, sp
         write_granule(writer, address + (uint32_t)at, high_byte_first(value),
                       high_byte_first(written), eight_bit);
     }
-    if (eight_bit && (ends_row || writer->last_byte != NO_BYTE))
+    if (eight_bit && (may_be_joined || writer->last_byte != NO_BYTE))
         writer->last_byte = join_to_last_span(writer->memory, writer->last_byte, address, count,
                                               source.passes, writer->backwards);
 }

@@ -94,7 +94,8 @@ INLINE void load_split(const htx_memory *source, bool yuv, uint32_t address, uin
         if (!dxt && size % 4 == 0) { /* whole words, all of one row */
 #pragma GCC unroll 2
             for (size_t half = 0; half < 2; half++)
-                store_words(to + half * TMEM_HIGH_HALF + at, counter & ODD_ROW ? swap_words(halves[half]) : halves[half], size - at);
+                store_words(to + half * TMEM_HIGH_HALF + at,
+                            counter & ODD_ROW ? swap_words(halves[half]) : halves[half], size - at);
             continue;
         }
 
@@ -273,7 +274,8 @@ INLINE void put_steps(uint16_t *tmem, const htx_tile *tile, bool split, wide hal
     if (split) {
         split_texels(read, tile->format == HTX_YUV);
         for (size_t i = 0; i < count; i++)
-            put_split(tmem, halfwords[i], swaps[i], lanes_of(read) + 2 * i, lanes_of(read + 1) + 2 * i);
+            put_split(tmem, halfwords[i], swaps[i], lanes_of(read) + 2 * i,
+                      lanes_of(read + 1) + 2 * i);
         return;
     }
     vec odd_rows[2];
