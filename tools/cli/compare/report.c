@@ -30,9 +30,11 @@ void put_pictures(const shot sides[2], const shot_difference *found)
     put_number("tolerance", found->tolerance);
     end_group();
     put_box("pixels", &found->any, false);
-    for (channel which = R; which < CHANNEL_COUNT; which++)
+    for (channel which = R; which < OTHER_BITS; which++)
         if (found->channels[which].compared)
             put_box(channels[which], &found->channels[which], true);
+    if (found->channels[OTHER_BITS].pixels)
+        put_box("other_bits", &found->channels[OTHER_BITS], false);
 }
 
 void put_first_pixel(const shot sides[2], const shot_difference *found)

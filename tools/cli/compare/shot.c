@@ -32,12 +32,19 @@ shot take_shot_in(renderer *drawer, htx_context *drawn)
         taken.coverage = allocate(count * sizeof *taken.coverage);
     if (depth_address)
         taken.depth = allocate(count * sizeof *taken.depth);
+    taken.other_bits = allocate(count * sizeof *taken.other_bits);
     for (uint32_t i = 0; i < count; i++) {
+        if (image.size == HTX_32BIT) /* below the coverage */
+            taken.other_bits[i] = read_18_bits(memory, (image.address & ~3U) + 4 * i + 2) >> 2 & 31;
+        else if (taken.bits == 5 && !taken.coverage) /* its top bit */
+            taken.other_bits[i] = read_18_bits(memory, image.address + 2 * i) >> 2 & 1;
         if (taken.coverage)
             taken.coverage[i] = read_coverage(memory, &image, i);
-        if (taken.depth)
-            taken.depth[i] =
-                htx_depth_value((uint16_t)(read_18_bits(memory, depth_address + 2 * i) >> 2));
+        if (taken.depth) {
+            uint16_t stored = (uint16_t)(read_18_bits(memory, depth_address + 2 * i) >> 2);
+            taken.depth[i] = htx_depth_value(stored);
+            taken.other_bits[i] |= (stored & 3U) << 8; /* of the slope */
+        }
     }
     return taken;
 }
@@ -47,6 +54,7 @@ void free_shot(shot *taken)
     free(taken->color.pixels);
     free(taken->coverage);
     free(taken->depth);
+    free(taken->other_bits);
     *taken = (shot){0};
 }
 
@@ -77,7 +85,8 @@ static uint32_t value_at(const shot *side, unsigned bits, channel which, size_t 
 {
     if (which <= B)
         return (uint32_t)side->color.pixels[4 * index + which] >> (8 - bits);
-    const uint32_t *plane = which == COVERAGE ? side->coverage : side->depth;
+    const uint32_t *planes[] = {side->coverage, side->depth, side->other_bits};
+    const uint32_t *plane = planes[which - COVERAGE];
     return plane ? plane[index] : 0;
 }
 
@@ -122,6 +131,10 @@ bool compare_shots(const shot sides[2], const char *const names[2], uint32_t tol
         found->channels[which].compared = true;
     found->channels[COVERAGE].compared = !tolerance && sides[0].coverage && sides[1].coverage;
     found->channels[DEPTH].compared = !tolerance && sides[0].depth && sides[1].depth;
+    found->channels[OTHER_BITS].compared = !tolerance && sides[0].other_bits &&
+                                           sides[1].other_bits && sides[0].bits == sides[1].bits &&
+                                           !sides[0].coverage == !sides[1].coverage &&
+                                           !sides[0].depth == !sides[1].depth;
 
     for (uint32_t y = 0; y < a->height; y++) {
         for (uint32_t x = 0; x < a->width; x++) {
@@ -148,7 +161,8 @@ picture highlight(const shot sides[2], const shot_difference *found)
         if (error_at(sides, found, R, i) | error_at(sides, found, G, i) |
             error_at(sides, found, B, i))
             set_pixel(&marked, i, 255, 0, 255);
-        else if (error_at(sides, found, COVERAGE, i) | error_at(sides, found, DEPTH, i))
+        else if (error_at(sides, found, COVERAGE, i) | error_at(sides, found, DEPTH, i) |
+                 error_at(sides, found, OTHER_BITS, i))
             set_pixel(&marked, i, 0, 255, 255);
         else
             set_pixel(&marked, i, grey, grey, grey);

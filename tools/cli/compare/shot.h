@@ -8,6 +8,7 @@ typedef struct shot {
     picture color;              /* 0x0 if nothing was drawn */
     unsigned bits;              /* in each channel */
     uint32_t *coverage, *depth; /* one for each pixel, or NULL if this side has none */
+    uint32_t *other_bits;       /* of those two words, that show in none of the above */
 } shot;
 
 static inline unsigned channel_bits(const htx_image *image)
@@ -23,7 +24,7 @@ void free_shot(shot *taken);
 /* Coverage or depth as a grey picture. */
 picture plane_picture(const shot *taken, const uint32_t *plane, bool stretch);
 
-typedef enum channel { R, G, B, COVERAGE, DEPTH, CHANNEL_COUNT } channel;
+typedef enum channel { R, G, B, COVERAGE, DEPTH, OTHER_BITS, CHANNEL_COUNT } channel;
 
 typedef struct channel_difference {
     bool compared;

@@ -2,10 +2,10 @@
 
 /** Both sides' values at the first pixel that differs. */
 function valuesTable(item, names, bits) {
-    const sides = [["before", item.before], ["a", item.in_a], ["b", item.in_b]].filter(([, side]) => side);
+    const sides = [["before", item.before], [names[0], item.in_a], [names[1], item.in_b]].filter(([, side]) => side);
     const forms = {
-        color: (color) => [swatch(color, bits), color.join(", ")],
-        value: (value) => hex(value, 4),
+        color: (color) => [swatch(color, bits), color.join(",")],
+        value: (value) => hex(value, sides.some(([, side]) => side.value > 0xffff) ? 8 : 4),
         hidden: String,
         coverage: String,
         depth: (depth) => hex(depth, 4),
@@ -16,7 +16,7 @@ function valuesTable(item, names, bits) {
         const differs = String(item.in_a[name]) !== String(item.in_b[name]);
         return [make(differs ? "span.bad" : "span.faint", name), ...sides.map(([, side]) => form(side[name]))];
     });
-    return table(["", ...sides.map(([name]) => make("span", { title: names["ab".indexOf(name)] ?? "" }, name))], rows);
+    return table(["", ...sides.map(([name]) => name)], rows);
 }
 
 /** The sections on an item that has the first difference, and perhaps the command behind it. */
@@ -35,7 +35,7 @@ function divergenceSections(item, names, bits) {
 }
 
 function summarySections(result) {
-    const channels = ["red", "green", "blue", "coverage", "depth"].filter((name) => result[name]);
+    const channels = ["red", "green", "blue", "coverage", "depth", "other_bits"].filter((name) => result[name]);
     const { memory, supplied, rsp } = result;
     return [
         section("Pixels that differ", table(["", "pixels", "largest error"],
@@ -77,11 +77,10 @@ function showDiff(page, items) {
     const [result] = ofType(items, "diff");
     const [shots] = ofType(items, "shots");
     const draws = ofType(items, "draw");
-    const names = [result.a, result.b];
     const stateOf = stateSections(items);
     const viewer = shots && viewerOfShots(shots, [`a: ${result.a}`, `b: ${result.b}`]);
     const details = make("aside.details");
-    const tell = (item) => fill(details, divergenceSections(item, names, result.picture.bits),
+    const tell = (item) => fill(details, divergenceSections(item, ["a", "b"], result.picture.bits),
         summarySections(result), stateOf(item.number));
 
     const choose = (draw, zoom = true) => {

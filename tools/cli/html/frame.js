@@ -151,7 +151,7 @@ function warningNotice({ severity, rule, text, command: number, address, set_by:
         atCommand !== undefined ? `#${atCommand}` : hex(atAddress ?? 0, 6);
     const setBy = causes.map((cause) => `${cause.name} ${where(cause.command, cause.address)}`);
     const suffix = setBy.length ? ` Set by ${setBy.join(", ")}.` : "";
-    return notice(severity, `${rule} at ${where(number, address)}`, `${text}.${suffix}`);
+    return notice(severity, `${rule} at ${where(number, address)}`, `${text[0].toUpperCase()}${text.slice(1)}.${suffix}`);
 }
 
 const worstOf = (warnings) => (warnings.some((one) => one.severity === "error") ? "error" : "warning");

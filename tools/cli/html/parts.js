@@ -140,7 +140,9 @@ class RowList {
         this.chosen = thing;
         const top = this.things.indexOf(thing) * RowList.HEIGHT;
         const { scrollTop, clientHeight } = this.element;
-        if (top >= 0) this.element.scrollTop = clamp(scrollTop, top + RowList.HEIGHT - clientHeight, top);
+        const nearest = clamp(scrollTop, top + RowList.HEIGHT - clientHeight, top);
+        const jumps = Math.abs(nearest - scrollTop) > 2 * RowList.HEIGHT;
+        if (top >= 0) this.element.scrollTop = jumps ? top - clientHeight / 2 : nearest;
         this.draw();
     }
 

@@ -1,13 +1,11 @@
 // verify --html: the failures of a folder, by stage and state.
 
 function openCase(one) {
-    const names = ["expected", "drawn"];
-    const viewer = one.shots && viewerOfShots(one.shots, [`a: ${names[0]}`, `b: ${names[1]}`]);
+    const viewer = one.shots && viewerOfShots(one.shots, ["a: expected", "b: drawn"]);
     const dialog = make("dialog", { onclose: () => dialog.remove() },
         make("header.bar", make("h1.grow", one.file), make("button", { onclick: () => dialog.close() }, "Close")),
         make("div.split", make("div.column", viewer?.element ?? make("p.empty", "There are no pictures.")),
             make("aside.details", section("Cause", make("p", one.cause)),
-                one.first && section("Against the reference", make("p.faint", "Here a is ref.")),
                 divergenceSections(one, ["ref", "drawn"], one.shots?.bits ?? 8))));
     if (viewer && one.first && "x" in one.first) viewer.pixel = one.first;
     document.body.append(dialog);

@@ -123,6 +123,8 @@ class Viewer {
             const scale = zoom * devicePixelRatio;
             pen.setTransform(scale, 0, 0, scale, canvas.width / 2 - x * scale, canvas.height / 2 - y * scale);
             pen.imageSmoothingEnabled = scale < 1;
+            Object.assign(pen, { strokeStyle: "#2a3340", lineWidth: 2 / zoom });
+            pen.strokeRect(0, 0, this.size.width, this.size.height);
             for (const layer of [this.sources[index], this.overlay]) if (layer) pen.drawImage(layer, 0, 0);
             const frame = (color, left, top, right, bottom) => {
                 for (const [style, width] of [["#0007", 3.5], [color, 2]]) {
@@ -140,7 +142,7 @@ class Viewer {
 
 /** A viewer of a "shots" item: both pictures, and their difference. */
 function viewerOfShots(shots, names) {
-    const key = [swatch([255, 0, 255]), "colour\u2003", swatch([0, 255, 255]), "coverage or depth"];
+    const key = [swatch([255, 0, 255]), "colour\u2003", swatch([0, 255, 255]), "the rest"];
     const viewer = new Viewer([...names, key]);
     const { width, height, bits } = shots;
     const pens = [];
