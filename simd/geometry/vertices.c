@@ -4,7 +4,8 @@
 #include "simd/geometry/first.h"
 #include "simd/geometry/lighting.h"
 
-/* An outcast is moved this far, so that all its coordinates saturate. */
+/* Added to a whole part to saturate it: to 1 / w behind the eye, and to a rejected vertex's place
+ * on the screen. */
 enum { OUT_OF_REACH = INT16_MAX * INT16_MAX };
 
 /* For F3D_REJECTS, whose guard band widens z too. */
@@ -58,6 +59,7 @@ INLINE void project(const htx_f3d_view *view, htx_f3d_vertices *vertices, slots 
     store_field(vertices->corner[CORNER_COLOR], to, color);
 }
 
+/* Many loads fit one vector. In a loop, every constant would first be spread out on the stack. */
 static __attribute__((noinline)) void load_lanes(const htx_f3d_view *view,
                                                  htx_f3d_vertices *vertices,
                                                  const htx_f3d_load *load, uint32_t done)
