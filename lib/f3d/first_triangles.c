@@ -40,45 +40,35 @@ typedef struct polygon {
     uint8_t corners[3 + PLANES];
 } polygon;
 
-/* The index of the first corner from `from` on, going round, that is outside the plane or is not.
- * If there is none, it is from + count. */
-static uint32_t find_corner(const uint32_t *codes, const polygon *shape, uint32_t from,
-                            uint32_t plane, bool outside)
+static uint32_t after(const polygon *shape, uint32_t index)
 {
-    uint32_t at = from;
-    while (at < from + shape->count &&
-           bit(codes[shape->corners[at % shape->count]], plane) != outside)
-        at++;
-    return at;
+    return index + 1 < shape->count ? index + 1 : 0;
 }
 
 /* Keeps one run of corners that are inside the plane, the first after one that is outside, between
- * two new ones. So a polygon that rounding has made concave loses its other parts. */
+ * two new ones. So a polygon that rounding has made concave loses its other parts. False if no
+ * corner is inside. */
 static bool cut_polygon(htx_f3d *f3d, polygon *shape, uint32_t plane)
 {
-    const uint32_t *codes = f3d->vertices.code;
+    uint32_t outside = 0; /* a bit for each corner */
+    for (uint32_t i = 0; i < shape->count; i++)
+        outside |= field(f3d->vertices.code[shape->corners[i]], plane, 1) << i;
+    if (outside == 0 || outside == (1U << shape->count) - 1)
+        return outside == 0;
     const polygon whole = *shape;
-    uint32_t outside = find_corner(codes, &whole, 0, plane, true);
-    if (outside == whole.count)
-        return true;
-    uint32_t enters = find_corner(codes, &whole, outside, plane, false);
-    if (enters == outside + whole.count)
-        return false;
-    uint32_t leaves = find_corner(codes, &whole, enters, plane, true);
+    uint32_t at = (uint32_t)__builtin_ctz(outside);
+    while (bit(outside, after(&whole, at)))
+        at = after(&whole, at);
 
-    htx_f3d_cuts cuts = {
-        .plane = plane,
-        .first = FIRST_CUT + 2 * plane,
-        .count = 2,
-        .inside = {whole.corners[enters % whole.count], whole.corners[(leaves - 1) % whole.count]},
-        .outside = {whole.corners[(enters - 1) % whole.count],
-                    whole.corners[leaves % whole.count]}};
-    f3d->kernels->cut_edges(&f3d->view, &f3d->vertices, &cuts);
-    shape->count = 0;
-    shape->corners[shape->count++] = (uint8_t)cuts.first;
-    for (uint32_t at = enters; at < leaves; at++)
-        shape->corners[shape->count++] = whole.corners[at % whole.count];
+    htx_f3d_cuts cuts = {plane, FIRST_CUT + 2 * plane, 2, .outside = {whole.corners[at]}};
+    *shape = (polygon){1, {(uint8_t)cuts.first}};
+    for (at = after(&whole, at); !bit(outside, at); at = after(&whole, at))
+        shape->corners[shape->count++] = whole.corners[at];
+    cuts.inside[0] = shape->corners[1];
+    cuts.inside[1] = shape->corners[shape->count - 1];
+    cuts.outside[1] = whole.corners[at];
     shape->corners[shape->count++] = (uint8_t)(cuts.first + 1);
+    f3d->kernels->cut_edges(&f3d->view, &f3d->vertices, &cuts);
     return true;
 }
 
