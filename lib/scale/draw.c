@@ -49,11 +49,11 @@ static workspace *workspace_of(const htx_unit *unit)
     return area_of(unit, 1 + TARGETS);
 }
 
-/* Before the real back end clears them. */
-static void note_changes(htx_unit *unit)
+/* The unit's own must be noted before the real back end clears them. */
+static void note_changes(htx_unit *unit, uint32_t changes)
 {
     for (size_t i = 0; i < TARGETS; i++)
-        workspace_of(unit)->changed[i] |= unit->changed;
+        workspace_of(unit)->changed[i] |= changes;
 }
 
 static void draw_batch(htx_unit *unit, batch what)
@@ -233,6 +233,16 @@ static void draw_enlarged(htx_unit *unit, batch what)
         htx_enlarge_where_plane_agrees(scale_of(unit), &boxes[i]);
 }
 
+/* A span can take in the next row's first pixel, and some modes pass what they read there on to
+ * the next span. So it must not be whatever the plane last held. Threads share no such mode. */
+static void define_next_rows(const htx_scale *scale, pixel_box box)
+{
+    htx_range *bytes = &box.rows.bytes;
+    bytes->start += box.rows.row_bytes;
+    bytes->end += bytes->end < scale->plane.size ? box.rows.pixel_size : 0;
+    htx_oppose_plane(scale, &(pixel_box){box.rows, 0, 1});
+}
+
 static void draw_repeated(htx_unit *unit, batch what)
 {
     const htx_scale *scale = scale_of(unit);
@@ -240,6 +250,8 @@ static void draw_repeated(htx_unit *unit, batch what)
     size_t count = what.count * (uses_depth(&unit->state) ? IMAGES : 1);
     for (size_t i = 0; i < count; i++)
         boxes[i] = box_of(&unit->state, &what.primitives[i % what.count], i / what.count);
+    for (size_t i = 0; i < count && !unit->shares_images; i++)
+        define_next_rows(scale, boxes[i]);
     draw_batch(unit, what);
     for (uint32_t part = 0; part < scale->factor * scale->factor; part++) {
         for (size_t i = 0; i < count; i++)
@@ -253,7 +265,7 @@ static void draw_repeated(htx_unit *unit, batch what)
 /* The primitives have one method. */
 static void draw_twice(htx_unit *unit, batch what)
 {
-    note_changes(unit);
+    note_changes(unit, unit->changed);
     workspace_of(unit)->leftovers = unit->leftovers;
     if (!scale_of(unit)->active) {
         draw_batch(unit, what);
@@ -271,9 +283,15 @@ static void draw(htx_unit *unit, const htx_primitive *primitive)
     draw_twice(unit, (batch){primitive, 1, NULL});
 }
 
+static htx_tmem_words load(htx_unit *unit, const htx_load *what)
+{
+    note_changes(unit, unit->changed | CHANGED_TMEM);
+    return scale_of(unit)->inner->load(unit, what);
+}
+
 static bool can_share(htx_unit *unit)
 {
-    note_changes(unit);
+    note_changes(unit, unit->changed);
     return scale_of(unit)->inner->can_share(unit);
 }
 
@@ -302,6 +320,7 @@ htx_backend_ops htx_scaling_backend(const htx_backend_ops *inner)
 {
     htx_backend_ops ops = *inner;
     ops.scratch_size = (1 + TARGETS) * area_size(inner) + sizeof(workspace);
+    ops.load = load;
     ops.draw = draw;
     ops.draw_run = inner->draw_run ? draw_run : NULL;
     ops.can_share = inner->can_share ? can_share : NULL;

@@ -85,6 +85,7 @@ static bool declare_settings(void)
         plugin.own, "Backend", "auto",
         "auto, ref, generic, sse2, avx2, avx512 or neon; all give the same picture");
     core.ConfigSetDefaultInt(plugin.own, "Threads", 1, "Threads that draw, from 1 to 64");
+    core.ConfigSetDefaultInt(plugin.own, "Scale", 1, "Times the console's resolution, from 1 to 4");
     core.ConfigSetDefaultString(plugin.own, "Capture", "", "If not empty, a new file to record to");
     core.ConfigSetDefaultInt(plugin.own, "CaptureStart", 0, "The first field to record");
     core.ConfigSetDefaultInt(plugin.own, "CaptureFields", 0, "How many to record; 0 for no limit");
@@ -105,6 +106,7 @@ settings read_settings(void)
                     .fields = core.ConfigGetParamInt(plugin.own, "CaptureFields"),
                     .on_screenshot = core.ConfigGetParamBool(plugin.own, "CaptureOnScreenshot")},
         .threads = core.ConfigGetParamInt(plugin.own, "Threads"),
+        .scale = core.ConfigGetParamInt(plugin.own, "Scale"),
         .window = core.ConfigGetParamBool(plugin.own, "Window"),
         .fullscreen = core.ConfigGetParamBool(plugin.general, "Fullscreen"),
         .vertical_sync = core.ConfigGetParamBool(plugin.general, "VerticalSync"),

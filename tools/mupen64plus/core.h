@@ -48,7 +48,7 @@ typedef struct capture_settings {
 typedef struct settings {
     const char *backend;
     capture_settings capture;
-    int threads;
+    int threads, scale;
     bool window, fullscreen, vertical_sync;
     int width, height;
 } settings;

@@ -31,7 +31,9 @@ static struct {
     uint32_t reported; /* a bit for each htx_status */
 } game;
 
-static _Alignas(64) uint8_t screen_pixels[HTX_PICTURE_HEIGHT_MAX * HTX_PICTURE_WIDTH * 4];
+/* The system gives real memory only to the part that the chosen scale uses. */
+static _Alignas(64) uint8_t
+    screen_pixels[HTX_PICTURE_HEIGHT_MAX * HTX_SCALE_MAX * HTX_PICTURE_WIDTH * HTX_SCALE_MAX * 4];
 static picture screen = {screen_pixels, HTX_PICTURE_WIDTH, 0};
 
 static void note_full_sync(void *user)
@@ -76,6 +78,7 @@ static bool start_drawing(const settings *chosen)
         .backend = htx_backend_named(chosen->backend),
         .threads = (unsigned)chosen->threads,
         .on_full_sync = note_full_sync,
+        .scale = (unsigned)chosen->scale,
     };
     htx_status status = htx_create(&desc, &game.context);
     if (status == HTX_OK) {
@@ -83,11 +86,12 @@ static bool start_drawing(const settings *chosen)
         status = game.watch ? HTX_OK : HTX_ERR_NO_MEMORY;
     }
     if (status != HTX_OK) {
-        say(M64MSG_ERROR, "Cannot start with Backend = \"%s\" and Threads = %d: %s",
-            chosen->backend, chosen->threads, htx_status_text(status));
+        say(M64MSG_ERROR, "Cannot start with Backend = \"%s\", Threads = %d and Scale = %d: %s",
+            chosen->backend, chosen->threads, chosen->scale, htx_status_text(status));
         return false;
     }
     htx_set_sink(game.context, &(htx_sink){.on_words = watch_emitted, .user = game.watch});
+    screen.width = (int)htx_picture_width(game.context);
     desc = *htx_get_desc(game.context);
     say(M64MSG_INFO, "halftexel %s: back end %s, threads %u", htx_version(),
         htx_backend_name(desc.backend), desc.threads);

@@ -66,7 +66,7 @@ typedef enum htx_backend {
 typedef enum htx_format { HTX_RGBA, HTX_YUV, HTX_CI, HTX_IA, HTX_I } htx_format;
 typedef enum htx_size { HTX_4BIT, HTX_8BIT, HTX_16BIT, HTX_32BIT } htx_size;
 
-enum { HTX_RDRAM_MAX = 8 << 20, HTX_THREADS_MAX = 64, HTX_SCALE_MAX = 1 };
+enum { HTX_RDRAM_MAX = 8 << 20, HTX_THREADS_MAX = 64, HTX_SCALE_MAX = 4 };
 
 /* Zero is the default for every field. The caller's memory must outlive the context. */
 typedef struct htx_desc {
