@@ -2,6 +2,7 @@
 #ifndef HTX_RDP_OUTLINE_H
 #define HTX_RDP_OUTLINE_H
 
+#include "lib/base/hints.h"
 #include "lib/rdp/decode.h"
 
 static inline uint32_t whole_magnitude(uint32_t s15_16)
@@ -53,7 +54,7 @@ static inline uint32_t triangle_pixels(const htx_state *state, const htx_primiti
 }
 
 /* About how many pixels an outline holds. */
-static inline uint32_t pixels_in(const htx_state *state, const htx_primitive *primitive)
+INLINE uint32_t pixels_in(const htx_state *state, const htx_primitive *primitive)
 {
     uint32_t rows = (uint32_t)(end_row_of(primitive) - first_row_of(primitive));
     if (!primitive->rectangle)
@@ -63,13 +64,13 @@ static inline uint32_t pixels_in(const htx_state *state, const htx_primitive *pr
 }
 
 /* Returns whether the scissor leaves it any scanline. */
-static inline bool set_up_outline(const htx_state *state, const uint32_t *words,
-                                  htx_primitive *primitive)
+INLINE bool set_up_shape(const htx_state *state, const uint32_t *words, bool rectangle,
+                         htx_primitive *primitive)
 {
     int32_t top_y = 0;
     int32_t bottom_y = 0;
-    primitive->rectangle = !is_triangle(opcode_of(words));
-    if (primitive->rectangle) {
+    primitive->rectangle = rectangle;
+    if (rectangle) {
         top_y = (int32_t)field(words[1], 0, 12);
         bottom_y = (int32_t)field(words[0], 0, 12);
         if (cycle_type(state) >= HTX_COPY) /* these modes include the last row */
@@ -95,6 +96,12 @@ static inline bool set_up_outline(const htx_state *state, const uint32_t *words,
     primitive->top_y = max32(top_y, state->scissor.top_10_2);
     primitive->end_y = min32(bottom_y, state->scissor.bottom_10_2);
     return primitive->top_y < primitive->end_y;
+}
+
+static inline bool set_up_outline(const htx_state *state, const uint32_t *words,
+                                  htx_primitive *primitive)
+{
+    return set_up_shape(state, words, !is_triangle(opcode_of(words)), primitive);
 }
 
 #endif

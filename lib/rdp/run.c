@@ -1,4 +1,5 @@
 /* The command loop. */
+#include "lib/rdp/attributes.h"
 #include "lib/rdp/outline.h"
 #include "lib/rdp/threads/policy.h"
 
@@ -90,7 +91,7 @@ void htx_draw_run(htx_unit *unit)
     unit->run.count = 0;
 }
 
-static inline void add_primitive(htx_unit *unit, const htx_primitive *primitive)
+INLINE void add_primitive(htx_unit *unit, const htx_primitive *primitive)
 {
     htx_run *run = &unit->run;
     const htx_observer *observer = unit->observer;
@@ -169,7 +170,16 @@ static const char *fault_of_fill_or_copy(const htx_unit *unit, const uint32_t *w
     return unit->reference->has_span(state, primitive) ? fault : NULL;
 }
 
-static void note_drawn_image(htx_image *drawn, const htx_state *state)
+/* A quick test that most primitives pass. */
+INLINE bool may_lock_up(const htx_state *state)
+{
+    return cycle_type(state) >= HTX_COPY &&
+           (state->color_image.size != HTX_16BIT ||
+            has_render(state,
+                       HTX_RENDER_IMAGE_READ | HTX_RENDER_DEPTH_COMPARE | HTX_RENDER_DEPTH_UPDATE));
+}
+
+INLINE void note_drawn_image(htx_image *drawn, const htx_state *state)
 {
     const htx_image *image = &state->color_image;
     uint32_t height = (uint32_t)scissor_end_row(state);
@@ -179,17 +189,17 @@ static void note_drawn_image(htx_image *drawn, const htx_state *state)
     drawn->height = height;
 }
 
-__attribute__((noinline)) static const char *draw(htx_rdp *rdp, const uint32_t *words,
-                                                  const uint32_t *end, htx_primitive *primitive)
+INLINE const char *draw(htx_rdp *rdp, const uint32_t *words, const uint32_t *end, bool rectangle,
+                        htx_primitive *primitive)
 {
     htx_unit *unit = rdp->unit;
     htx_state *state = &unit->state;
     state->primitives++;
-    if (!set_up_outline(state, words, primitive))
+    if (!set_up_shape(state, words, rectangle, primitive))
         return NULL;
 
     htx_cycle cycle = cycle_type(state);
-    const char *fault = cycle >= HTX_COPY ? fault_of_fill_or_copy(unit, words, primitive) : NULL;
+    const char *fault = may_lock_up(state) ? fault_of_fill_or_copy(unit, words, primitive) : NULL;
     if (fault)
         return fault;
     uint32_t pixels = pixels_in(state, primitive);
@@ -203,9 +213,25 @@ __attribute__((noinline)) static const char *draw(htx_rdp *rdp, const uint32_t *
     if (rdp->threads.policy && !rdp->unit->observer && (rdp->threads.sharing || cycle < HTX_COPY) &&
         htx_policy_take(rdp, words, primitive, clocks, (size_t)(end - words)))
         return NULL;
-    htx_set_up_attributes(state, words, primitive);
+    if (rectangle)
+        set_up_rectangle(state, words, primitive);
+    else
+        htx_set_up_attributes(state, words, primitive);
     add_primitive(unit, primitive);
     return NULL;
+}
+
+/* Each shape has its own copy, in which the other's work is gone. */
+__attribute__((noinline)) static const char *
+draw_triangle(htx_rdp *rdp, const uint32_t *words, const uint32_t *end, htx_primitive *primitive)
+{
+    return draw(rdp, words, end, false, primitive);
+}
+
+__attribute__((noinline)) static const char *
+draw_rectangle(htx_rdp *rdp, const uint32_t *words, const uint32_t *end, htx_primitive *primitive)
+{
+    return draw(rdp, words, end, true, primitive);
 }
 
 /* After a command that sets registers. Returns the next. */
@@ -304,12 +330,13 @@ __attribute__((always_inline)) static inline htx_status run_whole(htx_rdp *rdp,
                 command = pass_on(rdp, command);
                 continue;
             }
-            /* fall through */
-        case HTX_OP_TEXTURE_RECTANGLE:
-        case HTX_OP_TEXTURE_RECTANGLE_FLIP:
-        case HTX_OP_FILL_RECTANGLE:
-            fault = draw(rdp, command, words + count, next_primitive(rdp->unit));
+            fault = draw_triangle(rdp, command, words + count, next_primitive(rdp->unit));
             length = command_length(command[0]);
+            break;
+        case HTX_OP_TEXTURE_RECTANGLE:
+        case HTX_OP_TEXTURE_RECTANGLE_FLIP: length = 4; /* fall through */
+        case HTX_OP_FILL_RECTANGLE:
+            fault = draw_rectangle(rdp, command, words + count, next_primitive(rdp->unit));
             break;
         }
         bool past_limit = rdp->clocks > last_clock;

@@ -8,7 +8,7 @@
 #include <halftexel/rdp.h>
 
 /* What the combiner's selectors can choose. The alpha of a colour comes six after it. */
-typedef enum htx_input {
+typedef enum htx_combiner_input {
     IN_COMBINED,
     IN_TEXEL0,
     IN_TEXEL1,
@@ -31,7 +31,7 @@ typedef enum htx_input {
     IN_ONE,
     IN_ZERO,
     IN_COUNT
-} htx_input;
+} htx_combiner_input;
 
 /* Sets of inputs. */
 enum {

@@ -6,13 +6,13 @@ static htx_color all(int32_t value)
     return (htx_color){value, value, value, value};
 }
 
-static void set_input(htx_pipeline *pipeline, htx_input which, htx_color color)
+static void set_input(htx_pipeline *pipeline, htx_combiner_input which, htx_color color)
 {
     pipeline->input[which] = (htx_color){nine_bit_value(color.r), nine_bit_value(color.g),
                                          nine_bit_value(color.b), nine_bit_value(color.a)};
 }
 
-static void set_with_alpha(htx_pipeline *pipeline, htx_input which, const htx_color *color)
+static void set_with_alpha(htx_pipeline *pipeline, htx_combiner_input which, const htx_color *color)
 {
     set_input(pipeline, which, *color);
     pipeline->input[which + IN_COMBINED_ALPHA] = all(pipeline->input[which].a);

@@ -28,7 +28,7 @@ INLINE void fill_ends(uint8_t *to, size_t size, vec pattern, size_t piece)
 /* `size` is a multiple of `period`, the bytes after which the pattern repeats. */
 INLINE void repeat_over(uint8_t *to, size_t size, vec pattern, size_t period)
 {
-    if (size >= VECTOR_BYTES) {
+    if (size > VECTOR_BYTES) {
         fill_ends(to, size, pattern, VECTOR_BYTES);
         size_t aligned = VECTOR_BYTES - ((uintptr_t)to & (VECTOR_BYTES - period));
 #pragma GCC unroll 2

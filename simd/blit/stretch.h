@@ -31,7 +31,7 @@ typedef struct stretch_shape {
     size_t skipped; /* to make the head start on a word */
     size_t middle, tail;
     vec in_head, in_tail; /* both hidden bits, or 0 */
-    bool swizzled;
+    size_t swizzled;
 } stretch_shape;
 
 INLINE stretch_shape shape_of_stretch(const htx_memory *memory, uint32_t address, size_t count)
@@ -52,7 +52,7 @@ INLINE stretch_shape shape_of_stretch(const htx_memory *memory, uint32_t address
                             ~greater(splat((int64_t)skipped), lanes),
                         splat(3)),
         .in_tail = keep(greater(splat((int64_t)(end - tail)), lanes), splat(3)),
-        .swizzled = memory->swizzle,
+        .swizzled = memory->swizzle != 0,
     };
 }
 

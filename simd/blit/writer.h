@@ -1,13 +1,14 @@
 /* Storing any span of fill or copy mode: in either direction, at any address, with an alpha test.
  *
- * It goes through the granules of memory that the span meets, eight halfwords each. Here a span of
- * 19 bytes starts at address 5, and the alpha test rejects two:
+ * It goes through the memory that the span meets in pieces, with a halfword in each lane. Here a
+ * span of 19 bytes starts at address 5, and the alpha test rejects two:
  *
  *     address   0  2  4  6  8  A  C  E    10 12 14 16 18 1A 1C 1E
  *     written   .. .. .w ww w. .w ww ww   ww ww ww ww .. .. .. ..
  *
- * A granule is read and stored whole if it lies in the primitive's rows, and otherwise only its
- * written bytes are stored. Wider vectors hold the same granule several times. */
+ * A piece is a vector, from the start of a word. In an 8-bit image it is an aligned granule, which
+ * wider vectors hold several times. It is read and stored whole if it lies in the primitive's
+ * rows, and otherwise only its written bytes are stored. */
 #ifndef HTX_SIMD_BLIT_WRITER_H
 #define HTX_SIMD_BLIT_WRITER_H
 
@@ -16,8 +17,9 @@
 enum { GRANULE_BYTES = 16, NO_BYTE = -1 };
 
 typedef struct span_writer {
-    htx_memory memory;
-    htx_range rows;
+    const htx_unit *unit;
+    htx_memory memory; /* a copy, which no store can change */
+    htx_range rows;    /* as far as they are in it */
     bool backwards;
 
     /* For an 8-bit image, where a byte's hidden bit is the lowest bit of the last odd byte that was
@@ -26,19 +28,22 @@ typedef struct span_writer {
     int32_t last_byte; /* that was written; NO_BYTE also if no later span can start after it */
 } span_writer;
 
-/* In the order of memory, with a granule of room on either side. */
+/* In the order of memory, with a vector of room on either side. */
 typedef struct span_bytes {
     const uint8_t *values;
     const uint8_t *passes; /* 255 or 0 for each; NULL if all pass */
-    bool repeats;          /* `values` is one granule, which serves for all */
+    bool repeats;          /* `values` is one vector, which serves for all */
 } span_bytes;
 
 INLINE span_writer begin_writing(const htx_unit *unit, const htx_primitive *primitive)
 {
     /* The first lane of each 64-bit word has lost its bit. */
     vec odd_bits = splat(unit->leftovers.odd_bits & ~0x11U) & power_of_two(lanes_in_granule());
-    return (span_writer){.memory = unit->memory,
-                         .rows = footprint_of_rows(&unit->state.color_image, rows_of(primitive)),
+    htx_range rows = footprint_of_rows(&unit->state.color_image, rows_of(primitive));
+    rows.end = rows.end < unit->memory.size ? rows.end : unit->memory.size;
+    return (span_writer){.unit = unit,
+                         .memory = unit->memory,
+                         .rows = rows,
                          .backwards = !primitive->left_major,
                          .odd_bits = keep(~is_zero(odd_bits), splat(3)),
                          .last_byte = NO_BYTE};
@@ -53,25 +58,42 @@ INLINE void end_writing(htx_unit *unit, const span_writer *writer)
     unit->leftovers.odd_bits = (bits | swap_halves(bits))[0];
 }
 
-INLINE vec granule_at(const uint8_t *bytes)
+INLINE int32_t piece_bytes(bool eight_bit)
 {
-    return (vec)repeat(load_quad(bytes));
+    return eight_bit ? GRANULE_BYTES : VECTOR_BYTES;
 }
 
-/* Stores the bytes of `value` where `where` has any bit set, and in them only those bits. */
-INLINE void store_sparingly(uint8_t *to, const void *value, const void *where, size_t size)
+INLINE vec piece_at(const uint8_t *bytes, bool eight_bit)
 {
-    const uint8_t *bits = where;
-    for (size_t i = 0; i < size; i++) {
-        if (bits[i])
-            to[i] = (uint8_t)((to[i] & ~bits[i]) | (((const uint8_t *)value)[i] & bits[i]));
+    return eight_bit ? (vec)repeat(load_quad(bytes)) : load(bytes);
+}
+
+/* A piece's halfwords and their hidden bits, and for each the bits that are written. */
+typedef struct masked_piece {
+    vec value, written, hidden, hidden_written;
+} masked_piece;
+
+__attribute__((noinline, unused)) static void
+write_sparingly(const htx_memory *memory, uint32_t address, const masked_piece *piece, size_t lanes)
+{
+    for (size_t i = 0; i < lanes; i++, address += 2) {
+        uint32_t bits = piece->hidden_written[i];
+        if (piece->written[i] >> 8)
+            memory_write8(memory, address, piece->value[i] >> 8U);
+        if (piece->written[i] & 255)
+            memory_write8(memory, address + 1, piece->value[i]);
+        if (bits)
+            memory_write_hidden(memory, address,
+                                (memory_read_hidden(memory, address) & ~bits) |
+                                    (piece->hidden[i] & bits));
     }
 }
 
-/* `written` has all the bits of each byte that is. */
-INLINE void write_granule(span_writer *writer, uint32_t address, vec value, vec written,
-                          bool eight_bit)
+INLINE void write_piece(span_writer *writer, uint32_t address, vec value, vec written,
+                        bool eight_bit)
 {
+    static const uint32_t all_at_zero[4];
+    const size_t size = (size_t)piece_bytes(eight_bit);
     /* In other images the odd byte sets both hidden bits. */
     vec hidden = (value & 1) * 3;
     vec hidden_written = written & 3;
@@ -79,33 +101,27 @@ INLINE void write_granule(span_writer *writer, uint32_t address, vec value, vec 
         hidden = writer->odd_bits = pick(has_bit(written, 1), hidden, writer->odd_bits);
         hidden_written = (written >> 7 & 2) | (written & 1);
     }
-    uint32_t wrapped = address & HTX_ADDRESS_MASK;
-    if (wrapped >= writer->memory.size)
-        return;
-
-    uint8_t *to = writer->memory.rdram + wrapped;
-    uint8_t *to_hidden = writer->memory.hidden + wrapped / 2;
-    vec bytes = in_layout(value, writer->memory.swizzle);
-    vec where = in_layout(written, writer->memory.swizzle);
-    uint64_t bits = ((doublewords)narrow_pair(hidden, hidden))[0];
-    uint64_t bits_written = ((doublewords)narrow_pair(hidden_written, hidden_written))[0];
-    if (RARELY(address < writer->rows.start || address + GRANULE_BYTES > writer->rows.end)) {
-        store_sparingly(to, &(vec[]){bytes}, &(vec[]){where}, GRANULE_BYTES);
-        store_sparingly(to_hidden, &(uint64_t){bits}, &(uint64_t){bits_written}, sizeof bits);
+    if (RARELY(address < writer->rows.start || (uint64_t)address + size > writer->rows.end)) {
+        write_sparingly(&writer->unit->memory, address,
+                        &(masked_piece){value, written, hidden, hidden_written}, size / 2);
         return;
     }
-    uint64_t old_bits;
-    memcpy(&old_bits, to_hidden, sizeof old_bits);
-    bits = (bits & bits_written) | (old_bits & ~bits_written);
-    bytes = (bytes & where) | (granule_at(to) & ~where);
-    memcpy(to, &bytes, GRANULE_BYTES);
-    memcpy(to_hidden, &bits, sizeof bits);
+
+    const htx_memory *memory = &writer->memory;
+    uint8_t *to = memory->rdram + address;
+    uint8_t *to_hidden = memory->hidden + address / 2;
+    vec where = in_layout(written, memory->swizzle);
+    vec bytes = (in_layout(value, memory->swizzle) & where) | (piece_at(to, eight_bit) & ~where);
+    vec old_hidden = eight_bit ? gather_bytes(to_hidden, all_at_zero, 1) : load_bytes(to_hidden);
+    lane_bytes bits = narrow((hidden & hidden_written) | (old_hidden & ~hidden_written));
+    memcpy(to, &bytes, size);
+    memcpy(to_hidden, &bits, size / 2);
 }
 
 /* Where one row of an 8-bit image ends on an even byte and the next goes on with the odd one, the
  * two are written as a pair. */
 __attribute__((noinline, unused)) static int32_t
-join_to_last_span(htx_memory memory, int32_t last_byte, uint32_t address, uint32_t count,
+join_to_last_span(const htx_memory *memory, int32_t last_byte, uint32_t address, uint32_t count,
                   const uint8_t *passes, bool backwards)
 {
     uint32_t low = 0;
@@ -116,10 +132,10 @@ join_to_last_span(htx_memory memory, int32_t last_byte, uint32_t address, uint32
     uint32_t high = count - 1;
     for (; passes && !passes[high]; high--)
         ;
-    uint32_t first = (address + (backwards ? high : low)) & HTX_ADDRESS_MASK;
+    uint32_t first = memory_wrap(memory, address + (backwards ? high : low));
     if (first & 1 && (int32_t)first - 1 == last_byte)
-        memory_write_hidden(&memory, first, (memory_read8(&memory, first) & 1) * 3);
-    return (int32_t)((address + (backwards ? low : high)) & HTX_ADDRESS_MASK);
+        memory_write_hidden(memory, first, (memory_read8(memory, first) & 1) * 3);
+    return (int32_t)memory_wrap(memory, address + (backwards ? low : high));
 }
 
 /* `count` bytes from `address` up. `may_be_joined` says that another span may start right after
@@ -127,25 +143,27 @@ join_to_last_span(htx_memory memory, int32_t last_byte, uint32_t address, uint32
 INLINE void write_span(span_writer *writer, uint32_t address, uint32_t count, span_bytes source,
                        bool eight_bit, bool may_be_joined)
 {
-    /* Read from the right place, this gives a granule with any number of bytes at either end. */
-    static const uint32_t window[12] = {[4] = UINT32_MAX, UINT32_MAX, UINT32_MAX, UINT32_MAX};
-    const uint8_t *ones = (const uint8_t *)(window + 4);
-    int32_t before = (int32_t)(address % GRANULE_BYTES);
-    int32_t granules = (before + (int32_t)count - 1) / GRANULE_BYTES + 1;
-    int32_t step = writer->backwards ? -GRANULE_BYTES : GRANULE_BYTES;
-    int32_t at = (writer->backwards ? (granules - 1) * GRANULE_BYTES : 0) - before;
-    for (; granules--; at += step) {
-        vec written = granule_at(ones + min32(at, 0)) &
-                      granule_at(ones + max32(at + GRANULE_BYTES - (int32_t)count, 0));
+    /* Read from the right place, this gives a piece with any number of bytes at either end. */
+    enum { ONES = 64 };
+    static const int64_t window[3 * ONES / 8] = {[ONES / 8] = -1, -1, -1, -1, -1, -1, -1, -1};
+    const uint8_t *ones = (const uint8_t *)window + ONES;
+    const int32_t size = piece_bytes(eight_bit);
+    int32_t before = (int32_t)(address % (eight_bit ? GRANULE_BYTES : 4));
+    int32_t pieces = (before + (int32_t)count - 1) / size + 1;
+    bool backwards = eight_bit && writer->backwards; /* no other image shows the order */
+    int32_t at = (backwards ? (pieces - 1) * size : 0) - before;
+    for (; pieces--; at += backwards ? -size : size) {
+        vec written = piece_at(ones + min32(at, 0), eight_bit) &
+                      piece_at(ones + max32(at + ONES - (int32_t)count, 0), eight_bit);
         if (source.passes)
-            written &= granule_at(source.passes + at);
-        vec value = granule_at(source.values + (source.repeats ? 0 : at));
-        write_granule(writer, address + (uint32_t)at, high_byte_first(value),
-                      high_byte_first(written), eight_bit);
+            written &= piece_at(source.passes + at, eight_bit);
+        vec value = piece_at(source.values + (source.repeats ? 0 : at), eight_bit);
+        write_piece(writer, address + (uint32_t)at, high_byte_first(value),
+                    high_byte_first(written), eight_bit);
     }
     if (eight_bit && (may_be_joined || writer->last_byte != NO_BYTE))
-        writer->last_byte = join_to_last_span(writer->memory, writer->last_byte, address, count,
-                                              source.passes, writer->backwards);
+        writer->last_byte = join_to_last_span(&writer->unit->memory, writer->last_byte, address,
+                                              count, source.passes, writer->backwards);
 }
 
 #endif
