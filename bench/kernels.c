@@ -74,6 +74,33 @@ static void time_floor(bench_state *state, const void *argument)
     bench_count(state, "pixels", STRIP_WIDTH * STRIP_ROWS);
 }
 
+static bool write_bytes(void *file, const void *bytes, size_t size)
+{
+    return fwrite(bytes, 1, size, file) == size;
+}
+
+bool write_kernel_captures(const char *folder)
+{
+    static built_case built;
+    for (size_t i = 0; i < kernel_case_count * SPAN_LENGTH_COUNT; i++) {
+        const kernel_case *row = &kernel_cases[i / SPAN_LENGTH_COUNT];
+        uint32_t length = span_lengths[i % SPAN_LENGTH_COUNT];
+        build_case(row, length, &built);
+        char path[FILENAME_MAX];
+        bool fits = (size_t)snprintf(path, sizeof path, "%s/%s-%u.rdp", folder, row->name, length) <
+                    sizeof path;
+        FILE *file = fits ? fopen(path, "wb") : NULL;
+        bool written = file && gen_record(&built.made, &(htx_writer){write_bytes, file}) == HTX_OK;
+        if (!(file && fclose(file) == 0 && written)) {
+            perror(path);
+            if (file)
+                (void)remove(path);
+            return false;
+        }
+    }
+    return true;
+}
+
 void add_kernel_benchmarks(void)
 {
     char name[128];

@@ -1,10 +1,14 @@
-/* benchmarks [--benchmark_FLAG...] [CAPTURE...] */
+/* benchmarks [--benchmark_FLAG...] [CAPTURE...]
+ * benchmarks --write-captures FOLDER */
 #include "bench/suites.h"
 
 #include <stdio.h>
+#include <string.h>
 
 int main(int argc, char **argv)
 {
+    if (argc == 3 && strcmp(argv[1], "--write-captures") == 0)
+        return write_kernel_captures(argv[2]) ? 0 : 2;
     bench_parse_flags(&argc, argv);
     add_kernel_benchmarks();
     add_s2dex_benchmarks();

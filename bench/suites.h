@@ -9,6 +9,9 @@ void add_s2dex_benchmarks(void);
 void add_tile_map_benchmarks(void);
 void add_model_benchmarks(void);
 
+/* Each kernel benchmark as FOLDER/ROW-LENGTH.rdp. Says why, if it returns false. */
+bool write_kernel_captures(const char *folder);
+
 double seconds_now(void);
 
 /* False if the capture cannot be read. */

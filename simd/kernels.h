@@ -27,22 +27,34 @@ typedef struct column_planes {
     row_plane first_sample;        /* all ones where the first is */
     row_plane word;                /* where in a row of the tile the granule's texels start */
     row_plane nibble[2], fraction; /* a pixel's two columns, counted from there */
+    uint16_t tmem_twice[2 * TMEM_HALFWORDS + TMEM_SLACK]; /* for rows that wrap round its end */
 } column_planes;
 
 /* How the images are reached. It holds for pixels before `end_x` and `end_y`. */
 typedef struct image_aim {
     int32_t end_x, end_y;
-    bool one_by_one; /* no row can be drawn in place, or one's colour may be another's depth */
+    bool collide;    /* one pixel's colour may be another's depth */
+    bool one_by_one; /* that, or no row can be drawn in place */
     bool same_image; /* each pixel's colour is its own depth */
     row_limits limits;
 } image_aim;
+
+/* What a span_writer must keep from one batch to the next. */
+typedef struct byte_progress {
+    vec odd_bits;
+    const htx_primitive *primitive; /* or NULL */
+    htx_range rows;
+    int32_t last_byte;
+} byte_progress;
 
 /* See stand_in.c. They are in the host's words. */
 typedef struct stand_in_images {
     uint32_t color[BATCH_GRANULES * 8];
     uint16_t color_hidden[BATCH_GRANULES * 8], depth[BATCH_GRANULES * 8];
     uint8_t depth_hidden[BATCH_GRANULES * 8];
-    const htx_primitive *writing_for; /* on an 8-bit image */
+    /* For an 8-bit image, with a granule of room at either end. */
+    uint8_t bytes[BATCH_GRANULES * 8 + 32], passes[BATCH_GRANULES * 8 + 32];
+    byte_progress progress;
 } stand_in_images;
 
 typedef struct workspace {

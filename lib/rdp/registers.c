@@ -1,46 +1,29 @@
 /* The commands that only set registers. */
 #include "lib/rdp/decode.h"
 
-/* Selectors 0 to 5 are the same six colours in every slot. The rest differ. */
-static uint8_t color_input(uint32_t selector, uint8_t sixth, uint8_t seventh)
+/* Selectors 0 to 5 are the same six colours in every slot. The rest differ, and any past a table's
+ * end is zero. */
+#define COLORS IN_COMBINED, IN_TEXEL0, IN_TEXEL1, IN_PRIM, IN_SHADE, IN_ENV
+#define OTHER_ALPHAS IN_TEXEL0_ALPHA, IN_TEXEL1_ALPHA, IN_PRIM_ALPHA, IN_SHADE_ALPHA, IN_ENV_ALPHA
+
+static inline htx_formula color_formula(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
 {
-    if (selector <= IN_ENV)
-        return (uint8_t)selector;
-    return selector == 6 ? sixth : selector == 7 ? seventh : IN_ZERO;
+    static const uint8_t a_inputs[9] = {COLORS, IN_ONE, IN_NOISE, IN_ZERO};
+    static const uint8_t b_inputs[9] = {COLORS, IN_KEY_CENTER, IN_K4, IN_ZERO};
+    static const uint8_t c_inputs[17] = {COLORS,       IN_KEY_SCALE,    IN_COMBINED_ALPHA,
+                                         OTHER_ALPHAS, IN_LOD_FRACTION, IN_PRIM_LOD_FRACTION,
+                                         IN_K5,        IN_ZERO};
+    static const uint8_t d_inputs[8] = {COLORS, IN_ONE, IN_ZERO};
+    return (htx_formula){a_inputs[a < 8 ? a : 8], b_inputs[b < 8 ? b : 8],
+                         c_inputs[c < 16 ? c : 16], d_inputs[d]};
 }
 
-static uint8_t color_factor(uint32_t selector)
+static inline htx_formula alpha_formula(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
 {
-    if (selector >= 7 && selector <= 12)
-        return (uint8_t)(IN_COMBINED_ALPHA + selector - 7);
-    if (selector >= 13 && selector <= 15)
-        return selector == 13 ? IN_LOD_FRACTION : selector == 14 ? IN_PRIM_LOD_FRACTION : IN_K5;
-    return color_input(selector, IN_KEY_SCALE, IN_ZERO);
-}
-
-static uint8_t alpha_input(uint32_t selector)
-{
-    if (selector <= IN_ENV)
-        return (uint8_t)(IN_COMBINED_ALPHA + selector);
-    return selector == 6 ? IN_ONE : IN_ZERO;
-}
-
-static uint8_t alpha_factor(uint32_t selector)
-{
-    return selector == 0   ? IN_LOD_FRACTION
-           : selector == 6 ? IN_PRIM_LOD_FRACTION
-                           : alpha_input(selector);
-}
-
-static htx_formula color_formula(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
-{
-    return (htx_formula){color_input(a, IN_ONE, IN_NOISE), color_input(b, IN_KEY_CENTER, IN_K4),
-                         color_factor(c), color_input(d, IN_ONE, IN_ZERO)};
-}
-
-static htx_formula alpha_formula(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
-{
-    return (htx_formula){alpha_input(a), alpha_input(b), alpha_factor(c), alpha_input(d)};
+    static const uint8_t inputs[8] = {IN_COMBINED_ALPHA, OTHER_ALPHAS, IN_ONE, IN_ZERO};
+    static const uint8_t factors[8] = {IN_LOD_FRACTION, OTHER_ALPHAS, IN_PRIM_LOD_FRACTION,
+                                       IN_ZERO};
+    return (htx_formula){inputs[a], inputs[b], factors[c], inputs[d]};
 }
 
 static void set_combine(htx_state *state, uint32_t high, uint32_t low)

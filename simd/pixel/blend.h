@@ -134,8 +134,6 @@ INLINE vec shares_of(vec coverage, vec in_memory, vec steeper_by)
 
 INLINE colors mix_by_shares(colors pixel, colors memory, vec shares)
 {
-    if (!any(greater(shares, splat(ALL_OWN))))
-        return pixel;
     vec own = shares & 255;
     vec other = shares >> 8;
     vec inverse = inverse_of(own + other - 1);

@@ -44,10 +44,10 @@ INLINE bool tests_coverage(uint32_t render)
     return render & HTX_RENDER_IMAGE_READ && (render & DEPTH_FIELD) == HTX_RENDER_DEPTH_OPAQUE;
 }
 
-/* Whether the early test can say how an edge is blended, which is by coverage alone. */
+/* Whether the depth test can say how an edge is blended, which is by coverage alone. */
 INLINE bool tests_shares(uint32_t render, bool deep)
 {
-    return !deep && blends_edges(render) && tests_coverage(render) &&
+    return !deep && can_test_early(render) && blends_edges(render) && tests_coverage(render) &&
            (render & HTX_BLENDER(0, 3, 3, 3, 3)) == EDGE &&
            render & HTX_RENDER_ALPHA_FROM_COVERAGE && !(render & HTX_RENDER_COLOR_ON_COVERAGE);
 }
@@ -64,8 +64,8 @@ INLINE test_verdict test_coverage(uint32_t render, vec coverage, vec in_memory)
 }
 
 /* `own` has the scalars of each granule's primitive. */
-INLINE void test_depth(uint32_t render, const pixel_batch *batch, size_t i, halfwords old, vec own,
-                       vec in_memory, test_verdict *verdict)
+INLINE void test_depth(uint32_t render, bool narrow, const pixel_batch *batch, size_t i,
+                       halfwords old, vec own, vec in_memory, test_verdict *verdict)
 {
     uint32_t mode = render & DEPTH_FIELD;
     verdict->passes = is_in_front(batch->depth.stored[i], old.value);
@@ -75,9 +75,10 @@ INLINE void test_depth(uint32_t render, const pixel_batch *batch, size_t i, half
      */
     if (mode == HTX_RENDER_DEPTH_TRANSLUCENT && !blends_edges(render))
         return;
-    if (mode == HTX_RENDER_DEPTH_OPAQUE &&
-        (always_wraps(render) ||
-         !any(greater(batch->cover.drawn[i], splat(0)) & ~verdict->wrapped)))
+    if (mode == HTX_RENDER_DEPTH_OPAQUE && always_wraps(render))
+        return;
+    if (mode == HTX_RENDER_DEPTH_OPAQUE && !narrow &&
+        !any(greater(batch->cover.drawn[i], splat(0)) & ~verdict->wrapped))
         return;
     depths depth = {batch->depth.high[i], batch->depth.low[i]};
     depth_order order = order_depths(depth, old, SPREAD(own, TOLERANCE_LOG2_LANE));
@@ -155,7 +156,8 @@ INLINE bool needs_underneath(uint32_t render)
     return render & (HTX_RENDER_IMAGE_READ | HTX_RENDER_FORCE_BLEND);
 }
 
-INLINE void test_early(const merge_job *job, const draw_target *images, uint32_t render, bool deep)
+INLINE void test_vectors(const merge_job *job, const draw_target *images, uint32_t render,
+                         bool deep, bool narrow)
 {
     const draw_target target = *images;
     pixel_batch *batch = job->batch;
@@ -172,7 +174,7 @@ INLINE void test_early(const merge_job *job, const draw_target *images, uint32_t
 
         vec coverage = batch->cover.drawn[i];
         test_verdict verdict = test_coverage(render, coverage, in_memory);
-        test_depth(render, batch, i, old_depth, own, in_memory, &verdict);
+        test_depth(render, narrow, batch, i, old_depth, own, in_memory, &verdict);
         verdict.passes &= greater(coverage, splat(0));
         batch->cover.drawn[i] = keep(verdict.passes, coverage);
         note_lanes(batch, i, verdict.passes);
@@ -191,12 +193,21 @@ INLINE void test_early(const merge_job *job, const draw_target *images, uint32_t
     }
 }
 
+INLINE void test_early(const merge_job *job, const draw_target *images, uint32_t render, bool deep)
+{
+    if (tests_coverage(render) && !is_narrow(job->batch))
+        test_vectors(job, images, render, deep, false);
+    else
+        test_vectors(job, images, render, deep, true);
+}
+
 INLINE void merge(const merge_job *job, const draw_target *images, uint32_t render, bool deep,
                   bool tested)
 {
     const draw_target target = *images;
     const draw_plan *plan = job->plan;
     pixel_batch *batch = job->batch;
+    bool narrow = is_narrow(batch);
     const operand red = plan->blender_color[RED];
     const operand green = plan->blender_color[GREEN];
     const operand blue = plan->blender_color[BLUE];
@@ -231,7 +242,7 @@ INLINE void merge(const merge_job *job, const draw_target *images, uint32_t rend
         if (compares || updates)
             old_depth = read_depths(&target, offsets);
         if (compares)
-            test_depth(render, batch, i, old_depth, own, in.memory.a, &verdict);
+            test_depth(render, narrow, batch, i, old_depth, own, in.memory.a, &verdict);
         if (tested && needs_underneath(render)) {
             mask blends = has_bit(batch->cover.underneath[i], BLENDS);
             verdict.blends = has_coverage ? blends : verdict.blends & blends;
@@ -251,15 +262,18 @@ INLINE void merge(const merge_job *job, const draw_target *images, uint32_t rend
             if (tests_alpha)
                 verdict.passes &= passes_alpha_test(render, plan, batch, i, in.pixel.a, dither);
         }
-        if (compares && !any(verdict.passes))
+        if (compares && !narrow && !any(verdict.passes))
             continue;
 
         in.pixel.r = clamp_to_byte(value_of(red, i));
         in.pixel.g = clamp_to_byte(value_of(green, i));
         in.pixel.b = clamp_to_byte(value_of(blue, i));
-        colors color = tested && tests_shares(render, deep)
-                           ? mix_by_shares(in.pixel, in.memory, batch->cover.underneath[i])
-                           : blend_last(render, &in, &verdict);
+        vec shares = tested ? batch->cover.underneath[i] : verdict.shares;
+        colors color = in.pixel;
+        if (!tests_shares(render, deep))
+            color = blend_last(render, &in, &verdict);
+        else if (narrow || any(greater(shares, splat(ALL_OWN))))
+            color = mix_by_shares(in.pixel, in.memory, shares);
         if (dithers) {
             color.r = dithered(color.r, batch->noise.lift[RED][i], deep);
             color.g = dithered(color.g, green_lift[i], deep);
@@ -288,9 +302,11 @@ enum {
     CLEAR_Z = HTX_RENDER_DEPTH_COMPARE | HTX_RENDER_DEPTH_TRANSLUCENT
 };
 
-/* Named as in the manual, less G_RM_. It has no name for zb_xlu_solid, which also writes depth. */
+/* Named as in the manual, less G_RM_, but for noop_full, z_write, zb_nearer and zb_xlu_solid. */
 #define RENDER_MODES(ROW)                                                                          \
     ROW(noop, 0)                                                                                   \
+    ROW(noop_full, FULL)                                                                           \
+    ROW(z_write, FULL | HTX_RENDER_DEPTH_UPDATE)                                                   \
     ROW(opa_surf, PASS | FORCE)                                                                    \
     ROW(tex_edge, PASS | FORCE | CUTOUT)                                                           \
     ROW(xlu_surf, OVER | FORCE | READ | FULL)                                                      \
@@ -302,6 +318,7 @@ enum {
 /* Those for which can_test_early() holds. */
 #define EARLY_RENDER_MODES(ROW)                                                                    \
     ROW(zb_opa_surf, EDGE | HTX_RENDER_ALPHA_FROM_COVERAGE | FULL | SOLID_Z)                       \
+    ROW(zb_nearer, FULL | CLEAR_Z | SOLID_Z)                                                       \
     ROW(zb_xlu_surf, OVER | FORCE | READ | FULL | CLEAR_Z)                                         \
     ROW(zb_xlu_solid, OVER | FORCE | READ | FULL | CLEAR_Z | SOLID_Z)                              \
     ROW(aa_zb_opa_surf, EDGE | SMOOTH | READ | SOLID_Z)                                            \
@@ -337,12 +354,21 @@ KERNEL_OF(after_32, merge(job, target, job->plan->render, true, true))
      {test_##name, test_32},                                                                       \
      {after_##name, after_32}},
 
-const merge_kernel *KERNEL(find_merge)(uint32_t render)
+/* The bits of a render mode that make a difference. */
+static uint32_t bits_that_matter(uint32_t render, bool tests_alpha)
+{
+    uint32_t idle = render & HTX_RENDER_DEPTH_COMPARE ? 0 : DEPTH_FIELD;
+    if (!(render & (FORCE | HTX_RENDER_COLOR_ON_COVERAGE)) && !blends_edges(render))
+        idle |= HTX_BLENDER(0, 0, 3, 3, 3) | (tests_alpha ? 0 : HTX_RENDER_ALPHA_FROM_COVERAGE);
+    return ~idle;
+}
+
+const merge_kernel *KERNEL(find_merge)(uint32_t render, bool tests_alpha)
 {
     static const merge_kernel kernels[] = {RENDER_MODES(WHOLE_ROW) EARLY_RENDER_MODES(SPLIT_ROW)};
     static const merge_kernel general[] = {SPLIT_ROW(any, 0)};
     for (size_t i = 0; i < sizeof kernels / sizeof *kernels; i++) {
-        if (kernels[i].render == render)
+        if (!((kernels[i].render ^ render) & bits_that_matter(render, tests_alpha)))
             return &kernels[i];
     }
     return general;

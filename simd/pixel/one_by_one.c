@@ -49,6 +49,17 @@ static void keep_pixel(htx_unit *unit, const pixel_batch *batch, const listed_ro
     KERNEL(keep_last_pixel)(unit, primitive_of(batch, row->owner), x, row->y);
 }
 
+static draw_target aim_at_stand_in(htx_unit *unit, const merge_job *job)
+{
+    ran(unit, "stand-in");
+    for (size_t i = job->first * GRANULES; i < job->end * GRANULES; i++)
+        job->batch->granules.sites[i].offset = (uint32_t)i * 8;
+    stand_in_images *images = &workspace_of(unit)->stand_in;
+    return (draw_target){(uint8_t *)images->color, (uint8_t *)images->color_hidden,
+                         (uint8_t *)images->depth, images->depth_hidden,
+                         .swizzled = HIGH_HALF,    .deep = true};
+}
+
 /* A stand-in takes every pixel of the vectors, but only the piece's are copied back. */
 static void merge_piece(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, row_piece piece,
                         bool in_place)
@@ -59,10 +70,8 @@ static void merge_piece(htx_unit *unit, const draw_plan *plan, pixel_batch *batc
                            lane_of(row, max32(piece.first, piece.last)) / LANES + 1};
     draw_target target = batch->target;
     if (!in_place) {
-        ran(unit, "stand-in");
-        target = KERNEL(copy_to_stand_in)(unit, plan, piece);
-        for (size_t i = job.first * GRANULES; i < job.end * GRANULES; i++)
-            batch->granules.sites[i].offset = (uint32_t)i * 8;
+        KERNEL(copy_to_stand_in)(unit, plan, piece);
+        target = aim_at_stand_in(unit, &job);
     }
     if (plan->previous_memory) {
         ran(unit, "look-back");
@@ -99,9 +108,34 @@ static void merge_row(htx_unit *unit, const draw_plan *plan, pixel_batch *batch,
         keep_pixel(unit, batch, row, row->last);
 }
 
+/* Rows of one primitive that all need the stand-in, and share no memory. */
+static void merge_together(htx_unit *unit, const draw_plan *plan, pixel_batch *batch,
+                           const listed_row *first, const listed_row *end)
+{
+    const merge_job job = {&unit->state, plan, batch, first->granule / GRANULES,
+                           (end[-1].granule + end[-1].granules + GRANULES - 1) / GRANULES};
+    for (const listed_row *row = first; row < end; row++)
+        KERNEL(copy_to_stand_in)(unit, plan, (row_piece){row, row->first, row->last});
+    const draw_target target = aim_at_stand_in(unit, &job);
+    plan->merge->whole[target.deep](&job, &target);
+    for (const listed_row *row = first; row < end; row++)
+        KERNEL(copy_from_stand_in)(unit, (row_piece){row, row->first, row->last});
+}
+
 void KERNEL(merge_one_by_one)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)
 {
     ran(unit, "one-by-one");
-    for (size_t i = 0; i < batch->list.count; i++)
-        merge_row(unit, plan, batch, &batch->list.rows[i]);
+    const image_aim *aim = &workspace_of(unit)->aim;
+    bool rows_are_apart =
+        !plan->previous_memory && !aim->collide && aim->end_x <= aim->limits.width;
+    const listed_row *end = batch->list.rows + batch->list.count;
+    for (const listed_row *row = batch->list.rows, *next = row; row < end; row = next) {
+        while (rows_are_apart && next < end && next->owner == row->owner && !next->in_place &&
+               !next->ends_run)
+            next++;
+        if (next > row)
+            merge_together(unit, plan, batch, row, next);
+        else
+            merge_row(unit, plan, batch, next++);
+    }
 }

@@ -13,7 +13,7 @@ typedef struct row_piece {
 } row_piece;
 
 /* A pixel's number in the stand-in is its lane. */
-draw_target KERNEL(copy_to_stand_in)(htx_unit *unit, const draw_plan *plan, row_piece piece);
+void KERNEL(copy_to_stand_in)(htx_unit *unit, const draw_plan *plan, row_piece piece);
 void KERNEL(copy_from_stand_in)(htx_unit *unit, row_piece piece);
 
 #endif

@@ -21,6 +21,7 @@
 
 enum {
     FULL_BATCH = 64, /* granules: few enough for the planes to stay in the first-level cache */
+    SMALL_BATCH = 8, /* up to here, dropping or packing pixels costs more than it saves */
     BATCH_GRANULES = FULL_BATCH + 3 * GRANULES + 4, /* and padding, the tail, and whole vectors */
     BATCH_VECTORS = BATCH_GRANULES / GRANULES
 };
@@ -74,6 +75,7 @@ typedef struct granule_list {
     plane ranges;         /* the row's, as in row_span */
     plane shades, points; /* the attributes at the first pixel */
     granule_site sites[BATCH_GRANULES];
+    uint32_t row_pixels;           /* in the rows lately cut, on average */
     size_t count;                  /* without the tail */
     size_t vectors, drawn_vectors; /* with the tail, and without */
 
@@ -84,7 +86,7 @@ typedef struct granule_list {
 } granule_list;
 
 /* A row, or a part of a long one, for the stages that must know. All its pixels have lanes, covered
- * or not, and so have the next two in the order of drawing. */
+ * or not, and so have the next two in the order of drawing, if anything sees them. */
 typedef struct listed_row {
     quad origin, next_origin; /* S, T and W where this span starts, and the next scanline's */
     bool has_next;
@@ -171,6 +173,13 @@ INLINE quad *granules_of(vec *values)
     return (quad *)values;
 }
 
+/* With short rows nearly every vector has an edge, and a look for those that have none would mostly
+ * be a mispredicted branch. */
+INLINE bool is_narrow(const pixel_batch *batch)
+{
+    return batch->granules.row_pixels < 20;
+}
+
 INLINE vec sites_of(const pixel_batch *batch, size_t vector)
 {
     return load(batch->granules.sites + vector * GRANULES);
@@ -212,19 +221,6 @@ INLINE void note_lanes(pixel_batch *batch, size_t vector, mask where)
 #pragma GCC unroll 4
     for (size_t i = 0; i < GRANULES; i++)
         batch->cover.lanes[vector * GRANULES + i] = (uint8_t)(bits >> 8 * i);
-}
-
-/* A bit for each granule that draws any of these lanes. There are at most FULL_BATCH. */
-INLINE uint64_t granules_with(const pixel_batch *batch, int lanes)
-{
-    uint64_t found = 0;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < FULL_BATCH; i += LANES)
-        found |= (uint64_t)lane_bits(
-                     greater(load_bytes(batch->cover.lanes + i) & splat(lanes), splat(0)))
-                 << i;
-    size_t count = batch->granules.count;
-    return count < FULL_BATCH ? found & ((UINT64_C(1) << count) - 1) : found;
 }
 
 /* Whether granules from `offset` on, put at `at`, may overlap an earlier one of that vector. */

@@ -21,10 +21,16 @@ INLINE vec first_samples(quarters pair, int upper_start, int lower_start)
     return (pair.skipped * 2 + splat(lower_start << 8 | upper_start)) | empty;
 }
 
-INLINE void cover(pixel_batch *batch, size_t i, bool aliased, bool finds_sample)
+INLINE void cover(pixel_batch *batch, size_t i, bool narrow, bool aliased, bool finds_sample)
 {
     vec left = SPREAD(sites_of(batch, i), SITE_X_LANE);
     vec ranges = clamp(batch->granules.ranges[i] - left - left, 0, 16);
+    if (!narrow && !any(greater(ranges ^ keep(odd_lanes(), splat(16)), splat(0)))) {
+        batch->cover.all[i] = batch->cover.drawn[i] = splat(8);
+        batch->cover.first_sample[i] = splat(0);
+        note_lanes(batch, i, everywhere());
+        return;
+    }
     vec paired = ranges | swap_doublewords(ranges) << 8;
     quarters even = quarters_of(SPREAD(paired, 0), SPREAD(paired, 1));
     quarters odd = quarters_of(SPREAD(paired, 2), SPREAD(paired, 3));
@@ -64,21 +70,28 @@ static void hide_padding(pixel_batch *batch)
         drawn[at++] = (quad){0};
 }
 
-void KERNEL(cover)(const draw_plan *plan, pixel_batch *batch)
+INLINE void cover_all(const draw_plan *plan, pixel_batch *batch, bool narrow)
 {
     size_t vectors = batch->granules.vectors;
     size_t i = 0;
     if (!plan->aliased) {
         for (; i < vectors && plan->finds_samples; i++)
-            cover(batch, i, false, true);
+            cover(batch, i, narrow, false, true);
         for (; i < vectors; i++)
-            cover(batch, i, false, false);
+            cover(batch, i, narrow, false, false);
     }
     for (size_t end = plain_vectors(plan, batch); i < end; i++)
-        cover(batch, i, true, false);
+        cover(batch, i, narrow, true, false);
     for (; i < vectors; i++)
-        cover(batch, i, true, true);
+        cover(batch, i, true, true, true);
+}
 
+void KERNEL(cover)(const draw_plan *plan, pixel_batch *batch)
+{
+    if (is_narrow(batch))
+        cover_all(plan, batch, true);
+    else
+        cover_all(plan, batch, false);
     if (batch->granules.has_tail)
         hide_tail(batch);
     if (batch->list.count)
@@ -96,11 +109,22 @@ INLINE void move_granule(pixel_batch *batch, size_t from, size_t to)
         granules_of(planes[i])[to] = granules_of(planes[i])[from];
 }
 
+/* A bit for each that draws any pixel. There are at most FULL_BATCH. */
+INLINE uint64_t shown_granules(const pixel_batch *batch)
+{
+    uint64_t found = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < FULL_BATCH; i += LANES)
+        found |= (uint64_t)lane_bits(greater(load_bytes(batch->cover.lanes + i), splat(0))) << i;
+    size_t count = batch->granules.count;
+    return count < FULL_BATCH ? found & ((UINT64_C(1) << count) - 1) : found;
+}
+
 void KERNEL(drop_hidden)(pixel_batch *batch)
 {
     granule_list *list = &batch->granules;
-    uint64_t shown = granules_with(batch, 0xFF);
-    if ((size_t)__builtin_popcountll(shown) * 8 > list->count * 7)
+    uint64_t shown = shown_granules(batch);
+    if ((size_t)__builtin_popcountll(shown) * 4 > list->count * 3)
         return; /* moving them would cost more than it saves */
 
     /* No granule moves up, as those that needed no padding between them still need none. */

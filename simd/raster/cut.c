@@ -9,7 +9,8 @@ static void draw_batch(row_cutter *cutter)
     granule_list *granules = &batch->granules;
     close_list(granules, granules->ranges, cutter->granules);
     if (granules->vectors)
-        KERNEL(run_batch)(cutter->unit, cutter->plan, batch, cutter->tests_early);
+        KERNEL(run_batch)
+    (cutter->unit, cutter->plan, batch, cutter->tests_early && granules->count > SMALL_BATCH);
     cutter->granules = batch->list.count = 0;
     granules->ends_run = granules->has_tail = false;
 }
@@ -117,7 +118,9 @@ static void list_part(row_cutter *cutter, size_t row, granule_site site, listed_
 {
     pixel_batch *batch = cutter->batch;
     granule_site *sites = batch->granules.sites;
-    int32_t past = part->last + 2 * part->direction;
+    bool sees_on = cutter->plan->looks_ahead || cutter->plan->sees_next_span ||
+                   cutter->plan->recurrent || part->ends_run;
+    int32_t past = part->last + (sees_on ? 2 * part->direction : 0);
     int32_t before = min32(part->first, past) < x_of(&site);
     int32_t from_drawn = max32((max32(part->first, past) - x_of(&site)) / 8 + 1, site.count);
     if (cutter->granules + (size_t)from_drawn + 1 > FULL_BATCH)
@@ -255,14 +258,21 @@ static void add_rows(row_cutter *cutter, uint64_t rows)
     cutter->granules = at;
 }
 
-static void add_tail(row_cutter *cutter, size_t row, const listed_row *span)
+/* Finds lanes for the last pixel and the next, of a row whose granules are the batch's last. */
+static void end_run_with(row_cutter *cutter, size_t row, const listed_row *span)
 {
     granule_list *list = &cutter->batch->granules;
     granule_site site = cutter->table.sites[row];
-    put_some(cutter, row, moved_site(site, span->last - 1 - x_of(&site)), 1);
-    list->ends_run = list->has_tail = true;
-    list->last_lane = cutter->granules * 8 + 1;
-    list->after_lane = list->last_lane + (size_t)span->direction;
+    int32_t after = span->last + (cutter->plan->two_cycles ? span->direction : 0);
+    int32_t end = x_of(&site) + site.count * 8;
+    /* In a small batch, every lane stays where it is. */
+    list->has_tail = cutter->granules > SMALL_BATCH || cutter->granules < site.count ||
+                     min32(span->last, after) < x_of(&site) || max32(span->last, after) >= end;
+    if (list->has_tail)
+        put_some(cutter, row, moved_site(site, span->last - 1 - x_of(&site)), 1);
+    list->ends_run = true;
+    list->last_lane = cutter->granules * 8 + (size_t)(list->has_tail ? 1 : span->last - end);
+    list->after_lane = list->last_lane + (size_t)(after - span->last);
 }
 
 static bool batch_holds(const row_cutter *cutter, uint32_t offset)
@@ -299,7 +309,7 @@ static void finish_with(row_cutter *cutter, size_t row)
         list_row(cutter, row, true);
     } else {
         add_any_row(cutter, row);
-        add_tail(cutter, row, &span);
+        end_run_with(cutter, row, &span);
     }
     draw_batch(cutter);
     if (!may_be_drawn)
@@ -330,6 +340,8 @@ static size_t cut_table(row_cutter *cutter, size_t count, bool is_last)
     if (!table->exists)
         return 0;
 
+    cutter->batch->granules.row_pixels =
+        table->pixels / (uint32_t)__builtin_popcountll(table->exists);
     size_t last = 63 - (size_t)__builtin_clzll(table->exists);
     uint64_t before_last = (UINT64_C(1) << last) - 1;
     if (lists_rows(cutter)) {

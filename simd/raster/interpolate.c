@@ -13,6 +13,11 @@ INLINE sample_place first_sample(const pixel_batch *batch, size_t i)
     return (sample_place){batch->cover.first_sample[i] & 3, batch->cover.first_sample[i] >> 2};
 }
 
+INLINE bool any_off_corner(const pixel_batch *batch, size_t i)
+{
+    return any(greater(batch->cover.first_sample[i], splat(0)));
+}
+
 /* `steps` has a column's in the low half of that word, and a row's in the high. */
 #define MOVE_TO_SAMPLE(at_corner, sample, steps, word)                                             \
     (((at_corner)&0xFFE0) + (sample).column * SPREAD(steps, 2 * (word) + LOW_HALF) +               \
@@ -53,8 +58,10 @@ void KERNEL(shade)(const draw_plan *plan, pixel_batch *batch)
         shade(batch, i, false, true);
     for (size_t end = plain_vectors(plan, batch); i < end; i++)
         shade(batch, i, true, false);
-    for (; i < vectors; i++)
+    for (size_t end = is_narrow(batch) ? vectors : 0; i < end; i++)
         shade(batch, i, true, true);
+    for (; i < vectors; i++)
+        shade(batch, i, true, any_off_corner(batch, i));
 }
 
 /* The sum has 24 bits: the attribute's high half, and eight below it. */
@@ -84,10 +91,13 @@ INLINE void interpolate_depth(pixel_batch *batch, size_t i, bool at_sample)
 void KERNEL(interpolate_depth)(const draw_plan *plan, pixel_batch *batch)
 {
     size_t vectors = batch->granules.drawn_vectors;
-    for (size_t i = 0; i < vectors && plan->aliased; i++)
-        interpolate_depth(batch, i, false);
-    for (size_t i = 0; i < vectors && !plan->aliased; i++)
-        interpolate_depth(batch, i, true);
+    size_t done = 0;
+    for (size_t end = plan->aliased ? vectors : 0; done < end; done++)
+        interpolate_depth(batch, done, false);
+    for (size_t end = is_narrow(batch) ? vectors : 0; done < end; done++)
+        interpolate_depth(batch, done, true);
+    for (; done < vectors; done++)
+        interpolate_depth(batch, done, any_off_corner(batch, done));
     for (size_t i = 0; i < vectors; i++)
         batch->depth.stored[i] =
             compress_depth((depths){batch->depth.high[i], batch->depth.low[i]});

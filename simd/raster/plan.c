@@ -202,7 +202,7 @@ static void plan_blender(const htx_state *state, pixel_batch *batch, draw_plan *
                           ? varying(batch->noise.threshold)
                           : constant_at(plan, &state->blend.a);
     plan->render = (state->render & FLAGS) | HTX_BLENDER(0, last.p, last.a, last.m, last.b);
-    plan->merge = KERNEL(find_merge)(plan->render);
+    plan->merge = KERNEL(find_merge)(plan->render, has_render(state, HTX_RENDER_ALPHA_COMPARE));
 }
 
 static void plan_texture(const htx_state *state, uint32_t first, uint32_t last, draw_plan *plan)

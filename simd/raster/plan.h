@@ -40,7 +40,7 @@ typedef struct merge_kernel {
 } merge_kernel;
 
 /* The kernel for a render mode whose last blender cycle has been moved to the first's place. */
-const merge_kernel *KERNEL(find_merge)(uint32_t render);
+const merge_kernel *KERNEL(find_merge)(uint32_t render, bool tests_alpha);
 
 /* Whether a pixel's fate is known before its colour. */
 INLINE bool can_test_early(uint32_t render)
@@ -113,8 +113,11 @@ void KERNEL(refresh_constants)(const draw_plan *plan);
  * that is seen in another way. */
 INLINE size_t plain_vectors(const draw_plan *plan, const pixel_batch *batch)
 {
-    return plan->aliased && !batch->list.count ? batch->granules.vectors - batch->granules.has_tail
-                                               : 0;
+    const granule_list *list = &batch->granules;
+    if (!plan->aliased || batch->list.count)
+        return 0;
+    size_t first_seen = list->last_lane < list->after_lane ? list->last_lane : list->after_lane;
+    return list->ends_run ? first_seen / LANES : list->vectors;
 }
 
 #endif

@@ -29,7 +29,7 @@ typedef struct rectangle {
     tap_filter filter;
 
     texel_grid grid;
-    granule_site sites[LANES]; /* of the planned rows, at x = 0 */
+    wide top_sites, bottom_sites; /* of the planned rows' first vector and their last, at x = 0 */
     row_values fraction;
     row_values even_quarters, odd_quarters; /* how many are inside */
     row_values first_quarter;               /* all ones if it is */
@@ -73,6 +73,22 @@ INLINE void plan_columns(rectangle *rect, size_t taps)
         end_columns(&rect->grid);
 }
 
+/* A copy of TMEM that goes on round its end lets a large rectangle shuffle rows that wrap there. */
+static void unwrap_tmem(rectangle *rect)
+{
+    enum { FEWEST_GRANULES = 48 };
+    texel_grid *grid = &rect->grid;
+    uint16_t *copy = grid->columns->tmem_twice;
+    size_t rows = (size_t)(end_row_of(rect->primitive) - first_row_of(rect->primitive));
+    if (grid->shuffles > MOST_SHUFFLES || rect->filter.two_halves ||
+        rows * rect->granules < FEWEST_GRANULES)
+        return;
+    for (int32_t i = 0; grid->tmem != copy && i <= grid->reach + grid->furthest[0]; i += LANES)
+        store(copy + i, load(grid->tmem + (i & (grid->reach - 1))));
+    grid->tmem = copy;
+    grid->shuffled = true;
+}
+
 /* LANES rows from `y`. Those from `end_y` on cover nothing. */
 INLINE void plan_rows(rectangle *rect, int32_t y, int32_t end_y, size_t taps)
 {
@@ -83,12 +99,10 @@ INLINE void plan_rows(rectangle *rect, int32_t y, int32_t end_y, size_t taps)
     rect->even_quarters.all = ((end + 1) >> 1) - ((top + 1) >> 1);
     rect->odd_quarters.all = (end >> 1) - (top >> 1);
     rect->first_quarter.all = keep(is_zero(top) & ~is_zero(end), splat(-1));
-    uint32_t width = rect->unit->state.color_image.width;
-    for (int32_t i = 0; i < LANES && y + i < end_y + GRANULES - 1; i++) {
-        uint32_t row = (uint32_t)min32(y + i, end_y - 1);
-        quad site = {row * width, row};
-        memcpy(&rect->sites[i], &site, sizeof site);
-    }
+    wide per_row = repeat((quad){rect->unit->state.color_image.width, 1});
+    wide bottom = granule_numbers() + (uint32_t)(y + (end_y - 1 - y) / GRANULES * GRANULES);
+    rect->top_sites = (granule_numbers() + (uint32_t)y) * per_row;
+    rect->bottom_sites = (wide)minimum((vec)bottom, (vec)splat_wide((uint32_t)end_y - 1)) * per_row;
     if (!taps)
         return;
 
@@ -98,6 +112,8 @@ INLINE void plan_rows(rectangle *rect, int32_t y, int32_t end_y, size_t taps)
         row_position(&t, stepped(primitive->start[ATTR_T], primitive->per_edge[ATTR_T], steps));
     set_rows(&rect->grid, row.texel[0], row.texel[taps == 3]);
     rect->fraction.all = row.fraction;
+    if (HAS_SHUFFLES && RARELY(!rect->grid.shuffled))
+        unwrap_tmem(rect);
 }
 
 /* One column of granules: the planned rows from `first_row` to `end_row`, as vectors from `vector`.
@@ -129,12 +145,15 @@ INLINE void fill_stretch(const rectangle *rect, stretch part, size_t taps, bool 
     vec fraction = column_value(grid->columns->fraction, part.granule);
     uint32_t x = (uint32_t)rect->x + (uint32_t)part.granule * 8;
     wide along = repeat((quad){x, x << 16}); /* what moves a site there */
+    wide per_vector = repeat((quad){rect->unit->state.color_image.width * GRANULES, GRANULES});
+    wide sites = rect->top_sites + along;
 
     int32_t shuffles = grid->shuffles;
     bool nibbles = grid->tile->size == HTX_4BIT;
 
     for (size_t row = part.first_row, i = part.vector; row < part.end_row; row += GRANULES, i++) {
-        store(batch->granules.sites + i * GRANULES, (vec)((wide)load(rect->sites + row) + along));
+        store(batch->granules.sites + i * GRANULES, (vec)sites);
+        sites += per_vector;
         vec coverage = even * per_granule(rect->even_quarters.row + row) +
                        odd * per_granule(rect->odd_quarters.row + row);
         batch->cover.drawn[i] =
@@ -160,6 +179,9 @@ INLINE void fill_stretch(const rectangle *rect, stretch part, size_t taps, bool 
         out[3 * i + 1] = corners[1];
         out[3 * i + 2] = corners[2];
     }
+    /* The rows past the last are padding. */
+    size_t last = part.vector + (part.end_row - part.first_row - 1) / GRANULES;
+    store(batch->granules.sites + last * GRANULES, (vec)(rect->bottom_sites + along));
 }
 
 __attribute__((noinline)) static void fill_high_taps(rectangle *rect, stretch part)
@@ -296,6 +318,7 @@ bool KERNEL(draw_rectangle)(const row_cutter *cutter, const htx_primitive *primi
         set_up_depth(primitive, batch->setups);
     }
     batch->list.count = 0;
+    batch->granules.row_pixels = 0; /* or stages would look at planes that a rectangle has not */
     batch->granules.has_tail = batch->wide_texels = false;
     /* The chip keeps what the last pixel found: before itself, and after all the others. */
     bool is_drawn = rect.span.right < rect.span.covered_end;

@@ -44,6 +44,7 @@ static void aim(htx_unit *unit, const draw_plan *plan, int32_t end_x, int32_t en
     workspace *work = workspace_of(unit);
     work->aim = (image_aim){.end_x = end_x,
                             .end_y = end_y,
+                            .collide = collide,
                             .one_by_one = collide || !rows,
                             .same_image = plan->uses_depth && color == depth,
                             .limits = {.width = (int32_t)image->width,

@@ -177,10 +177,10 @@ const square_table *KERNEL(find_squares)(htx_unit *unit, const htx_tile *tile,
     if (table->made)
         return table;
 
-    /* Making it costs about as much as it saves on an eighth as many points. */
+    /* Making it costs about as much as it saves on a sixteenth as many points. */
     int32_t size = table->pitch * table->rows;
     table->sampled += (uint32_t)vectors * LANES;
-    if (table->sampled < (uint32_t)(size + 32 * table->rows) / 8 || table->rows > 255 ||
+    if (table->sampled < (uint32_t)(size + 32 * table->rows) / 16 || table->rows > 255 ||
         size + table->pitch > DECODED_TEXELS || tables->used + size > SQUARE_WORDS)
         return NULL;
     ran(unit, "make-squares");

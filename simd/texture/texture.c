@@ -10,12 +10,13 @@
 #include "simd/raster/ramp.h"
 #include "simd/texture/sampling.h"
 
+enum { WIDEST_PACKED = 10 }; /* pixels in the average row */
+
 /* Returns how many vectors the packed points fill, or 0 if that would save too little. */
 static size_t plan_packing(const pixel_batch *batch, texture_room *room)
 {
     const granule_list *list = &batch->granules;
-    uint64_t nearly_full = granules_with(batch, 0xC0);
-    if (list->vectors == 1 || (size_t)__builtin_popcountll(nearly_full) * 8 >= list->count * 5)
+    if (list->count <= SMALL_BATCH || list->row_pixels > WIDEST_PACKED)
         return 0;
     memset(room->packed_at + list->count, 0, GRANULES * sizeof *room->packed_at);
     uint32_t at = list->has_tail ? TAIL_PIXELS : 0;

@@ -138,6 +138,9 @@ typedef struct texel_type {
 /* case.c: copies a window from one layout to the other */
 void gen_to_console_order(const void *words, void *bytes);
 
+/* case.c: writes any case as a capture of one frame */
+htx_status gen_record(const gen_case *made, const htx_writer *writer);
+
 /* images.c */
 void gen_choose_images(builder *b);
 void gen_choose_scissor(builder *b);

@@ -280,23 +280,28 @@ void gen_to_console_order(const void *restrict words, void *restrict bytes)
     }
 }
 
-htx_status gen_record_case(const gen_options *options, uint64_t number, const htx_writer *writer)
+htx_status gen_record(const gen_case *made, const htx_writer *writer)
 {
     htx_context *context = NULL;
-    gen_source *source = gen_open(options->seed, HTX_RDRAM_MAX, options->portable || options->peer);
-    htx_status status =
-        source ? htx_create(&(htx_desc){.backend = HTX_BACKEND_REF}, &context) : HTX_ERR_NO_MEMORY;
+    htx_status status = htx_create(&(htx_desc){.backend = HTX_BACKEND_REF}, &context);
+    if (status != HTX_OK)
+        return status;
+    gen_stage(made, context);
+    status = htx_start_recording(context, writer);
     if (status == HTX_OK) {
-        const gen_case *made = gen_make_case(source, number);
-        gen_stage(made, context);
-        status = htx_start_recording(context, writer);
-        if (status == HTX_OK) {
-            gen_draw(made, context);
-            htx_record_frame(context);
-            status = htx_stop_recording(context);
-        }
+        gen_draw(made, context);
+        htx_record_frame(context);
+        status = htx_stop_recording(context);
     }
     htx_destroy(context);
+    return status;
+}
+
+htx_status gen_record_case(const gen_options *options, uint64_t number, const htx_writer *writer)
+{
+    gen_source *source = gen_open(options->seed, HTX_RDRAM_MAX, options->portable || options->peer);
+    htx_status status =
+        source ? gen_record(gen_make_case(source, number), writer) : HTX_ERR_NO_MEMORY;
     gen_close(source);
     return status;
 }

@@ -3,7 +3,13 @@
 
 #include <string.h>
 
-enum { DEPTH_IMAGE = 48 << 10, TEXTURES = 72 << 10, TEXTURE_BYTES = 2048, LEVELS = 4 };
+enum {
+    DEPTH_IMAGE = 48 << 10,
+    TEXTURES = 72 << 10,
+    TEXTURE_BYTES = 2048,
+    LEVELS = 4,
+    MESH_ROWS = 4
+};
 
 static bool has_two_halves(texel_type type)
 {
@@ -35,8 +41,8 @@ static uint32_t load_rows(builder *b, case_shape shape, texel_type type, uint32_
     uint32_t rows = at_most(TEXTURE_BYTES / bytes + (bytes > TEXTURE_BYTES), STRIP_ROWS);
     uint32_t bits = type.format << 21 | type.size << 19;
     put(b, HTX_OP_SET_TEXTURE_IMAGE, bits | (STRIP_WIDTH - 1), TEXTURES);
-    put(b, HTX_OP_SET_TILE, bits | (shape == LOAD_TILE ? tile_line(type, width) << 9 : 0), 7 << 24);
-    if (shape == LOAD_TILE)
+    put(b, HTX_OP_SET_TILE, bits | (shape == TILE_LOAD ? tile_line(type, width) << 9 : 0), 7 << 24);
+    if (shape == TILE_LOAD)
         put(b, HTX_OP_LOAD_TILE, 0, 7 << 24 | pair(4 * (width - 1), 4 * (rows - 1)));
     else
         put(b, HTX_OP_LOAD_BLOCK, 0, 7 << 24 | pair(width * rows - 1, HTX_GS_CALC_DXT(bytes / 8)));
@@ -48,9 +54,9 @@ static uint32_t load_rows(builder *b, case_shape shape, texel_type type, uint32_
 static void set_tiles(builder *b, const kernel_case *row, uint32_t length)
 {
     texel_type type = row->texels;
-    bool repeats = row->shape == ROTATED;
-    load_rows(b, LOAD_TILE, (texel_type){HTX_RGBA, HTX_16BIT}, 128);
-    load_rows(b, LOAD_TILE, (texel_type){HTX_RGBA, HTX_32BIT}, 32);
+    bool repeats = row->shape >= ROTATED;
+    load_rows(b, TILE_LOAD, (texel_type){HTX_RGBA, HTX_16BIT}, 128);
+    load_rows(b, TILE_LOAD, (texel_type){HTX_RGBA, HTX_32BIT}, 32);
     load_palette(b, 256);
 
     for (uint32_t level = 0; level < (repeats ? LEVELS : 1); level++) {
@@ -72,6 +78,7 @@ static void set_modes(builder *b, const kernel_case *row)
         [SHADED] = {JUST(SHADE), JUST(SHADE)},
         [MODULATED] = {TIMES(TEXEL0, SHADE), TIMES(TEXEL0, SHADE)},
         [NEXT_TEXEL] = {LERP(TEXEL0, TEXEL1, PRIM), JUST(TEXEL0)},
+        [RECURRENT] = {LERP(COMBINED, TEXEL0, PRIM), JUST(TEXEL0)},
         [MIPMAPPED] = {LERP(TEXEL0, TEXEL1, LOD), LERP(TEXEL0, TEXEL1, ALPHA_LOD)}};
     const formula *first = combiners[row->combiner];
     const formula pass[2] = {JUST(COMBINED), JUST(COMBINED)};
@@ -104,7 +111,13 @@ static void draw_rectangle(builder *b, const kernel_case *row, uint32_t left, ui
     put_word(b, step_5_10 << (cycle_of(b) == HTX_COPY ? 18 : 16) | step_5_10);
 }
 
-static void draw_triangle(builder *b, uint32_t left, uint32_t right)
+/* Between an upright major edge and a minor one, in pixels. */
+typedef struct trapezium {
+    uint32_t top, rows;
+    uint32_t major, top_minor, bottom_minor;
+} trapezium;
+
+static void draw_triangle(builder *b, trapezium shape)
 {
     static const plane shade[4] = {{40 << 16, 20000, 90000},
                                    {250 << 16, -17000, -60000},
@@ -115,15 +128,25 @@ static void draw_triangle(builder *b, uint32_t left, uint32_t right)
                                      {0x7000 << 16, -999999, 777777}};
     uint32_t opcode =
         HTX_OP_TRIANGLE | HTX_TRIANGLE_SHADE | HTX_TRIANGLE_TEXTURE | HTX_TRIANGLE_DEPTH;
-    put_word(b, opcode << 24 | 1 << 23 | (LEVELS - 1) << 19 | 4 * STRIP_ROWS);
-    put_word(b, 4 * STRIP_ROWS << 16);
-    put_gfx(b, (htx_gfx){right << 16, 0});
-    put_gfx(b, (htx_gfx){left << 16, 0});
-    put_gfx(b, (htx_gfx){right << 16, 0});
+    uint32_t left_major = shape.top_minor + shape.bottom_minor > 2 * shape.major;
+    uint32_t bottom_10_2 = 4 * (shape.top + shape.rows);
+    int32_t slope =
+        ((int32_t)shape.bottom_minor - (int32_t)shape.top_minor) * 65536 / (int32_t)shape.rows;
+    put_word(b, opcode << 24 | left_major << 23 | (LEVELS - 1) << 19 | bottom_10_2);
+    put_word(b, bottom_10_2 << 16 | 4 * shape.top);
+    put_gfx(b, (htx_gfx){shape.bottom_minor << 16, 0});
+    put_gfx(b, (htx_gfx){shape.major << 16, 0});
+    put_gfx(b, (htx_gfx){shape.top_minor << 16, (uint32_t)slope});
     gen_put_planes(b, shade, 0);
     gen_put_planes(b, texture, 0);
     put_gfx(b, (htx_gfx){0x70000000, 1 << 17});
     put_gfx(b, (htx_gfx){1 << 18, 1 << 18});
+}
+
+static void draw_mesh(builder *b, uint32_t left, uint32_t right)
+{
+    draw_triangle(b, (trapezium){0, MESH_ROWS, left, right, left});
+    draw_triangle(b, (trapezium){0, MESH_ROWS, right, right, left});
 }
 
 void build_case(const kernel_case *row, uint32_t length, built_case *built)
@@ -144,15 +167,18 @@ void build_case(const kernel_case *row, uint32_t length, built_case *built)
 
     built->work = made->count;
     for (uint32_t left = 0; left + length <= STRIP_WIDTH; left += length) {
-        if (row->shape == LOAD_TLUT)
+        if (row->shape == TLUT_LOAD)
             built->pixels += load_palette(b, at_most(length, 256));
         else if (row->shape < RECTANGLE)
             built->pixels += load_rows(b, row->shape, row->texels, length);
         else if (row->shape == ROTATED)
-            draw_triangle(b, left, left + length);
+            draw_triangle(b, (trapezium){0, STRIP_ROWS, left, left + length, left + length});
+        else if (row->shape == MESH)
+            draw_mesh(b, left, left + length);
         else
             draw_rectangle(b, row, left, left + length);
-        built->pixels += row->shape >= RECTANGLE ? length * STRIP_ROWS : 0;
+        built->pixels +=
+            row->shape >= RECTANGLE ? length * (row->shape == MESH ? MESH_ROWS : STRIP_ROWS) : 0;
     }
 }
 

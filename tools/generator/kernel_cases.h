@@ -6,12 +6,13 @@
 
 /* Every primitive is a box of one span length, so that the lengths can be compared. */
 typedef enum case_shape {
-    LOAD_BLOCK,
-    LOAD_TILE,
-    LOAD_TLUT,
+    BLOCK_LOAD,
+    TILE_LOAD,
+    TLUT_LOAD,
     RECTANGLE, /* a texel a pixel */
     SCALED,    /* a rectangle, magnified 1.4 times */
-    ROTATED    /* triangle commands, with every attribute changing along both axes */
+    ROTATED,   /* triangle commands, with every attribute changing along both axes */
+    MESH       /* the same, but four scanlines tall, and cut into two along the diagonal */
 } case_shape;
 
 typedef enum case_combiner {
@@ -20,7 +21,8 @@ typedef enum case_combiner {
     SHADED,
     MODULATED,
     MIPMAPPED,
-    NEXT_TEXEL
+    NEXT_TEXEL,
+    RECURRENT
 } case_combiner;
 
 typedef struct kernel_case {

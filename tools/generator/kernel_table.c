@@ -55,14 +55,14 @@ enum {
 
 const kernel_case kernel_cases[] = {
     /* name                shape       texels  modes   render          combiner    image */
-    {"load-block-rgba16",  LOAD_BLOCK, RGBA16, 0,      0,              TEXEL,      HTX_16BIT},
-    {"load-block-rgba32",  LOAD_BLOCK, RGBA32, 0,      0,              TEXEL,      HTX_16BIT},
-    {"load-block-yuv16",   LOAD_BLOCK, YUV16,  0,      0,              TEXEL,      HTX_16BIT},
-    {"load-tile-ci8",      LOAD_TILE,  CI8,    0,      0,              TEXEL,      HTX_16BIT},
-    {"load-tile-rgba16",   LOAD_TILE,  RGBA16, 0,      0,              TEXEL,      HTX_16BIT},
-    {"load-tile-rgba32",   LOAD_TILE,  RGBA32, 0,      0,              TEXEL,      HTX_16BIT},
-    {"load-tile-yuv16",    LOAD_TILE,  YUV16,  0,      0,              TEXEL,      HTX_16BIT},
-    {"load-tlut",          LOAD_TLUT,  RGBA16, 0,      0,              TEXEL,      HTX_16BIT},
+    {"load-block-rgba16",  BLOCK_LOAD, RGBA16, 0,      0,              TEXEL,      HTX_16BIT},
+    {"load-block-rgba32",  BLOCK_LOAD, RGBA32, 0,      0,              TEXEL,      HTX_16BIT},
+    {"load-block-yuv16",   BLOCK_LOAD, YUV16,  0,      0,              TEXEL,      HTX_16BIT},
+    {"load-tile-ci8",      TILE_LOAD,  CI8,    0,      0,              TEXEL,      HTX_16BIT},
+    {"load-tile-rgba16",   TILE_LOAD,  RGBA16, 0,      0,              TEXEL,      HTX_16BIT},
+    {"load-tile-rgba32",   TILE_LOAD,  RGBA32, 0,      0,              TEXEL,      HTX_16BIT},
+    {"load-tile-yuv16",    TILE_LOAD,  YUV16,  0,      0,              TEXEL,      HTX_16BIT},
+    {"load-tlut",          TLUT_LOAD,  RGBA16, 0,      0,              TEXEL,      HTX_16BIT},
 
     {"fill-8",             RECTANGLE,  RGBA16, FILL,   0,              TEXEL,      HTX_8BIT},
     {"fill-16",            RECTANGLE,  RGBA16, FILL,   0,              TEXEL,      HTX_16BIT},
@@ -106,6 +106,9 @@ const kernel_case kernel_cases[] = {
     {"world-fog",          ROTATED,    RGBA16, WORLD2, THEN_OPA(FOG),  MODULATED,  HTX_16BIT},
     {"world-memory-first", ROTATED,    RGBA16, WORLD2, THEN_OPA(OVER), MODULATED,  HTX_16BIT},
     {"world-mipmap",       ROTATED,    RGBA16, MIPMAP, THEN_OPA(PASS), MIPMAPPED,  HTX_16BIT},
+    {"mesh-shaded",        MESH,       RGBA16, 0,      ZB_OPA,         SHADED,     HTX_16BIT},
+    {"mesh-fog-ci4",       MESH,       CI4,    WORLD2, THEN_OPA(FOG),  MODULATED,  HTX_16BIT},
+    {"recurrent",          ROTATED,    RGBA16, WORLD,  ZB_OPA,         RECURRENT,  HTX_16BIT},
 };
 /* clang-format on */
 

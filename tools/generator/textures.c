@@ -1,7 +1,7 @@
 /* Loads into TMEM, and the tiles that read them. */
 #include "builder.h"
 
-enum { LOAD_TILE = 7, PALETTE_TMEM = 256 };
+enum { LOADING_TILE = 7, PALETTE_TMEM = 256 };
 
 static texel_type any_texel_type(builder *b)
 {
@@ -60,8 +60,8 @@ void gen_fill_tmem(builder *b)
 {
     texel_type halfwords = {HTX_RGBA, HTX_16BIT};
     set_image(b, halfwords, 1, 2048);
-    set_tile(b, LOAD_TILE, halfwords, 0, 0, 0);
-    put(b, HTX_OP_LOAD_BLOCK, 0, LOAD_TILE << 24 | pair(2047, 0));
+    set_tile(b, LOADING_TILE, halfwords, 0, 0, 0);
+    put(b, HTX_OP_LOAD_BLOCK, 0, LOADING_TILE << 24 | pair(2047, 0));
 }
 
 void gen_load_palette(builder *b)
@@ -74,9 +74,9 @@ void gen_load_palette(builder *b)
     texel_type tile = wild(b) ? any_texel_type(b) : (texel_type){0};
     uint32_t bottom = !b->portable && wild(b) ? below(b, 5) : 0;
     set_image(b, source, 1, count);
-    set_tile(b, LOAD_TILE, tile, 0, tmem, 0);
+    set_tile(b, LOADING_TILE, tile, 0, tmem, 0);
     put(b, HTX_OP_LOAD_TLUT, pair(first, 0),
-        LOAD_TILE << 24 | pair(first + 4 * (count - 1), bottom));
+        LOADING_TILE << 24 | pair(first + 4 * (count - 1), bottom));
 }
 
 typedef struct texture {
@@ -104,8 +104,8 @@ static void load_block(builder *b, const texture *t)
     uint32_t dxt = wild(b) ? below(b, 4096) : chance(b, 10) ? 0 : HTX_GS_CALC_DXT(row_words);
     uint32_t corner = wild(b) ? any(b) & 0x03F00F : 0;
     set_image(b, as, 1, texels);
-    set_tile(b, LOAD_TILE, wild(b) ? any_texel_type(b) : as, 0, t->tmem, 0);
-    put(b, HTX_OP_LOAD_BLOCK, corner, LOAD_TILE << 24 | pair((corner >> 12) + texels - 1, dxt));
+    set_tile(b, LOADING_TILE, wild(b) ? any_texel_type(b) : as, 0, t->tmem, 0);
+    put(b, HTX_OP_LOAD_BLOCK, corner, LOADING_TILE << 24 | pair((corner >> 12) + texels - 1, dxt));
 }
 
 static void load_tile(builder *b, const texture *t)
@@ -123,8 +123,8 @@ static void load_tile(builder *b, const texture *t)
         last ^= any(b) & 0x01F007;
     }
     set_image(b, as, width + (chance(b, 60) ? left / 4 + below(b, 32) : 0), t->height + top / 4);
-    set_tile(b, LOAD_TILE, wild(b) ? any_texel_type(b) : as, line_of(t), t->tmem, 0);
-    put(b, HTX_OP_LOAD_TILE, first, LOAD_TILE << 24 | last);
+    set_tile(b, LOADING_TILE, wild(b) ? any_texel_type(b) : as, line_of(t), t->tmem, 0);
+    put(b, HTX_OP_LOAD_TILE, first, LOADING_TILE << 24 | last);
 }
 
 /* Clamp, mirror, mask and shift. */

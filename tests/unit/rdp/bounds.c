@@ -41,6 +41,23 @@ static void put_every_mode(builder *b, htx_size size, uint32_t address, uint32_t
     }
 }
 
+/* Triangles and rectangles in any state of one or two cycles. */
+static void put_surfaces(builder *b, htx_size size, uint32_t color, uint32_t depth, uint32_t width)
+{
+    b->made->count = 0;
+    b->last_primitive = 0;
+    b->image = (htx_image){color, width, HEIGHT, .size = (uint8_t)size};
+    draw_to(b, size, color, width, HEIGHT);
+    put(b, HTX_OP_SET_DEPTH_IMAGE, 0, depth);
+    for (unsigned i = 0; i < 64; i++) {
+        if (i % 4 == 0) {
+            gen_choose_modes(b, i % 8 ? HTX_1CYCLE : HTX_2CYCLE);
+            gen_choose_combiner(b);
+        }
+        gen_draw_primitive(b);
+    }
+}
+
 /* Images that start on a boundary, or end on it, with the other side read-only. */
 static void draw_beside(const htx_desc *desc, uint32_t boundary, bool after)
 {
@@ -56,6 +73,14 @@ static void draw_beside(const htx_desc *desc, uint32_t boundary, bool after)
         for (size_t i = 0; i < COUNT_OF(widths); i++) {
             uint32_t bytes = widths[i] * HEIGHT << (size - HTX_8BIT);
             put_every_mode(&b, size, after ? boundary : boundary - bytes, widths[i]);
+            ASSERT_OK(htx_submit(context, b.made->words, b.made->count));
+
+            /* The colour image by the boundary, and then the depth image. */
+            uint32_t apart = after ? boundary + boundary / 2 : 0;
+            put_surfaces(&b, size, after ? boundary : boundary - bytes, apart, widths[i]);
+            ASSERT_OK(htx_submit(context, b.made->words, b.made->count));
+            put_surfaces(&b, size, apart, after ? boundary : boundary - widths[i] * HEIGHT * 2,
+                         widths[i]);
             ASSERT_OK(htx_submit(context, b.made->words, b.made->count));
         }
     }

@@ -16,7 +16,7 @@ enum {
 };
 enum { G_MW_NUMLIGHT = 2, G_MW_FOG = 8, G_MW_PERSPNORM = 14, G_MV_VIEWPORT = 8, G_MV_LIGHT = 10 };
 enum { BUFFERED_VERTICES = 30, VERTEX_BYTES = 16, MATRIX_BYTES = 64, LIGHT_SLOT_BYTES = 24 };
-enum { DRAW_TILE = 0, LOAD_TILE = 7 };
+enum { DRAW_TILE = 0, LOADING_TILE = 7 };
 
 /* Its commands that are not 3D are also S2DEX2's, whose builders the library has. */
 static const htx_generation second = HTX_S2DEX2;
@@ -254,9 +254,9 @@ static void load_rows(const htx_image *image, uint32_t row, uint32_t rows, uint3
              masks = side_log2 << 14 | side_log2 << 4;
     put(htx_dp(HTX_OP_SYNC_PIPE, 0, 0));
     put(htx_dp(HTX_OP_SET_TEXTURE_IMAGE, type | (image->width - 1), image->address));
-    put(htx_dp(HTX_OP_SET_TILE, type | line << 9, LOAD_TILE << 24));
+    put(htx_dp(HTX_OP_SET_TILE, type | line << 9, LOADING_TILE << 24));
     put(htx_dp(HTX_OP_LOAD_TILE, corner(0, row),
-               LOAD_TILE << 24 | corner(image->width - 1, row + rows - 1)));
+               LOADING_TILE << 24 | corner(image->width - 1, row + rows - 1)));
     put(htx_dp(HTX_OP_SET_TILE, type | line << 9, DRAW_TILE << 24 | masks));
     put(htx_dp(HTX_OP_SET_TILE_SIZE, 0, DRAW_TILE << 24 | corner(image->width - 1, rows - 1)));
 }
