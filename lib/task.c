@@ -128,8 +128,7 @@ static bool try_hle(htx_context *context)
 /* The interpreter would run through a microcode that is only named as through so many no-ops. */
 static bool can_interpret(htx_gbi *gbi)
 {
-    return holds_microcode(&gbi->output, gbi->os_task) &&
-           htx_holds_code(&gbi->output, gbi->task.ucode_text);
+    return gbi->undo.wanted && htx_holds_code(&gbi->output, gbi->task.ucode_text);
 }
 
 htx_status htx_run_task(htx_context *context, const uint32_t os_task[HTX_TASK_WORDS])
@@ -148,6 +147,7 @@ htx_status htx_run_task(htx_context *context, const uint32_t os_task[HTX_TASK_WO
     gbi->task.ucode_data_size = os_task[HTX_TASK_DATA_SIZE];
     output_mark_first(open_output(context), HTX_G_INTERPRETED, gbi->task.next);
 
+    gbi->undo.wanted = holds_microcode(&gbi->output, os_task);
     bool done = try_hle(context);
     if (!done && can_interpret(gbi)) {
         context->interpreted_tasks++;

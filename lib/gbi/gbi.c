@@ -21,7 +21,8 @@ void htx_gbi_begin_task(htx_gbi *gbi)
 {
     gbi->task = (htx_task_state){0};
     gbi->leaving = true;
-    gbi->swapping = false;
+    gbi->swapping = gbi->undo.wanted = false;
+    gbi->undo.size = 0;
     reset_shared_state(gbi);
     for (size_t i = 0; i < gbi->catalog.family_count; i++)
         gbi->catalog.families[i]->begin_task(gbi->catalog.states[i]);
@@ -69,6 +70,21 @@ void htx_gbi_run(htx_gbi *gbi, htx_identity first)
     }
 }
 
+/* False if the write is too far from the others. */
+static bool keep_for_undo(htx_undo *undo, const uint8_t *rdram, uint32_t address, uint32_t size)
+{
+    if (!undo->size)
+        undo->address = address;
+    uint32_t offset = address - undo->address, end = offset + size;
+    if (offset > undo->size || end > UNDO_BYTES)
+        return false;
+    if (end > undo->size) {
+        memcpy(undo->bytes + undo->size, rdram + undo->address + undo->size, end - undo->size);
+        undo->size = end;
+    }
+    return true;
+}
+
 bool htx_gbi_store(htx_gbi *gbi, uint32_t address, const uint32_t *words, uint32_t size)
 {
     const htx_memory *memory = &gbi->output.rdp->memory;
@@ -78,6 +94,9 @@ bool htx_gbi_store(htx_gbi *gbi, uint32_t address, const uint32_t *words, uint32
         return false;
     }
     output_settle_write(&gbi->output, address, size);
+    if (gbi->undo.wanted && !keep_for_undo(&gbi->undo, memory->rdram, address, size))
+        htx_output_fail(&gbi->output, HTX_ERR_COMMAND, "its write to 0x%06X could not be undone",
+                        address);
     if (gbi->output.stopped)
         return false;
     /* The hidden bits stay, as on the interpreter. */

@@ -10,6 +10,16 @@ typedef struct htx_bounds {
     int32_t low_10_2, high_10_2;
 } htx_bounds;
 
+enum { UNDO_BYTES = 2048 };
+
+/* What RDRAM held where the HLE has written, for the interpreter to start from. It is one piece,
+ * as a matrix stack is. */
+typedef struct htx_undo {
+    bool wanted; /* the interpreter could take the task over */
+    uint32_t address, size;
+    uint8_t bytes[UNDO_BYTES];
+} htx_undo;
+
 typedef struct htx_gbi {
     const htx_build *build;
     uint32_t os_task[HTX_TASK_WORDS];
@@ -24,6 +34,7 @@ typedef struct htx_gbi {
     bool leaving;  /* no list is being walked: it has ended, or loads a microcode */
     bool swapping; /* the latter */
 
+    htx_undo undo;
     htx_catalog catalog;
     htx_output output;
 } htx_gbi;

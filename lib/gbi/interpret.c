@@ -77,6 +77,8 @@ void htx_gbi_interpret(htx_gbi *gbi, htx_rsp_engine *engine)
     htx_error refusal = output->failure;
     bool taken_over = output->stopped;
     output->stopped = false;
+    output_settle_write(output, gbi->undo.address, gbi->undo.size);
+    memcpy(output->rdp->memory.rdram + gbi->undo.address, gbi->undo.bytes, gbi->undo.size);
 
     uint32_t list = dma_address(task[HTX_TASK_LIST]);
     htx_output_announce(output, &(htx_list_entry){.op = HTX_G_INTERPRETED, .address = list});

@@ -5,7 +5,7 @@
 #include "lib/rsp/rsp.h"
 
 /* Runs gbi->os_task from its start. The HLE's words are exact, so if that began the task and gave
- * up, as many words as it sent are skipped. */
+ * up, its writes to RDRAM are undone and as many words as it sent are skipped. */
 void htx_gbi_interpret(htx_gbi *gbi, htx_rsp_engine *engine);
 
 #endif

@@ -191,6 +191,23 @@ Test(tasks, the_interpreter_goes_on_where_the_hle_gives_up)
     }
 }
 
+/* G_DMA_IO saves a matrix of zeros over the words that the microcode sends. */
+Test(tasks, the_interpreter_starts_from_memory_as_the_hle_found_it)
+{
+    const uint32_t save_matrix = 0xD6800000 | (64 - 1);
+    const htx_gfx obstacles[] = {{0x42000000, 0}, {save_matrix, SECRET}};
+    htx_name_microcode(context, TEXT, "F3DEX2-2.08");
+    for (size_t i = 0; i < 2; i++) {
+        const htx_gfx list[] = {
+            fog(1), {save_matrix, FIFO}, obstacles[i], htx_sp_end_display_list(HTX_S2DEX2)};
+        htx_write_list(context, LIST, list, 4);
+        EXPECT_COLORS(HTX_OK, 1, 12, 13);
+    }
+    erase(TEXT);
+    EXPECT_COLORS(HTX_OK, 1);
+    cr_expect_eq(word_in(context, FIFO), 0);
+}
+
 Test(tasks, an_endless_list_is_not_tried_again)
 {
     htx_gfx again = htx_sp_branch_list(HTX_S2DEX2, LIST);
