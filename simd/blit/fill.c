@@ -1,5 +1,5 @@
 /* Fill mode. Every word of memory gets the same four bytes, and so the same two of hidden bits.
- * Nothing is read, and nothing outside a span is stored. */
+ * A rectangle reads nothing, and stores nothing outside its spans. */
 #include "simd/blit/writer.h"
 #include "simd/raster/edges.h"
 
@@ -19,27 +19,34 @@ INLINE fill_pattern pattern_of(const htx_unit *unit)
 }
 
 /* Two pieces, which may overlap, cover up to twice their size. */
-INLINE void fill_ends(uint8_t *to, size_t size, vec pattern, size_t piece)
+INLINE void fill_ends(uint8_t *to, size_t size, uint32_t word, size_t piece)
 {
-    memcpy(to, &pattern, piece);
-    memcpy(to + size - piece, &pattern, piece);
+    const quad words = (quad){0} + word;
+    const size_t part = piece < sizeof words ? piece : sizeof words;
+#pragma GCC unroll 2
+    for (size_t at = 0; at < piece; at += part) {
+        memcpy(to + at, &words, part);
+        memcpy(to + size - piece + at, &words, part);
+    }
 }
 
-/* `size` is a multiple of `period`, the bytes after which the pattern repeats. */
-INLINE void repeat_over(uint8_t *to, size_t size, vec pattern, size_t period)
+/* `size` is a multiple of `period`, the bytes after which the word repeats. */
+INLINE void repeat_over(uint8_t *to, size_t size, uint32_t word, size_t period)
 {
-    if (size > VECTOR_BYTES) {
-        fill_ends(to, size, pattern, VECTOR_BYTES);
+    if (size >= VECTOR_BYTES) {
+        const vec words = (vec)splat_wide(word);
+        store(to, words);
+        store(to + size - VECTOR_BYTES, words);
         size_t aligned = VECTOR_BYTES - ((uintptr_t)to & (VECTOR_BYTES - period));
 #pragma GCC unroll 2
         for (size_t at = aligned; at + VECTOR_BYTES < size; at += VECTOR_BYTES)
-            store(to + at, pattern);
+            store(to + at, words);
         return;
     }
 #pragma GCC unroll 5
     for (size_t piece = VECTOR_BYTES / 2; piece >= period; piece /= 2) {
         if (size >= piece) {
-            fill_ends(to, size, pattern, piece);
+            fill_ends(to, size, word, piece);
             return;
         }
     }
@@ -65,8 +72,8 @@ INLINE void fill_inside(const fill_pattern *with, size_t start, size_t end)
         return;
     size_t first = (start + 2) & ~(size_t)3;
     size_t size = (end & ~(size_t)3) - first;
-    repeat_over(with->memory.rdram + first, size, (vec)splat_wide(with->word), 4);
-    repeat_over(with->memory.hidden + first / 2, size / 2, splat(with->hidden), 2);
+    repeat_over(with->memory.rdram + first, size, with->word, 4);
+    repeat_over(with->memory.hidden + first / 2, size / 2, with->hidden * 0x10001U, 2);
 }
 
 /* Returns false if it passes the end of RDRAM. */

@@ -90,8 +90,12 @@ static void copy_back_bytes(htx_unit *unit, row_piece piece)
     byte_progress *progress = &images->progress;
     if (progress->primitive != primitive)
         begin_bytes_of(unit, primitive);
-    span_writer writer = {unit->memory, progress->rows, row->direction < 0, progress->odd_bits,
-                          progress->last_byte};
+    span_writer writer = {.unit = unit,
+                          .memory = unit->memory,
+                          .rows = progress->rows,
+                          .backwards = row->direction < 0,
+                          .odd_bits = progress->odd_bits,
+                          .last_byte = progress->last_byte};
     bool may_go_on =
         piece.last != row->span_last || right + 1 >= (int32_t)unit->state.color_image.width;
     span_bytes source = {.values = images->bytes + GRANULE_BYTES + first,

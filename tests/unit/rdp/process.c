@@ -7,6 +7,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 static void submit_all(htx_context *context, const gen_case *made)
@@ -72,6 +73,52 @@ Test(process, signals_stay_with_the_host)
 {
     builder b = begin_busy_case();
     assert_passes_in_child(gets_its_own_signal, NULL, b.made);
+}
+
+static void nap(void)
+{
+    (void)nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
+}
+
+/* Of the processor, not of the clock, so that a busy machine changes nothing. */
+static int64_t microseconds_of_other_threads(void)
+{
+    struct timespec all;
+    struct timespec own;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &all);
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &own);
+    return (all.tv_sec - own.tv_sec) * 1000000 + (all.tv_nsec - own.tv_nsec) / 1000;
+}
+
+Test(process, idle_workers_sleep)
+{
+    builder b = begin_busy_case();
+    htx_context *context = new_shared_context(2);
+    int wakeful_frames = 0;
+    for (int frame = 0; frame < 10; frame++) {
+        submit_all(context, b.made);
+        htx_finish(context);
+        int64_t before = microseconds_of_other_threads();
+        nap();
+        wakeful_frames += microseconds_of_other_threads() - before > 500;
+    }
+    cr_assert_lt(wakeful_frames, 5);
+    htx_destroy(context);
+}
+
+Test(process, the_caller_draws_alone_after_a_worker_held_it_up)
+{
+    builder b = begin_busy_case();
+    htx_context *context = new_context((htx_desc){0});
+    ASSERT_OK(give_stalling_thread(context));
+    submit_all(context, b.made);
+    while (is_sharing(context) && !draws_by_slow_workers())
+        nap();
+    cr_assert(is_sharing(context));
+    htx_finish(context);
+    ASSERT_OK(htx_submit(context, b.made->words, b.made->count));
+    cr_assert_not(is_sharing(context));
+    htx_destroy(context);
 }
 
 Test(process, one_processor_gets_one_thread)
