@@ -117,6 +117,33 @@ says 'entry  *address=0x000448 1Triangle vertices=(0,1,2)'
 run 0 list --json $task
 says '"Vtx":\[{"vertex":0,"position":\[-1,-1,0\]'
 
+# The older dialects have the same commands in other bits.
+# shellcheck disable=SC2086
+old_list() {
+    name=$1
+    shift
+    { cat data && words $target 0x03800010 0x240 0x01030040 0x200 0x01060040 0x200 0xB7000000 0x2204 \
+        0x03860010 0x250 0xBC000002 0x80000040 "$@" 0xBD000000 0 0xB8000000 0; } >dump
+    run 0 list dump --byte-order little --list 0x400 --microcode "$name"
+    says 'Viewport operand=0x000240'
+    says 'Matrix stack=PROJECTION action=LOAD operand'
+    says 'Matrix stack=MODELVIEW action=LOAD PUSH'
+    says 'SetGeometryMode set=SHADE|SHADING_SMOOTH|CULL_BACK'
+    says 'Light light=1 '
+    says 'NumLights count=1'
+    says 'Vertex first=2 count=3 '
+    says 'PopMatrix count=1'
+}
+old_list Fast3D-2.0H 0x04220030 0x260 0xBF000000 0x01141E28 0xBC008C0C 0x00200040 0xBE000050 0xC8
+says '1Triangle vertices=(2,3,4) flag=1'
+says 'ModifyVertex vertex=3 st=(1,2)'
+says 'CullDisplayList first=2 count=3'
+old_list F3DEX-1.23 0x04040C2F 0x260 0xB1040608 0x080604 0xBE000004 8
+says '2Triangles vertices=(2,3,4) second=(4,3,2)'
+says 'CullDisplayList first=2 count=3'
+old_list L3DEX-1.23 0x04040C2F 0x260 0xB5000000 0x040602
+says 'Line3D vertices=(2,3) width=2.5'
+
 # --- explain --peer ---
 
 if [ -f "$build/.libs/faulty-peer.so" ]; then

@@ -6,11 +6,8 @@
 static void meet_entry(void *user, const htx_list_entry *entry)
 {
     walker *self = user;
-    geometry_command command = decode_geometry(entry);
     self->now.entry = *entry;
-    self->now.geometry_mode = (self->now.geometry_mode & ~command.cleared) | command.set;
-    if (entry->op == HTX_G_LOAD_UCODE)
-        self->now.geometry_mode = 0;
+    self->now.geometry_mode = geometry_mode_after(entry, self->now.geometry_mode);
     if (self->on_entry && !self->stop)
         self->on_entry(self);
 }

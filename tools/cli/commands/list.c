@@ -254,6 +254,8 @@ int list_main(int argc, char **argv)
     if (html && (image || json || job.words || job.only_warnings || job.no_rdp))
         die("--html does not go with --image, --json, --words, --warnings or --no-rdp");
     report_as_json(json);
+    static char buffer[1 << 16]; /* a listing is megabytes */
+    (void)setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
     job.page = html ? open_frame_page(html, path, &reading, &job.frame) : NULL;
     job.validator = open_validator(&job.base, show_finding, &job);
     if (job.words && !json && !job.only_warnings && !job.no_rdp)

@@ -51,14 +51,33 @@ static void add(const char *text)
     done(spell(room(), text));
 }
 
+/* "000" to "999". Four bytes are always copied, and the next text covers what is spare. */
+#define TENS(head)                                                                                 \
+    head "0", head "1", head "2", head "3", head "4", head "5", head "6", head "7", head "8",      \
+        head "9"
+#define HUNDREDS(head)                                                                             \
+    TENS(head "0"), TENS(head "1"), TENS(head "2"), TENS(head "3"), TENS(head "4"),                \
+        TENS(head "5"), TENS(head "6"), TENS(head "7"), TENS(head "8"), TENS(head "9")
+static const char triples[1001][4] = {HUNDREDS("0"), HUNDREDS("1"), HUNDREDS("2"), HUNDREDS("3"),
+                                      HUNDREDS("4"), HUNDREDS("5"), HUNDREDS("6"), HUNDREDS("7"),
+                                      HUNDREDS("8"), HUNDREDS("9")};
+
+static inline char *spell_triple(char *at, uint64_t value, size_t digits)
+{
+    memcpy(at, (const char *)triples + 4 * value + 3 - digits, 4);
+    return at + digits;
+}
+
 static inline char *spell_whole(char *at, uint64_t value)
 {
-    char *end = at + 1;
-    for (uint64_t rest = value; rest >= 10; rest /= 10)
-        end++;
-    for (char *digit = end; digit > at; value /= 10)
-        *--digit = (char)('0' + value % 10);
-    return end;
+    uint16_t lower[6];
+    size_t count = 0;
+    for (; value >= 1000; value /= 1000)
+        lower[count++] = (uint16_t)(value % 1000);
+    at = spell_triple(at, value, 1U + (value >= 10) + (value >= 100));
+    while (count)
+        at = spell_triple(at, lower[--count], 3);
+    return at;
 }
 
 static inline char *spell_hex(char *at, uint32_t value, int digits)
@@ -70,7 +89,7 @@ static inline char *spell_hex(char *at, uint32_t value, int digits)
     return at;
 }
 
-/* The fraction is held in 32 bits, and each multiplication by ten brings out a digit. */
+/* The fraction is held in 32 bits, and each multiplication brings out three digits. */
 static inline char *spell_fixed(char *at, int64_t value, unsigned fraction_bits)
 {
     enum { ALWAYS_EXACT = 10 /* bits */ };
@@ -80,15 +99,19 @@ static inline char *spell_fixed(char *at, int64_t value, unsigned fraction_bits)
     uint64_t fraction = (uint32_t)(size << (32 - fraction_bits));
     if (!fraction)
         return at;
-    /* Digits stop once all that is left is under half of the value's last bit. */
+    /* A digit is worth over three bits, so what is cut off is under half of the value's last. */
     bool exact = report.form.json || fraction_bits <= ALWAYS_EXACT;
-    uint64_t negligible = exact ? 0 : (UINT64_C(1) << 31) >> fraction_bits;
-    for (*at++ = '.'; fraction && fraction >= negligible; negligible *= 10) {
-        fraction *= 10;
-        *at++ = (char)('0' + (fraction >> 32));
+    *at++ = '.';
+    char *end = at + (exact ? fraction_bits : (fraction_bits + 4) * 3 / 10);
+    do {
+        fraction *= 1000;
+        at = spell_triple(at, fraction >> 32, 3);
         fraction = (uint32_t)fraction;
-    }
-    return at;
+    } while (fraction && at < end);
+    end = at < end ? at : end;
+    while (end[-1] == '0')
+        end--;
+    return end;
 }
 
 /* The length of the well-formed UTF-8 sequence of two to four bytes here, or 0. */
@@ -133,19 +156,20 @@ static void add_json_string(const char *text)
 /* Users' text must not break the line or drive the terminal. */
 static void add_tamed(const char *text)
 {
-    for (; *text; text++) {
+    while (*text) {
         char *at = room();
-        *at = *text;
-        if ((unsigned char)*text < ' ' || *text == 0x7F)
-            *at = '?';
-        done(at + 1);
+        for (const char *end = at + SHORT_MAX; *text && at < end; text++)
+            *at++ = (char)((unsigned char)*text < ' ' || *text == 0x7F ? '?' : *text);
+        done(at);
     }
 }
 
 static void add_spaces(int count)
 {
-    for (; count > 0; count--)
-        add(" ");
+    enum { MOST = 96 }; /* for the deepest call of a list */
+    char *at = room();
+    memset(at, ' ', MOST);
+    done(at + (count < 0 ? 0 : count < MOST ? count : MOST));
 }
 
 report_form report_in(report_form form)
@@ -348,10 +372,18 @@ void put_null(const char *name)
 
 void put_vector(const char *name, const int32_t *values, size_t count, unsigned fraction_bits)
 {
-    done(spell(after_name(name), report.form.json ? "[" : "("));
-    for (size_t i = 0; i < count; i++)
-        done(spell_fixed(spell(room(), i ? "," : ""), values[i], fraction_bits));
-    add(report.form.json ? "]" : ")");
+    char *at = after_name(name);
+    *at++ = report.form.json ? '[' : '(';
+    for (size_t i = 0; i < count; i++) {
+        *at = ',';
+        at = spell_fixed(at + (i > 0), values[i], fraction_bits);
+        if (at >= report.buffer + BUFFER_SIZE) {
+            done(at);
+            at = room();
+        }
+    }
+    *at++ = report.form.json ? ']' : ')';
+    done(at);
 }
 
 void put_color(const char *name, htx_color color)

@@ -42,7 +42,7 @@ void put_color(const char *name, htx_color color);
 void put_words(const char *name, const uint32_t *words, size_t count); /* hex, with commas */
 void put_bytes(const char *name, const uint8_t *bytes, size_t count);  /* hex */
 
-/* A value with up to 32 fraction bits. Text has the digits that tell it from its neighbours. */
+/* Values with up to 32 fraction bits. Text has the digits that tell each from its neighbours. */
 void put_fixed(const char *name, int64_t value, unsigned fraction_bits);
 void put_vector(const char *name, const int32_t *values, size_t count, unsigned fraction_bits);
 

@@ -155,6 +155,14 @@ geometry_command decode_geometry(const htx_list_entry *entry)
     return made;
 }
 
+uint32_t geometry_mode_after(const htx_list_entry *entry, uint32_t before)
+{
+    if (entry->op < HTX_G_GEOMETRY_MODE || entry->op > HTX_G_CLEAR_GEOMETRY_MODE)
+        return entry->op == HTX_G_LOAD_UCODE ? 0 : before;
+    geometry_command command = decode_geometry(entry);
+    return (before & ~command.cleared) | command.set;
+}
+
 bool points_to_memory(const htx_list_entry *entry)
 {
     htx_list_op op = entry->op;

@@ -43,6 +43,8 @@ typedef struct geometry_command {
 
 geometry_command decode_geometry(const htx_list_entry *entry);
 
+uint32_t geometry_mode_after(const htx_list_entry *entry, uint32_t before);
+
 enum { GEOMETRY_LIGHTING = 0x20000, GEOMETRY_POINT_LIGHTS = 0x400000 };
 enum { VERTEX_SIZE = 16, MATRIX_SIZE = 64 };
 

@@ -165,6 +165,13 @@ static void describe_operands(const htx_list_entry *entry)
     case HTX_G_INTERPRETED:
     case HTX_G_END_DISPLAY_LIST: break;
     default:
+        if (entry->op == HTX_G_HALF_0 && is_texture_rectangle(&entry->command.w0)) {
+            put_number("tile", bits_of(w1, 24, 3));
+            put_number("ulx", bits_of(w1, 12, 12) / 4.0);
+            put_number("uly", bits_of(w1, 0, 12) / 4.0);
+            put_number("lrx", bits_of(w0, 12, 12) / 4.0);
+            put_number("lry", bits_of(w0, 0, 12) / 4.0);
+        }
         if (points_to_memory(entry)) {
             put_hex("operand", entry->operand, 6);
         } else {

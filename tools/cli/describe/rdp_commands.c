@@ -225,16 +225,25 @@ typedef struct attribute {
         letter, "d" letter "dx", "d" letter "de", "d" letter "dy"                                  \
     }
 
+/* As text, one that is the same all over has no slopes. */
+static void put_attribute(const attribute *which, const int32_t values[4])
+{
+    size_t count = values[1] | values[2] | values[3] || reporting_json() ? 4 : 1;
+    for (size_t i = 0; i < count; i++)
+        put_fixed(which->names[i], values[i], which->fraction_bits);
+}
+
 /* Sixteen words hold four attributes, with their fractions four words after their whole parts. */
 static void put_attributes(const uint32_t *words, const attribute *attributes, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
+        int32_t values[4];
         for (size_t form = 0; form < 4; form++) {
             const uint32_t *at = words + form / 2 * 8 + form % 2 * 2 + i / 2;
             unsigned half = i % 2 ? 0 : 16;
-            uint32_t value = bits_of(at[0], half, 16) << 16 | bits_of(at[4], half, 16);
-            put_fixed(attributes[i].names[form], (int32_t)value, attributes[i].fraction_bits);
+            values[form] = (int32_t)(bits_of(at[0], half, 16) << 16 | bits_of(at[4], half, 16));
         }
+        put_attribute(&attributes[i], values);
     }
 }
 
@@ -253,8 +262,8 @@ static void put_coefficients(const uint32_t *words)
         put_attributes(next, texture, COUNT(texture));
         next += 16;
     }
-    for (unsigned i = 0; opcode_in(words) & HTX_TRIANGLE_DEPTH && i < 4; i++)
-        put_fixed(depth.names[i], (int32_t)next[i], depth.fraction_bits);
+    if (opcode_in(words) & HTX_TRIANGLE_DEPTH)
+        put_attribute(&depth, (const int32_t *)next);
 }
 
 const char *command_name(const uint32_t *words)

@@ -46,9 +46,13 @@ static void check_alignment(validator *self, const char *what, uint32_t address)
  * the first row at which it goes wrong, or 0. */
 static uint32_t row_lost_by_block(uint32_t row_words, uint32_t dxt, uint32_t words)
 {
-    for (uint32_t word = 0; row_words && word < words; word++)
-        if ((word * dxt >> 11 ^ word / row_words) & 1)
-            return word / row_words + 1;
+    if (row_words * dxt == 1 << 11)
+        return 0;
+    for (uint32_t row = 0, first = 0; row_words && first < words; row++, first += row_words) {
+        uint32_t last = first + row_words < words ? first + row_words - 1 : words - 1;
+        if (first * dxt >> 11 != last * dxt >> 11 || (first * dxt >> 11 ^ row) & 1)
+            return row + 1;
+    }
     return 0;
 }
 
