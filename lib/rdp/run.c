@@ -33,6 +33,11 @@ __attribute__((cold)) static void load_observed(htx_unit *unit, const htx_load *
     send_report(unit, key, 0, 1);
 }
 
+static inline bool is_for_runs(const htx_unit *unit)
+{
+    return cycle_type(&unit->state) < HTX_COPY && unit->backend->draw_run;
+}
+
 static bool is_followed(const htx_observer *observer, const htx_primitive *primitive)
 {
     return observer->on_pixel && observer->y >= first_row_of(primitive) &&
@@ -51,15 +56,24 @@ static void draw_followed(htx_unit *unit, const htx_primitive *primitive)
         unit->reference->draw(unit, primitive);
         return;
     }
+    const htx_primitive whole = *primitive; /* it may lie in the run */
     int32_t row_y = 4 * unit->observer->y;
-    const int32_t borders[] = {primitive->top_y, max32(primitive->top_y, row_y),
-                               min32(primitive->end_y, row_y + 4), primitive->end_y};
+    const int32_t borders[] = {whole.top_y, max32(whole.top_y, row_y),
+                               min32(whole.end_y, row_y + 4), whole.end_y};
+    htx_primitive *part = unit->run.primitives;
     for (size_t i = 0; i < 3; i++) {
-        htx_primitive part = *primitive;
-        part.top_y = borders[i];
-        part.end_y = borders[i + 1];
-        if (part.top_y < part.end_y)
-            (i == 1 ? unit->reference : backend)->draw(unit, &part);
+        *part = whole;
+        part->top_y = borders[i];
+        part->end_y = borders[i + 1];
+        if (part->top_y >= part->end_y)
+            continue;
+        if (i == 1 || !is_for_runs(unit)) {
+            (i == 1 ? unit->reference : backend)->draw(unit, part);
+            continue;
+        }
+        unit->run.count = 1;
+        backend->draw_run(unit, &unit->run);
+        unit->run.count = 0;
     }
 }
 
@@ -102,7 +116,7 @@ INLINE void add_primitive(htx_unit *unit, const htx_primitive *primitive)
         draw_observed(unit, primitive);
         return;
     }
-    if (cycle_type(&unit->state) >= HTX_COPY || !unit->backend->draw_run) {
+    if (!is_for_runs(unit)) {
         if (observer)
             draw_observed(unit, primitive);
         else

@@ -64,6 +64,48 @@ Test(inspect, an_observer_sees_each_command_and_piece_of_work_until_removed)
     htx_destroy(context);
 }
 
+static void count_pixel(void *count, const htx_pixel *pixel)
+{
+    (void)pixel;
+    ++*(size_t *)count;
+}
+
+Test(inspect, following_a_pixel_changes_nothing_that_is_drawn)
+{
+    gen_source *source = gen_open(1, GEN_WINDOW, false);
+    htx_context *plain = new_context((htx_desc){0}), *followed = new_context((htx_desc){0});
+    size_t seen = 0;
+    for (int32_t number = 0; number < 1200; number++) {
+        const gen_case *made = gen_make_case(source, (uint64_t)number);
+        gen_stage(made, plain);
+        gen_stage(made, followed);
+        htx_observe(followed, &(htx_observer){.on_pixel = count_pixel,
+                                              .x = 5,
+                                              .y = number % 12,
+                                              .user = &seen,
+                                              .whole_runs = number % 5 != 0});
+        cr_assert_eq(gen_draw(made, followed), gen_draw(made, plain));
+        assert_alike(plain, followed);
+    }
+    cr_assert_gt(seen, 100, "%zu", seen);
+    htx_destroy(plain);
+    htx_destroy(followed);
+    gen_close(source);
+}
+
+Test(inspect, skipped_primitives_leave_the_image_alone_and_loads_go_on)
+{
+    builder b = textured_case(HTX_MODE_1CYCLE);
+    htx_context *context = new_context((htx_desc){0});
+    gen_stage(b.made, context);
+    uint32_t before = halfword_at(context, 0x100);
+    htx_observe(context, &(htx_observer){.skip_primitives = true});
+    ASSERT_OK(gen_draw(b.made, context));
+    cr_assert_eq(halfword_at(context, 0x100), before);
+    cr_assert_eq(htx_get_texel(context, 0, 0, 0).r >> 3, halfword_at(context, TEXELS) >> 11);
+    htx_destroy(context);
+}
+
 Test(inspect, a_followed_pixel_reports_what_was_stored_in_each_cycle_type)
 {
     for (htx_cycle cycle = HTX_1CYCLE; cycle <= HTX_FILL; cycle++) {

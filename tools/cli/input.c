@@ -33,6 +33,8 @@ static bool open_capture_or_log(input *in)
     ptrdiff_t size = peek_stream(in->stream, &start);
     if (size < 0)
         return false;
+    if (size == 0)
+        return complain("%s: it is empty, so not a capture", in->path);
     if (!is_capture(start, (size_t)size) && is_log(start, (size_t)size))
         return open_log(&in->log, in->stream, in->path, in->quiet, &in->header);
     if (!is_capture(start, (size_t)size))

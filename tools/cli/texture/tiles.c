@@ -87,10 +87,10 @@ static bool number_cells(const cell_sheet *sheet, bool is_map, tile_set *made)
                 break;
         }
         if (!*slot && made->tiles_size + size > TILE_NUMBERS * unit)
-            return complain("the cell at %zu,%zu is one too many: tile numbers reach %zu different "
-                            "ones",
-                            cell % sheet->columns * sheet->cell_width,
-                            cell / sheet->columns * sheet->cell_height, TILE_NUMBERS * unit / size);
+            return complain(
+                "the cell at %zu,%zu is one too many: the 1024 tile numbers reach %zu bytes",
+                cell % sheet->columns * sheet->cell_width,
+                cell / sheet->columns * sheet->cell_height, TILE_NUMBERS * unit);
         if (!*slot) {
             memcpy(made->tiles + made->tiles_size, bytes, size);
             *slot = made->tiles_size += size;

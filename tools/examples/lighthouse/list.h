@@ -56,7 +56,7 @@ void call_list(uint32_t address);
 
 void put(htx_gfx command);
 void put_modes(uint32_t modes, uint32_t render);
-void put_combiner(combiner_cycle first, combiner_cycle second);
+void put_combiner(combiner_cycle first, combiner_cycle last);
 void put_prim_color(uint32_t rgba);
 
 void put_geometry_mode(uint32_t cleared, uint32_t set);

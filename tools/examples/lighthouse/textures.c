@@ -40,9 +40,11 @@ uint32_t mix(uint32_t from_rgba, uint32_t to_rgba, float share)
 
 static float octaves(float s, float t, int coarsest)
 {
-    float sum = 0, weight = 0.53F;
-    for (int period = coarsest; period <= 8 * coarsest; period *= 2, weight /= 2)
-        sum += weight * noise(s * (float)period, t * (float)period, period);
+    float sum = 0;
+    for (int fineness = 1; fineness <= 8; fineness *= 2) {
+        int period = coarsest * fineness;
+        sum += 0.53F / (float)fineness * noise(s * (float)period, t * (float)period, period);
+    }
     return sum;
 }
 
