@@ -212,8 +212,11 @@ typedef struct tally {
 /* What the HLE emits before it refuses a list stands, since the interpreter goes on from there. */
 static bool agrees(const gen_case *made)
 {
-    if (hle.status != HTX_OK)
-        return hle.count <= real.count && !memcmp(hle.words, real.words, 4 * hle.count);
+    if (hle.status != HTX_OK) {
+        /* A microcode that hangs has not sent the words that were still in its buffer. */
+        size_t sent = real.status != HTX_OK && real.count < hle.count ? real.count : hle.count;
+        return sent <= real.count && !memcmp(hle.words, real.words, 4 * sent);
+    }
     return real.status == HTX_OK && first_difference() == SIZE_MAX &&
            !memcmp(hle.rdram + made->base / 4, real.rdram + made->base / 4, GEN_WINDOW);
 }
