@@ -177,8 +177,9 @@ static pixel_box box_of(const htx_state *state, const htx_primitive *primitive, 
 {
     htx_columns columns = htx_columns_of(primitive, &primitive->scissor);
     uint32_t width = state->color_image.width;
-    return (pixel_box){rows_in(state, primitive, image), columns.left,
-                       columns.right < width ? columns.right : width};
+    uint32_t right = columns.right < width ? columns.right : width;
+    return (pixel_box){rows_in(state, primitive, image),
+                       columns.left < right ? columns.left : right, right};
 }
 
 /* With these scanlines only, for the scissor that takes one field. */
@@ -235,12 +236,11 @@ static void draw_enlarged(htx_unit *unit, batch what)
 
 /* A span can take in the next row's first pixel, and some modes pass what they read there on to
  * the next span. So it must not be whatever the plane last held. Threads share no such mode. */
-static void define_next_rows(const htx_scale *scale, pixel_box box)
+static void define_next_rows(const htx_scale *scale, row_range rows)
 {
-    htx_range *bytes = &box.rows.bytes;
-    bytes->start += box.rows.row_bytes;
-    bytes->end += bytes->end < scale->plane.size ? box.rows.pixel_size : 0;
-    htx_oppose_plane(scale, &(pixel_box){box.rows, 0, 1});
+    rows.bytes.start += rows.row_bytes;
+    rows.bytes.end += rows.row_bytes;
+    htx_copy_row_starts(scale, &rows);
 }
 
 static void draw_repeated(htx_unit *unit, batch what)
@@ -248,10 +248,20 @@ static void draw_repeated(htx_unit *unit, batch what)
     const htx_scale *scale = scale_of(unit);
     pixel_box boxes[LONGEST_RUN * IMAGES];
     size_t count = what.count * (uses_depth(&unit->state) ? IMAGES : 1);
-    for (size_t i = 0; i < count; i++)
+    bool plain = true;
+    for (size_t i = 0; i < count; i++) {
         boxes[i] = box_of(&unit->state, &what.primitives[i % what.count], i / what.count);
+        plain = plain && htx_box_is_plain(scale, &boxes[i]);
+    }
+    /* With no detail under them, as in most 2D, every drawing would come out as the real one. */
+    if (plain) {
+        draw_batch(unit, what);
+        for (size_t i = 0; i < count; i++)
+            htx_enlarge_box(scale, &boxes[i]);
+        return;
+    }
     for (size_t i = 0; i < count && !unit->shares_images; i++)
-        define_next_rows(scale, boxes[i]);
+        define_next_rows(scale, boxes[i].rows);
     draw_batch(unit, what);
     for (uint32_t part = 0; part < scale->factor * scale->factor; part++) {
         for (size_t i = 0; i < count; i++)

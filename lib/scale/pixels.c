@@ -4,10 +4,12 @@
 
 /* Calls `function` with the factor and the size of a pixel as constants after its arguments. */
 #define SPECIALIZED(function, factor, pixel_size, ...)                                             \
-    ((pixel_size) == 4 ? function(__VA_ARGS__, factor, 4)                                          \
-     : (factor) == 2   ? function(__VA_ARGS__, 2, 2)                                               \
-     : (factor) == 3   ? function(__VA_ARGS__, 3, 2)                                               \
-                       : function(__VA_ARGS__, 4, 2))
+    ((pixel_size) == 2 ? FOR_FACTOR(function, factor, 2, __VA_ARGS__)                              \
+                       : FOR_FACTOR(function, factor, 4, __VA_ARGS__))
+#define FOR_FACTOR(function, factor, size, ...)                                                    \
+    ((factor) == 2   ? function(__VA_ARGS__, 2, size)                                              \
+     : (factor) == 3 ? function(__VA_ARGS__, 3, size)                                              \
+                     : function(__VA_ARGS__, 4, size))
 
 /* The whole words of a range. In swizzled memory, a halfword outside them is elsewhere. */
 static htx_range words_of(htx_range range)
@@ -60,17 +62,28 @@ INLINE void put_pixel(uint8_t *to, uint32_t pixel, size_t size)
         memcpy(to, &(uint16_t){(uint16_t)pixel}, size);
 }
 
+/* A pixel as many times over as a fine row can hold it. */
+typedef struct repeated_pixel {
+    uint64_t pixels[2], hidden;
+} repeated_pixel;
+
+INLINE repeated_pixel repeated_at(const htx_memory *rdram, uint32_t address, size_t size)
+{
+    uint64_t pixel = pixel_at(rdram->rdram, rdram->swizzle, address, size);
+    uint64_t hidden = size == 2 ? rdram->hidden[address / 2] * 0x0101U
+                                : pixel_at(rdram->hidden, 0, address / 2, 2);
+    pixel *= size == 2 ? 0x0001000100010001 : 0x0000000100000001;
+    return (repeated_pixel){{pixel, pixel}, hidden * 0x0001000100010001};
+}
+
 /* Into one fine row. */
 INLINE void widen(htx_memory rdram, uint32_t from, uint32_t count, uint8_t *restrict to,
                   uint8_t *restrict hidden, size_t factor, size_t size)
 {
-    for (; count--; from += (uint32_t)size) {
-        uint32_t pixel = pixel_at(rdram.rdram, rdram.swizzle, from, size);
-#pragma GCC unroll 4
-        for (size_t i = 0; i < factor; i++, to += size, hidden += size / 2) {
-            put_pixel(to, pixel, size);
-            memcpy(hidden, rdram.hidden + from / 2, size / 2);
-        }
+    for (size_t i = 0; i < count; i++, from += (uint32_t)size) {
+        repeated_pixel wide = repeated_at(&rdram, from, size);
+        memcpy(to + i * factor * size, wide.pixels, factor * size);
+        memcpy(hidden + i * factor * size / 2, &wide.hidden, factor * size / 2);
     }
 }
 
@@ -155,6 +168,52 @@ void htx_enlarge_written_pixels(const htx_scale *scale, const row_range *rows)
 #define FOR_EACH_ROW(address, box)                                                                 \
     for (uint32_t address = (box)->rows.bytes.start; (address) < (box)->rows.bytes.end;            \
          (address) += (box)->rows.row_bytes)
+
+INLINE bool is_plain(const htx_scale *scale, pixel_box box, size_t factor, size_t size)
+{
+    const htx_memory rdram = scale->rdp->memory;
+    size_t length = (box.right - box.left) * factor * size;
+    FOR_EACH_ROW(address, &box)
+    {
+        size_t first = (address * factor + box.left * size) * factor;
+        const uint8_t *pixels = scale->fine.rdram + first;
+        const uint8_t *hidden = scale->fine.hidden + first / 2;
+        for (size_t i = 1, down = factor * box.rows.row_bytes; i < factor; i++)
+            if (memcmp(pixels + i * down, pixels, length) != 0 ||
+                memcmp(hidden + i * down / 2, hidden, length / 2) != 0)
+                return false;
+        for (uint32_t x = box.left; x < box.right;
+             x++, pixels += factor * size, hidden += factor * size / 2) {
+            repeated_pixel wide = repeated_at(&rdram, address + x * (uint32_t)size, size);
+            if (memcmp(pixels, wide.pixels, factor * size) != 0 ||
+                memcmp(hidden, &wide.hidden, factor * size / 2) != 0)
+                return false;
+        }
+    }
+    return true;
+}
+
+bool htx_box_is_plain(const htx_scale *scale, const pixel_box *box)
+{
+    return SPECIALIZED(is_plain, scale->factor, box->rows.pixel_size, scale, *box);
+}
+
+void htx_enlarge_box(const htx_scale *scale, const pixel_box *box)
+{
+    FOR_EACH_ROW(address, box)
+    {
+        htx_enlarge_pixels(scale, &box->rows, address, box->left, box->right);
+    }
+}
+
+void htx_copy_row_starts(const htx_scale *scale, const row_range *rows)
+{
+    const htx_memory *rdram = &scale->rdp->memory;
+    for (uint32_t row = rows->bytes.start; row < rows->bytes.end; row += rows->row_bytes)
+        for (uint32_t at = row; at < row + rows->pixel_size; at += 2)
+            memory_write16(&scale->plane, at, memory_read16(rdram, at),
+                           memory_read_hidden(rdram, at));
+}
 
 INLINE void oppose(htx_memory rdram, uint8_t *restrict plane, pixel_box box, size_t size)
 {

@@ -21,6 +21,13 @@ typedef struct pixel_box {
     uint32_t left, right;
 } pixel_box;
 
+/* Whether all its fine pixels are as their pixels in RDRAM; and making them so. */
+bool htx_box_is_plain(const htx_scale *scale, const pixel_box *box);
+void htx_enlarge_box(const htx_scale *scale, const pixel_box *box);
+
+/* The first pixel of each row, from RDRAM to the plane. */
+void htx_copy_row_starts(const htx_scale *scale, const row_range *rows);
+
 /* To find the pixels that a primitive writes, whatever they held: the first makes the plane differ
  * from RDRAM everywhere. After the primitive is drawn on both, the second enlarges those that are
  * alike. */

@@ -75,18 +75,16 @@ static const row_range *add_shadow(htx_scale *scale, const row_range *rows)
     return &scale->shadows[scale->shadow_count++];
 }
 
-static void take_cpu_writes(htx_scale *scale, const row_range *shadow)
-{
-    if (is_as_seen(scale, shadow->bytes))
-        return;
-    htx_enlarge_written_pixels(scale, shadow);
-    note_seen(scale, shadow->bytes);
-}
-
+/* The CPU's writes are taken for a whole shadow at once, as each row's depend on its neighbours'.
+ */
 static void bring_up_to_date(htx_scale *scale, const row_range *rows)
 {
     enlarge_new_rows(scale, rows);
-    take_cpu_writes(scale, add_shadow(scale, rows));
+    const row_range *shadow = add_shadow(scale, rows);
+    if (is_as_seen(scale, rows->bytes))
+        return;
+    htx_enlarge_written_pixels(scale, shadow);
+    note_seen(scale, shadow->bytes);
 }
 
 const row_range *htx_find_shadow(const htx_scale *scale, const row_range *like)
