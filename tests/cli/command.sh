@@ -20,6 +20,11 @@ refused "auto, ref" render --backend mmx "$scene"
 run 0 render "$scene" -o last.png
 run 0 render "$scene" -o 'frame%02d.png' --backend ref --threads 2
 holds cmp last.png frame07.png
+run 0 render "$scene" --scale 3 -o large.png --dump-rdram large.bin
+run 0 render "$scene" --dump-rdram plain.bin
+holds cmp large.bin plain.bin
+holds [ "$(od -An -tx1 -j16 -N8 large.png)" = ' 00 00 03 c0 00 00 02 d0' ] # 960 by 720
+refused "from 1 to 4" render --scale 5 "$scene"
 run 1 diff frame00.png frame07.png
 run 0 diff "$scene" frame03.png --frame 3
 refused "no frame 8; the last is 7" diff "$scene" last.png --frame 8

@@ -65,7 +65,7 @@ WRAP(int, pthread_join, (pthread_t thread, void **result))
 
 Test(resources, each_failure_in_making_a_context_is_reported_and_leaks_nothing)
 {
-    htx_desc desc = {.threads = GEN_HAS_THREADS ? 4 : 1};
+    htx_desc desc = {.threads = GEN_HAS_THREADS ? 4 : 1, .scale = 2};
     htx_context *context = NULL;
     long before = requests;
     ASSERT_OK(htx_create(&desc, &context));

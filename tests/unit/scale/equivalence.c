@@ -14,7 +14,7 @@ typedef struct pictures {
 static uint8_t *add_picture(pictures *all, size_t size)
 {
     uint8_t *bytes = calloc(1, all->size + size + 1);
-    cr_assert_not_null(bytes);
+    cr_assert(bytes != NULL);
     if (all->size)
         memcpy(bytes, all->bytes, all->size);
     free(all->bytes);
