@@ -21,8 +21,8 @@ void htx_scale_read_image(htx_scale *scale, const htx_image_read *read)
 {
     uint32_t pixel_size = read->kind == PIXELS_GREY8 ? 1 : read->kind == PIXELS_RGBA32 ? 4 : 2;
     uint32_t row_bytes = read->width * pixel_size;
-    row_range rows = {
-        {read->address, read->address + read->height * row_bytes}, row_bytes, pixel_size};
+    uint32_t address = memory_wrap(&read->memory, read->address);
+    row_range rows = {{address, address + read->height * row_bytes}, row_bytes, pixel_size};
     const row_range *shadow = htx_find_shadow(scale, &rows);
     htx_image_read larger = *read;
     if (!shadow || !rows_line_up(shadow, &rows) || rows.bytes.start >= rows.bytes.end ||
@@ -35,7 +35,7 @@ void htx_scale_read_image(htx_scale *scale, const htx_image_read *read)
     }
     htx_show_rows(scale, rows);
     larger.memory = scale->fine;
-    larger.address = fine_address(scale, read->address);
+    larger.address = fine_address(scale, address);
     larger.width *= scale->factor;
     larger.height *= scale->factor;
     scale->inner->read_image(&larger);

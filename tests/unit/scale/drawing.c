@@ -3,8 +3,6 @@
 
 static image_picture got, wanted;
 
-#define EACH_SCALE(scale) for (unsigned scale = 2; (scale) <= HTX_SCALE_MAX; (scale)++)
-
 Test(scale_drawing, a_scale_out_of_range_is_refused)
 {
     htx_context *context = NULL;
@@ -46,8 +44,7 @@ static vertex on_ramp(double x, double y, double red, double green)
 
 Test(scale_drawing, edges_that_overflow_the_chips_range_when_scaled_stay_in_place)
 {
-    EACH_SCALE(scale)
-    {
+    for (unsigned scale = 2; scale <= HTX_SCALE_MAX; scale++) {
         /* The second edge is so nearly level that it starts from a wrapped x. */
         scene one = open_scene(scale, 1, HTX_32BIT);
         set_modes(&one, 0, 0, (formula)JUST(SHADE), (formula)JUST(SHADE));
@@ -62,8 +59,7 @@ Test(scale_drawing, edges_that_overflow_the_chips_range_when_scaled_stay_in_plac
 
 Test(scale_drawing, decals_do_not_fight)
 {
-    EACH_SCALE(scale)
-    {
+    for (unsigned scale = 2; scale <= HTX_SCALE_MAX; scale++) {
         scene one = open_scene(scale, 1, HTX_32BIT);
         set_modes(&one, 0, TEST | UPDATE, (formula)JUST(SHADE), (formula)JUST(SHADE));
         put_triangle(&one, on_ramp(-300, -20.25, 255, 0), on_ramp(400, -3, 255, 0),
@@ -102,42 +98,41 @@ Test(scale_drawing, texture_rectangles_are_as_in_rdram)
                                        {HTX_MODE_BILERP, 0},
                                        {HTX_MODE_BILERP, READ | FORCE | OVER},
                                        {0, TEST | UPDATE | HTX_RENDER_PRIM_DEPTH}};
-    EACH_SCALE(scale)
-    for (size_t i = 0; i < COUNT_OF(ways); i++) {
-        scene one = open_scene(scale, 1, HTX_16BIT);
-        if (!ways[i][1]) /* which then hides them all */
-            put_triangles(&one);
-        set_modes(&one, ways[i][0], ways[i][1], (formula)JUST(TEXEL0), (formula)JUST(TEXEL0));
-        put_tiles(&one, i == 0);
-        cr_expect_eq(count_detail(&one), 0, "way %zu at scale %u", i, scale);
-        read_fine(&one, &got);
-        cr_expect_lt(count_color(&got, 0, 0), got.width * got.height * 3 / 4);
-        htx_destroy(one.context);
-    }
+    for (unsigned scale = 2; scale <= HTX_SCALE_MAX; scale++)
+        for (size_t i = 0; i < COUNT_OF(ways); i++) {
+            scene one = open_scene(scale, 1, HTX_16BIT);
+            if (!ways[i][1]) /* which then hides them all */
+                put_triangles(&one);
+            set_modes(&one, ways[i][0], ways[i][1], (formula)JUST(TEXEL0), (formula)JUST(TEXEL0));
+            put_tiles(&one, i == 0);
+            cr_expect_eq(count_detail(&one), 0, "way %zu at scale %u", i, scale);
+            read_fine(&one, &got);
+            cr_expect_lt(count_color(&got, 0, 0), got.width * got.height * 3 / 4);
+            htx_destroy(one.context);
+        }
 }
 
 Test(scale_drawing, detail_shows_through_rectangles_that_are_cut_out_or_translucent)
 {
     static const uint32_t renders[] = {HTX_RENDER_ALPHA_COMPARE, READ | FORCE | OVER};
-    EACH_SCALE(scale)
-    for (size_t i = 0; i < COUNT_OF(renders); i++) {
-        scene one = open_scene(scale, 1, HTX_16BIT);
-        put_triangles(&one);
-        submit(&one);
-        size_t before = count_detail(&one);
-        put(&one.b, HTX_OP_SET_BLEND_COLOR, 0, 128);
-        set_modes(&one, 0, renders[i], (formula)JUST(TEXEL0), (formula)JUST(TEXEL0));
-        put_tiles(&one, false);
-        size_t after = count_detail(&one); /* half of the texels are clear */
-        cr_expect(after > before / 3 && after < before * 4 / 5, "%zu of %zu", after, before);
-        htx_destroy(one.context);
-    }
+    for (unsigned scale = 2; scale <= HTX_SCALE_MAX; scale++)
+        for (size_t i = 0; i < COUNT_OF(renders); i++) {
+            scene one = open_scene(scale, 1, HTX_16BIT);
+            put_triangles(&one);
+            submit(&one);
+            size_t before = count_detail(&one);
+            put(&one.b, HTX_OP_SET_BLEND_COLOR, 0, 128);
+            set_modes(&one, 0, renders[i], (formula)JUST(TEXEL0), (formula)JUST(TEXEL0));
+            put_tiles(&one, false);
+            size_t after = count_detail(&one); /* half of the texels are clear */
+            cr_expect(after > before / 3 && after < before * 4 / 5, "%zu of %zu", after, before);
+            htx_destroy(one.context);
+        }
 }
 
 Test(scale_drawing, a_scissor_of_one_field_takes_whole_bands)
 {
-    EACH_SCALE(scale)
-    {
+    for (unsigned scale = 2; scale <= HTX_SCALE_MAX; scale++) {
         scene one = open_scene(scale, 1, HTX_32BIT);
         put(&one.b, HTX_OP_SET_SCISSOR, 0, 3 << 24 | pair(4 * WIDTH, 4 * HEIGHT));
         set_modes(&one, 0, 0, (formula)JUST(SHADE), (formula)JUST(SHADE));

@@ -71,7 +71,7 @@ static void compare_at(unsigned scale, uint64_t first, uint64_t end)
     gen_source *source = gen_open(scale, GEN_WINDOW, false);
     for (uint64_t number = first; number < end; number++) {
         const gen_case *made = gen_make_case(source, number);
-        for (size_t i = 0; i < COUNT_OF(plain); i++)
+        for (size_t i = 0; i <= HTX_LAYOUT_CONSOLE; i++)
             free(draw_case(made, plain[i]).bytes);
         pictures wanted = draw_case(made, reference);
         assert_alike(plain[HTX_LAYOUT_WORDS], reference);
