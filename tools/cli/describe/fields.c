@@ -70,6 +70,8 @@ static inline char *spell_triple(char *at, uint64_t value, size_t digits)
 
 static inline char *spell_whole(char *at, uint64_t value)
 {
+    if (value < 1000)
+        return spell_triple(at, value, 1U + (value >= 10) + (value >= 100));
     uint16_t lower[6];
     size_t count = 0;
     for (; value >= 1000; value /= 1000)
@@ -90,7 +92,8 @@ static inline char *spell_hex(char *at, uint32_t value, int digits)
 }
 
 /* The fraction is held in 32 bits, and each multiplication brings out three digits. */
-static inline char *spell_fixed(char *at, int64_t value, unsigned fraction_bits)
+__attribute__((always_inline)) static inline char *spell_fixed(char *at, int64_t value,
+                                                               unsigned fraction_bits)
 {
     enum { ALWAYS_EXACT = 10 /* bits */ };
     uint64_t size = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
@@ -166,10 +169,12 @@ static void add_tamed(const char *text)
 
 static void add_spaces(int count)
 {
-    enum { MOST = 96 }; /* for the deepest call of a list */
-    char *at = room();
-    memset(at, ' ', MOST);
-    done(at + (count < 0 ? 0 : count < MOST ? count : MOST));
+    enum { STEP = 16 };
+    for (; count > 0; count -= STEP) {
+        char *at = room();
+        memset(at, ' ', STEP);
+        done(at + (count < STEP ? count : STEP));
+    }
 }
 
 report_form report_in(report_form form)
@@ -227,7 +232,7 @@ void end_item(void)
 }
 
 /* Begins a value, and returns where it goes. */
-static inline char *after_name(const char *name)
+__attribute__((always_inline)) static inline char *after_name(const char *name)
 {
     char *at = room();
     *at = report.form.json ? ',' : ' ';
@@ -237,9 +242,11 @@ static inline char *after_name(const char *name)
         return at;
     if (report.form.json)
         return spell(spell(spell(at, "\""), name), "\":");
-    at = spell(spell(at, report.faint), name);
-    *at++ = '=';
-    return spell(at, report.plain);
+    if (*report.faint)
+        return spell(spell(spell(spell(at, report.faint), name), "="), report.plain);
+    at = spell(at, name);
+    *at = '=';
+    return at + 1;
 }
 
 static void open_json(const char *name, const char *bracket)
@@ -376,7 +383,10 @@ void put_vector(const char *name, const int32_t *values, size_t count, unsigned 
     *at++ = report.form.json ? '[' : '(';
     for (size_t i = 0; i < count; i++) {
         *at = ',';
-        at = spell_fixed(at + (i > 0), values[i], fraction_bits);
+        at += i > 0;
+        /* Most are whole, and the compiler makes much of knowing that. */
+        at = fraction_bits ? spell_fixed(at, values[i], fraction_bits)
+                           : spell_fixed(at, values[i], 0);
         if (at >= report.buffer + BUFFER_SIZE) {
             done(at);
             at = room();
