@@ -118,7 +118,7 @@ void KERNEL(run_batch)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch
 void KERNEL(finish_batch)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, bool tested);
 
 /* The stages, in order. The plan's merge_kernel has the early test and the last. */
-void KERNEL(cover)(const draw_plan *plan, pixel_batch *batch);
+void KERNEL(cover)(const draw_plan *plan, pixel_batch *batch, bool tests_early);
 void KERNEL(interpolate_depth)(const draw_plan *plan, pixel_batch *batch);
 void KERNEL(drop_hidden)(pixel_batch *batch);
 void KERNEL(texture)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch);

@@ -97,6 +97,23 @@ INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t coun
     }
 }
 
+INLINE native doubleword_at(const uint32_t *table, uint16_t word)
+{
+    return _mm256_broadcastq_epi64(_mm_loadl_epi64((const void *)(table + word)));
+}
+
+/* A broadcast is only a load, and a blend runs on any port. */
+#define two_doublewords two_doublewords
+INLINE vec two_doublewords(const uint32_t *table, const uint16_t *lanes, size_t first,
+                           size_t second)
+{
+    native low = _mm256_blend_epi32(doubleword_at(table, lanes[first]),
+                                    doubleword_at(table, lanes[second]), 0x0C);
+    native high = _mm256_blend_epi32(doubleword_at(table, lanes[8 + first]),
+                                     doubleword_at(table, lanes[8 + second]), 0xC0);
+    return (vec)_mm256_blend_epi32(low, high, 0xF0);
+}
+
 #define look_up_bytes look_up_bytes
 INLINE vec look_up_bytes(const uint16_t *table, const uint16_t *halfwords)
 {

@@ -83,6 +83,16 @@ INLINE vec sub_or_zero(vec a, vec b)
 }
 #endif
 
+#ifndef add_or_limit
+INLINE vec add_or_limit(vec a, vec b)
+{
+    vec sum = a + b;
+    vec overflowed = (vec)((signed_vec)((sum ^ a) & (sum ^ b)) >> 15);
+    vec limit = (vec)((signed_vec)a >> 15) ^ INT16_MAX;
+    return (overflowed & limit) | (~overflowed & sum);
+}
+#endif
+
 #ifndef mul_high
 INLINE vec mul_high(vec a, vec b)
 {

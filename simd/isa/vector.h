@@ -8,6 +8,7 @@
  *   minimum, maximum             signed
  *   least(v)                     the smallest lane, as a scalar; all lanes must be positive
  *   sub_or_zero(a, b)            unsigned, stopping at zero
+ *   add_or_limit(a, b)           signed, stopping at either end
  *   mul_high, mul_high_unsigned  the top half of the product, but not of -32768 by -32768
  *   power_of_two(n)              for n from 0 to 15
  *   look_up(table, size, v, n)   replaces each lane of v[0] to v[n - 1] with that entry. Lanes

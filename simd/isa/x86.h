@@ -20,6 +20,12 @@ INLINE vec sub_or_zero(vec a, vec b)
     return (vec)X(subs_epu16)((native)a, (native)b);
 }
 
+#define add_or_limit add_or_limit
+INLINE vec add_or_limit(vec a, vec b)
+{
+    return (vec)X(adds_epi16)((native)a, (native)b);
+}
+
 #define mul_high mul_high
 INLINE vec mul_high(vec a, vec b)
 {

@@ -21,17 +21,15 @@ INLINE void blend_first(const merge_job *job, htx_blend_selectors select)
     plane *memory = batch->neighbors.memory;
     blender_inputs in = {.blend = splat_color(&job->state->blend),
                          .fog = splat_color(&job->state->fog)};
-    operand red = plan->color[RED];
-    operand green = plan->color[GREEN];
-    operand blue = plan->color[BLUE];
+    const operand rgb[3] = {plan->color[RED], plan->color[GREEN], plan->color[BLUE]};
+    bool are_bytes = plan->gives_bytes && !batch->wide_texels;
 
     for (size_t i = job->first, end = job->end; i < end; i++) {
         const vec *dither = plan->dithers_alpha ? &batch->noise.alpha_dither[i] : NULL;
-        in.pixel = (colors){clamp_to_byte(value_of(red, i)), clamp_to_byte(value_of(green, i)),
-                            clamp_to_byte(value_of(blue, i)),
-                            final_alpha(plan->render, value_of(plan->color[ALPHA], i),
-                                        batch->cover.drawn[i], dither,
-                                        plan->keys ? &batch->combiner.key_alpha[i] : NULL)};
+        in.pixel = color_at(rgb, i, are_bytes);
+        in.pixel.a =
+            final_alpha(plan->render, value_of(plan->color[ALPHA], i), batch->cover.drawn[i],
+                        dither, plan->keys ? &batch->combiner.key_alpha[i] : NULL);
         in.shade_alpha = dithered_alpha(batch->shade[ALPHA][i], dither);
         in.memory = (colors){memory[RED][i], memory[GREEN][i], memory[BLUE][i], memory[ALPHA][i]};
         in.steeper_by = SPREAD((vec)OWNERS(batch, i, scalars), SLOPE_LOG2_LANE) -

@@ -98,13 +98,32 @@ INLINE colors weighted_sums(const blender_terms *terms)
                     terms->p.b * terms->a + terms->m.b * terms->b, splat(0)};
 }
 
-/* With weights that add up to one, the sum cannot overflow. */
+INLINE vec between(vec from, vec to, vec thirty_seconds)
+{
+    return from + shift_signed((to - from) * thirty_seconds, 5);
+}
+
+/* With weights that add up to one, the sum cannot overflow, and only `a` is needed. */
 INLINE colors mix(htx_blend_selectors select, const blender_terms *terms)
 {
-    colors sum = weighted_sums(terms);
     if (select.b == HTX_BLEND_B_INVERSE)
-        return (colors){sum.r >> 5, sum.g >> 5, sum.b >> 5, sum.a};
+        return (colors){between(terms->m.r, terms->p.r, terms->a),
+                        between(terms->m.g, terms->p.g, terms->a),
+                        between(terms->m.b, terms->p.b, terms->a), splat(0)};
+    colors sum = weighted_sums(terms);
     return (colors){sum.r >> 5 & 255, sum.g >> 5 & 255, sum.b >> 5 & 255, sum.a};
+}
+
+/* The first three of `sources`, as bytes. */
+INLINE colors color_at(const operand sources[3], size_t i, bool are_bytes)
+{
+    colors color = {.r = value_of(sources[RED], i),
+                    .g = value_of(sources[GREEN], i),
+                    .b = value_of(sources[BLUE], i)};
+    if (RARELY(!are_bytes))
+        color = (colors){clamp_to_byte(color.r), clamp_to_byte(color.g), clamp_to_byte(color.b),
+                         color.a};
+    return color;
 }
 
 /* The chip's divider, bit by bit. */

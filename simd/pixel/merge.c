@@ -106,10 +106,14 @@ INLINE colors blend_last(uint32_t render, const blender_inputs *in, const test_v
         mixes &= greater(splat(255), in->pixel.a);
 
     colors result = terms.p;
-    if (forced || (blends_edges(render) && select.b == HTX_BLEND_B_INVERSE))
-        result = pick_color(mixes, mix(select, &terms), result);
-    else if (blends_edges(render) && any(mixes & verdict->passes))
+    if ((forced || blends_edges(render)) && select.b == HTX_BLEND_B_INVERSE) {
+        terms.a = pick(mixes, terms.a, splat(32));
+        result = mix(select, &terms);
+    } else if (forced) {
+        result = mix(select, &terms);
+    } else if (blends_edges(render) && any(mixes & verdict->passes)) {
         result = pick_color(mixes, mix_and_divide(&terms, mixes & verdict->passes), result);
+    }
     if (render & HTX_RENDER_COLOR_ON_COVERAGE)
         result = pick_color(verdict->wrapped, result, terms.m);
     return result;
@@ -208,9 +212,9 @@ INLINE void merge(const merge_job *job, const draw_target *images, uint32_t rend
     const draw_plan *plan = job->plan;
     pixel_batch *batch = job->batch;
     bool narrow = is_narrow(batch);
-    const operand red = plan->blender_color[RED];
-    const operand green = plan->blender_color[GREEN];
-    const operand blue = plan->blender_color[BLUE];
+    const operand rgb[3] = {plan->blender_color[RED], plan->blender_color[GREEN],
+                            plan->blender_color[BLUE]};
+    bool are_bytes = plan->blends_first || (plan->gives_bytes && !batch->wide_texels);
     const operand alpha = plan->color[ALPHA];
     bool tests_alpha = !tested && has_render(job->state, HTX_RENDER_ALPHA_COMPARE);
     bool compares = !tested && render & HTX_RENDER_DEPTH_COMPARE;
@@ -265,9 +269,7 @@ INLINE void merge(const merge_job *job, const draw_target *images, uint32_t rend
         if (compares && !narrow && !any(verdict.passes))
             continue;
 
-        in.pixel.r = clamp_to_byte(value_of(red, i));
-        in.pixel.g = clamp_to_byte(value_of(green, i));
-        in.pixel.b = clamp_to_byte(value_of(blue, i));
+        in.pixel = with_alpha(color_at(rgb, i, are_bytes), in.pixel.a);
         vec shares = tested ? batch->cover.underneath[i] : verdict.shares;
         colors color = in.pixel;
         if (!tests_shares(render, deep))

@@ -168,9 +168,11 @@ typedef struct pixel_batch {
     primitive_setup setups[LONGEST_RUN];
 } pixel_batch;
 
-INLINE quad *granules_of(vec *values)
+typedef quad plane_granule __attribute__((may_alias));
+
+INLINE plane_granule *granules_of(vec *values)
 {
-    return (quad *)values;
+    return (plane_granule *)values;
 }
 
 /* With short rows nearly every vector has an edge, and a look for those that have none would mostly

@@ -21,12 +21,21 @@ INLINE vec first_samples(quarters pair, int upper_start, int lower_start)
     return (pair.skipped * 2 + splat(lower_start << 8 | upper_start)) | empty;
 }
 
-INLINE void cover(pixel_batch *batch, size_t i, bool narrow, bool aliased, bool finds_sample)
+/* What cover() is to work out, beside what is drawn. */
+enum {
+    LOOKS_FOR_SOLID = 1,
+    ALIASED = 2, /* without anti-aliasing, the first sample point alone decides */
+    FIRST_SAMPLE = 4,
+    LANE_BITS = 8,
+    BARE_PIXELS = 16, /* something sees those too */
+};
+
+INLINE void cover(pixel_batch *batch, size_t i, unsigned wants)
 {
     vec left = SPREAD(sites_of(batch, i), SITE_X_LANE);
     vec ranges = clamp(batch->granules.ranges[i] - left - left, 0, 16);
-    if (!narrow && !any(greater(ranges ^ keep(odd_lanes(), splat(16)), splat(0)))) {
-        batch->cover.all[i] = batch->cover.drawn[i] = splat(8);
+    if (wants & LOOKS_FOR_SOLID && !any(greater(ranges ^ keep(odd_lanes(), splat(16)), splat(0)))) {
+        batch->cover.drawn[i] = splat(8);
         batch->cover.first_sample[i] = splat(0);
         note_lanes(batch, i, everywhere());
         return;
@@ -34,20 +43,28 @@ INLINE void cover(pixel_batch *batch, size_t i, bool narrow, bool aliased, bool 
     vec paired = ranges | swap_doublewords(ranges) << 8;
     quarters even = quarters_of(SPREAD(paired, 0), SPREAD(paired, 1));
     quarters odd = quarters_of(SPREAD(paired, 2), SPREAD(paired, 3));
-    vec counts = even.count + odd.count;
-    vec coverage = counts * 0x0101 >> 8; /* the sum of the two bytes */
+    vec coverage = (even.count + odd.count) * 0x0101 >> 8; /* the sum of the two bytes */
     mask covered = greater(coverage, splat(0));
-    batch->cover.all[i] = coverage;
-    batch->cover.first_sample[i] = splat(0);
-    if (finds_sample) {
-        vec first = min_bytes(first_samples(even, 0, 8), first_samples(odd, 5, 13));
-        batch->cover.first_sample[i] = keep(covered, min_bytes(first, first >> 8));
-    }
-    /* Without anti-aliasing, the first sample point alone decides. */
-    if (aliased)
+    vec first = min_bytes(first_samples(even, 0, 8), first_samples(odd, 5, 13));
+    first = wants & FIRST_SAMPLE ? min_bytes(first, first >> 8) : splat(0);
+    batch->cover.first_sample[i] =
+        wants & (BARE_PIXELS | LOOKS_FOR_SOLID) ? keep(covered, first) : first;
+    if (wants & BARE_PIXELS)
+        batch->cover.all[i] = coverage;
+    if (wants & ALIASED)
         covered = is_zero(even.skipped << 8) & greater(even.count << 8, splat(0));
-    batch->cover.drawn[i] = aliased ? keep(covered, coverage) : coverage;
-    note_lanes(batch, i, covered);
+    batch->cover.drawn[i] = wants & ALIASED ? keep(covered, coverage) : coverage;
+    if (wants & LANE_BITS)
+        note_lanes(batch, i, covered);
+}
+
+INLINE void cover_vectors(pixel_batch *batch, size_t end, unsigned wants)
+{
+    size_t i = 0;
+    for (size_t narrow_end = is_narrow(batch) ? end : 0; i < narrow_end; i++)
+        cover(batch, i, wants);
+    for (; i < end; i++)
+        cover(batch, i, wants | LOOKS_FOR_SOLID);
 }
 
 static void hide_tail(pixel_batch *batch)
@@ -58,7 +75,7 @@ static void hide_tail(pixel_batch *batch)
 /* The lanes of a listed row that are not among its drawn granules. */
 static void hide_padding(pixel_batch *batch)
 {
-    quad *drawn = granules_of(batch->cover.drawn);
+    plane_granule *drawn = granules_of(batch->cover.drawn);
     size_t at = 0;
     for (const listed_row *row = batch->list.rows; row < batch->list.rows + batch->list.count;
          row++) {
@@ -70,28 +87,20 @@ static void hide_padding(pixel_batch *batch)
         drawn[at++] = (quad){0};
 }
 
-INLINE void cover_all(const draw_plan *plan, pixel_batch *batch, bool narrow)
+void KERNEL(cover)(const draw_plan *plan, pixel_batch *batch, bool tests_early)
 {
-    size_t vectors = batch->granules.vectors;
-    size_t i = 0;
-    if (!plan->aliased) {
-        for (; i < vectors && plan->finds_samples; i++)
-            cover(batch, i, narrow, false, true);
-        for (; i < vectors; i++)
-            cover(batch, i, narrow, false, false);
-    }
-    for (size_t end = plain_vectors(plan, batch); i < end; i++)
-        cover(batch, i, narrow, true, false);
-    for (; i < vectors; i++)
-        cover(batch, i, true, true, true);
-}
-
-void KERNEL(cover)(const draw_plan *plan, pixel_batch *batch)
-{
-    if (is_narrow(batch))
-        cover_all(plan, batch, true);
+    size_t end = first_seen_vector(batch);
+    if (plan->aliased)
+        cover_vectors(batch, end, ALIASED | LANE_BITS);
+    else if (tests_early) /* which finds the lanes again */
+        cover_vectors(batch, end, FIRST_SAMPLE);
+    else if (plan->finds_samples)
+        cover_vectors(batch, end, FIRST_SAMPLE | LANE_BITS);
     else
-        cover_all(plan, batch, false);
+        cover_vectors(batch, end, LANE_BITS);
+    for (size_t i = end; i < batch->granules.vectors; i++)
+        cover(batch, i, FIRST_SAMPLE | LANE_BITS | BARE_PIXELS | (plan->aliased ? ALIASED : 0));
+
     if (batch->granules.has_tail)
         hide_tail(batch);
     if (batch->list.count)

@@ -382,10 +382,9 @@ void KERNEL(cut)(row_cutter *cutter, size_t first, size_t end)
     batch->granules.ends_run = batch->granules.has_tail = false;
     ran(cutter->unit, lists_rows(cutter) ? "list-rows" : "rows");
 
-    for (size_t i = first; i < end; i++)
-        set_up(cutter->plan, &batch->run->primitives[i], &batch->setups[i]);
     for (size_t i = first; i < end; i++) {
         const htx_primitive *primitive = &batch->run->primitives[i];
+        set_up(cutter->plan, primitive, &batch->setups[i]);
         int32_t y = first_row_of(primitive);
         int32_t left = (end_row_of(primitive) - y + ROW_GROUP - 1) & -ROW_GROUP;
         for (;;) {

@@ -29,7 +29,7 @@ INLINE vec shade_byte(vec sum)
     return minimum(sub_or_zero(sum >> 7, splat(128)), splat(255));
 }
 
-INLINE void shade(pixel_batch *batch, size_t i, bool color, bool at_sample)
+INLINE void shade(pixel_batch *batch, size_t i, bool color, bool alpha, bool at_sample)
 {
     vec sums[4];
     step_out(((wide)batch->granules.shades[i] << 7) + (128U << 23),
@@ -47,21 +47,30 @@ INLINE void shade(pixel_batch *batch, size_t i, bool color, bool at_sample)
         batch->shade[GREEN][i] = shade_byte(sums[GREEN]);
         batch->shade[BLUE][i] = shade_byte(sums[BLUE]);
     }
-    batch->shade[ALPHA][i] = shade_byte(sums[ALPHA]);
+    if (alpha)
+        batch->shade[ALPHA][i] = shade_byte(sums[ALPHA]);
+}
+
+INLINE void shade_all(const draw_plan *plan, pixel_batch *batch, bool color, bool alpha)
+{
+    size_t vectors = batch->granules.vectors;
+    size_t i = 0;
+    for (size_t end = plain_vectors(plan, batch); i < end; i++)
+        shade(batch, i, color, alpha, false);
+    for (size_t end = is_narrow(batch) ? vectors : 0; i < end; i++)
+        shade(batch, i, color, alpha, true);
+    for (; i < vectors; i++)
+        shade(batch, i, color, alpha, any_off_corner(batch, i));
 }
 
 void KERNEL(shade)(const draw_plan *plan, pixel_batch *batch)
 {
-    size_t vectors = batch->granules.vectors;
-    size_t i = 0;
-    for (; i < vectors && !plan->shade_color; i++)
-        shade(batch, i, false, true);
-    for (size_t end = plain_vectors(plan, batch); i < end; i++)
-        shade(batch, i, true, false);
-    for (size_t end = is_narrow(batch) ? vectors : 0; i < end; i++)
-        shade(batch, i, true, true);
-    for (; i < vectors; i++)
-        shade(batch, i, true, any_off_corner(batch, i));
+    if (!plan->shade_alpha)
+        shade_all(plan, batch, true, false);
+    else if (!plan->shade_color)
+        shade_all(plan, batch, false, true);
+    else
+        shade_all(plan, batch, true, true);
 }
 
 /* The sum has 24 bits: the attribute's high half, and eight below it. */

@@ -64,8 +64,10 @@ void KERNEL(finish_batch)(htx_unit *unit, const draw_plan *plan, pixel_batch *ba
 
 void KERNEL(run_batch)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, bool tests_early)
 {
+    if (plan->without_alpha && !batch->granules.ends_run)
+        plan = plan->without_alpha;
     ran(unit, "cover");
-    KERNEL(cover)(plan, batch);
+    KERNEL(cover)(plan, batch, tests_early);
     if (plan->uses_depth) {
         ran(unit, "depth");
         KERNEL(interpolate_depth)(plan, batch);

@@ -162,6 +162,7 @@ static void plan_combiner(const htx_unit *unit, pixel_batch *batch, draw_plan *p
     for (unsigned channel = RED; channel <= BLUE && plan->keys; channel++)
         plan->color[channel] = input(&in, unit->state.combine[1].color.a, channel);
 
+    plan->gives_bytes = gives_bytes(&in, last.color) && !plan->keys;
     plan->holds_combined = in.held;
     plan->leaves_recurrent = from_before & USES_COMBINED & ~in.held;
     plan->recurrent = shown_from_before & USES_COMBINED & ~in.held;
@@ -243,7 +244,7 @@ static void plan_noise(const htx_state *state, uint32_t inputs, draw_plan *plan)
     plan->noisy = plan->dithers_color || plan->dithers_alpha || plan->random;
 }
 
-static void make_plan(const htx_unit *unit, pixel_batch *batch, draw_plan *plan)
+static void make_plan(const htx_unit *unit, pixel_batch *batch, bool with_alpha, draw_plan *plan)
 {
     const htx_state *state = &unit->state;
     bool tests_alpha = has_render(state, HTX_RENDER_ALPHA_COMPARE);
@@ -252,6 +253,9 @@ static void make_plan(const htx_unit *unit, pixel_batch *batch, draw_plan *plan)
     plan->next_alpha = plan->two_cycles && tests_alpha;
     htx_combine_cycle first = fold_cycle(state->combine[0]);
     htx_combine_cycle last = fold_cycle(state->combine[1]);
+    if (!with_alpha)
+        first.alpha = last.alpha = (htx_formula){IN_ZERO, IN_ZERO, IN_ZERO, IN_ZERO};
+    plan->without_alpha = NULL;
     uint32_t first_inputs = plan->two_cycles ? cycle_inputs(first) : 0;
     uint32_t last_inputs = cycle_inputs(last) | (plan->keys ? 1U << state->combine[1].color.a : 0);
     uint32_t inputs = first_inputs | last_inputs;
@@ -283,6 +287,16 @@ static void make_plan(const htx_unit *unit, pixel_batch *batch, draw_plan *plan)
                              !plan->leaves_recurrent;
 }
 
+static bool can_spare_alpha(const htx_state *state, const draw_plan *plan)
+{
+    bool blends_by_it = blend_selectors(state->render, 0).a == HTX_BLEND_A_PIXEL ||
+                        blend_selectors(state->render, plan->two_cycles).a == HTX_BLEND_A_PIXEL;
+    bool shows = has_render(state, HTX_RENDER_ALPHA_COMPARE | HTX_RENDER_COVERAGE_TIMES_ALPHA) ||
+                 (blends_by_it && !has_render(state, HTX_RENDER_ALPHA_FROM_COVERAGE)) ||
+                 bit(formula_inputs(state->combine[1].color), IN_COMBINED_ALPHA);
+    return !shows && !plan->needs_rows && !plan->leaves_recurrent && !plan->holds_combined;
+}
+
 const draw_plan *KERNEL(find_plan)(const htx_unit *unit, plan_cache *cache, pixel_batch *batch)
 {
     const htx_state *state = &unit->state;
@@ -293,17 +307,25 @@ const draw_plan *KERNEL(find_plan)(const htx_unit *unit, plan_cache *cache, pixe
     cache->unit = unit;
     for (size_t i = 0; i < KEPT_PLANS && i < cache->made; i++) {
         if (memcmp(&cache->keys[i], &key, sizeof key) == 0)
-            return &cache->plans[i];
+            return cache->plans[i];
     }
     size_t oldest = cache->made++ % KEPT_PLANS;
     cache->keys[oldest] = key;
-    cache->plans[oldest].constants = cache->constants;
-    make_plan(unit, batch, &cache->plans[oldest]);
-    return &cache->plans[oldest];
+    draw_plan *made = cache->plans[oldest];
+    made[0].constants = cache->constants[0];
+    made[1].constants = cache->constants[1];
+    make_plan(unit, batch, true, &made[0]);
+    if (can_spare_alpha(state, &made[0])) {
+        make_plan(unit, batch, false, &made[1]);
+        made[0].without_alpha = &made[1];
+    }
+    return made;
 }
 
 void KERNEL(refresh_constants)(const draw_plan *plan)
 {
-    for (size_t i = 0; i < plan->constant_count; i++)
-        plan->constants[i] = splat(((*plan->constant_sources[i] + 128) & 511) - 128);
+    for (; plan; plan = plan->without_alpha) {
+        for (size_t i = 0; i < plan->constant_count; i++)
+            plan->constants[i] = splat(((*plan->constant_sources[i] + 128) & 511) - 128);
+    }
 }

@@ -79,12 +79,16 @@ struct draw_plan {
 
     combiner_cycle combine[2];
     operand color[4]; /* leaving the combiner */
+    bool gives_bytes; /* its red, green and blue need no clamp, as long as the texels do not */
 
     bool blends_first;
     operand blender_color[3]; /* entering the blender's last cycle */
     operand blender_shade_alpha, threshold;
     uint32_t render;
     const merge_kernel *merge;
+
+    /* If the combiner's alpha only stays in the chip: for all batches but a run's last. */
+    const draw_plan *without_alpha;
 
     size_t constant_count;
     const int32_t *constant_sources[MOST_CONSTANTS];
@@ -99,25 +103,28 @@ typedef struct plan_key {
 } plan_key;
 
 typedef struct plan_cache {
-    vec constants[MOST_CONSTANTS]; /* of the plan in use, in every lane */
-    const htx_unit *unit;          /* whose registers the plans point to */
+    vec constants[2][MOST_CONSTANTS]; /* of the two plans in use, in every lane */
+    const htx_unit *unit;             /* whose registers the plans point to */
     size_t made;
     plan_key keys[KEPT_PLANS];
-    draw_plan plans[KEPT_PLANS];
+    draw_plan plans[KEPT_PLANS][2]; /* each, and its `without_alpha` */
 } plan_cache;
 
 const draw_plan *KERNEL(find_plan)(const htx_unit *unit, plan_cache *cache, pixel_batch *batch);
 void KERNEL(refresh_constants)(const draw_plan *plan);
 
-/* How many of the first vectors draw only pixels that cover their first sample point, and hold none
- * that is seen in another way. */
-INLINE size_t plain_vectors(const draw_plan *plan, const pixel_batch *batch)
+/* From here on, pixels that are not drawn may be seen: by a neighbour, or as the run's last. */
+INLINE size_t first_seen_vector(const pixel_batch *batch)
 {
     const granule_list *list = &batch->granules;
-    if (!plan->aliased || batch->list.count)
-        return 0;
-    size_t first_seen = list->last_lane < list->after_lane ? list->last_lane : list->after_lane;
-    return list->ends_run ? first_seen / LANES : list->vectors;
+    size_t lane = list->last_lane < list->after_lane ? list->last_lane : list->after_lane;
+    return batch->list.count ? 0 : list->ends_run ? lane / LANES : list->vectors;
+}
+
+/* How many of the first vectors take all their values at the pixels' corners. */
+INLINE size_t plain_vectors(const draw_plan *plan, const pixel_batch *batch)
+{
+    return plan->aliased ? first_seen_vector(batch) : 0;
 }
 
 #endif

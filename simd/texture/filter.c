@@ -1,9 +1,9 @@
 /* From fetched texels to a colour: the palette, widening, and the three-point filter. */
 #include "simd/texture/texels.h"
 
-INLINE vec filtered(const vec weights[3], vec own, vec beside, vec below)
+INLINE vec filtered(const vec weights[2], vec own, vec beside, vec below)
 {
-    return (own * weights[0] + beside * weights[1] + below * weights[2] + 16) >> 5;
+    return own + shift_signed((beside - own) * weights[0] + (below - own) * weights[1] + 16, 5);
 }
 
 INLINE colors tap_color(const texture_room *room, texel_kind kind, size_t tap)
@@ -24,8 +24,7 @@ INLINE void filter_taps(const draw_plan *plan, const sampling *job, texel_kind k
         if (bilerp) {
             colors beside = tap_color(room, kind, 3 * i + 1);
             colors below = tap_color(room, kind, 3 * i + 2);
-            vec weights[3] = {32 - room->weights[0][i] - room->weights[1][i], room->weights[0][i],
-                              room->weights[1][i]};
+            vec weights[2] = {room->weights[0][i], room->weights[1][i]};
             result = (colors){filtered(weights, result.r, beside.r, below.r),
                               filtered(weights, result.g, beside.g, below.g),
                               filtered(weights, result.b, beside.b, below.b),

@@ -1,4 +1,4 @@
-/* The texels of an upright rectangle: one whose S depends on x alone, and whose T on y alone.
+/* The texels of a rectangle: one whose S depends on x alone, and whose T on y alone.
  *
  * Here a vector is the same eight columns on GRANULES rows. What depends on the column is worked
  * out once for the rectangle, and what depends on the row once for LANES rows. A granule's texels
@@ -85,13 +85,22 @@ typedef struct grid_column {
     mask second_nibble;
 } grid_column;
 
+/* A shuffle's two byte numbers for the halfword that holds a nibble. */
+INLINE vec pickers_of(vec nibble)
+{
+    vec byte = nibble >> 1; /* counts a halfword's top byte first, as the chip does */
+    vec in_both = byte * 0x0101;
+    vec top_takes_other = splat(0x0100); /* the host has the two the other way round */
+    return in_both ^ top_takes_other;
+}
+
 INLINE grid_column grid_column_at(const texel_grid *grid, size_t which, size_t column)
 {
     column_planes *columns = grid->columns;
     vec nibble = column_value(columns->nibble[which], column);
     return (grid_column){(const uint8_t *)grid->tmem + lanes_of(columns->word)[column * 8] / 2,
-                         column_value(columns->word, column) + nibble, nibble,
-                         (nibble >> 1) * 0x0101 ^ 0x0100, has_bit(nibble, 1)};
+                         column_value(columns->word, column) + nibble, nibble, pickers_of(nibble),
+                         has_bit(nibble, 1)};
 }
 
 /* In nibbles, for when the grid is not `shuffled`. `row` is the first of GRANULES. */

@@ -5,6 +5,7 @@
 typedef struct divider {
     vec reciprocal; /* of W with its leading one moved to bit 14 */
     vec scale;      /* the power of two that moved it */
+    vec limit;      /* the most that the scale can multiply within 16 bits */
     mask valid;
 } divider;
 
@@ -41,13 +42,14 @@ INLINE void table_entries(vec n, vec *before, vec *after)
 INLINE divider divider_for(vec w)
 {
     vec positive = maximum(w, splat(1));
-    vec scale = power_of_two(14 - log2_of(positive));
+    vec log2 = log2_of(positive);
+    vec scale = power_of_two(14 - log2);
     vec normal = positive * scale;
     vec before;
     vec after;
     table_entries(normal >> 8, &before, &after);
     return (divider){before + mul_high((after - before) << 1, (normal & 255) << 7), scale,
-                     greater(w, splat(0))};
+                     power_of_two(log2) * 2 - 1, greater(w, splat(0))};
 }
 
 /* A quotient has up to 31 bits. */
@@ -69,12 +71,15 @@ INLINE quotient divide(vec value, const divider *by)
                       third << 4 | second >> 12};
 }
 
+/* The reciprocal is from one to two, in 8192ths. So a value that the scale takes out of range stays
+ * out, and the rest is to add a fraction of it. */
 INLINE vec divide_and_clamp(vec value, const divider *by)
 {
-    quotient result = divide(value, by);
-    vec sign = shift_signed(result.top, 15);
-    return pick(by->valid, pick(equal(result.top, sign), result.low, sign ^ 0x7FFF),
-                splat(INT16_MAX));
+    vec scaled = pick(greater(value, by->limit) | ~by->valid, splat(INT16_MAX),
+                      maximum(value, ~by->limit) * by->scale);
+    vec fraction = by->reciprocal << 3; /* as a signed number, it is one too low from a half on */
+    mask from_half = greater(by->reciprocal, splat(8192 + 4096 - 1));
+    return add_or_limit(scaled, mul_high(scaled, fraction) + keep(from_half, scaled));
 }
 
 void KERNEL(project)(texture_room *room, size_t vectors)
@@ -85,9 +90,11 @@ void KERNEL(project)(texture_room *room, size_t vectors)
         divider by = divider_for(points->w[i]);
         room->reciprocal[i] = by.reciprocal;
         room->scale[i] = by.scale;
+        room->limit[i] = by.limit;
     }
     for (size_t i = 0; i < vectors; i++) {
-        divider by = {room->reciprocal[i], room->scale[i], greater(points->w[i], splat(0))};
+        divider by = {room->reciprocal[i], room->scale[i], room->limit[i],
+                      greater(points->w[i], splat(0))};
         points->s[i] = divide_and_clamp(points->s[i], &by);
         points->t[i] = divide_and_clamp(points->t[i], &by);
     }

@@ -11,7 +11,7 @@ typedef struct point_planes {
 
 typedef struct texture_room {
     point_planes here;
-    plane reciprocal, scale;
+    plane reciprocal, scale, limit;
     plane square; /* its word in square_tables */
     plane weights[2];
     /* A vector's one or three texels side by side, its triangle's own corner first: the halfword,

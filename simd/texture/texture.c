@@ -30,7 +30,7 @@ static size_t plan_packing(const pixel_batch *batch, texture_room *room)
 
 /* The points some pixels on in the order of drawing, and perhaps one scanline down. */
 INLINE void step_points(const pixel_batch *batch, const uint32_t *packed_at, int32_t ahead,
-                        bool below, point_planes *found)
+                        bool below, size_t coordinates, point_planes *found)
 {
     for (size_t i = batch->granules.vectors; i-- > 0;) {
         wide start = (wide)batch->granules.points[i];
@@ -45,7 +45,7 @@ INLINE void step_points(const pixel_batch *batch, const uint32_t *packed_at, int
         if (packed_at)
             memcpy(at, packed_at + i * GRANULES, sizeof at);
 #pragma GCC unroll 3
-        for (size_t n = 0; n < 3; n++) {
+        for (size_t n = 0; n < coordinates; n++) {
             if (packed_at)
                 scatter((uint8_t *)planes[n], at, 2, values[n]);
             else
@@ -54,15 +54,15 @@ INLINE void step_points(const pixel_batch *batch, const uint32_t *packed_at, int
     }
 }
 
-static void find_points(const pixel_batch *batch, const uint32_t *packed_at, int32_t ahead,
-                        bool below, point_planes *found)
+static void find_points(const pixel_batch *batch, const uint32_t *packed_at, bool with_w,
+                        point_planes *found)
 {
-    if (ahead || below)
-        step_points(batch, packed_at, ahead, below, found);
-    else if (packed_at)
-        step_points(batch, packed_at, 0, false, found);
+    if (packed_at)
+        step_points(batch, packed_at, 0, false, 3, found);
+    else if (with_w)
+        step_points(batch, NULL, 0, false, 3, found);
     else
-        step_points(batch, NULL, 0, false, found);
+        step_points(batch, NULL, 0, false, 2, found);
 }
 
 INLINE void unpack(const texture_room *room, size_t vectors, const plane *from, size_t planes,
@@ -162,12 +162,12 @@ void KERNEL(texture)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)
     const uint32_t *packed_at = packed_vectors ? room->packed_at : NULL;
     texel_planes *texels = packed_vectors ? &room->packed : &batch->texels;
 
-    find_points(batch, packed_at, 0, false, &room->here);
+    find_points(batch, packed_at, has_mode(state, HTX_MODE_PERSPECTIVE), &room->here);
     if (measures) {
         /* One cycle measures between the next two pixels, and two cycles across and down. */
         int32_t from = plan->two_cycles ? 0 : 1;
         for (int32_t i = 0; i < (plan->two_cycles ? 3 : 2); i++)
-            find_points(batch, packed_at, i < 2 ? from + i : 0, i == 2, &room->lod_points[i]);
+            step_points(batch, packed_at, i < 2 ? from + i : 0, i == 2, 3, &room->lod_points[i]);
     }
     if (plan->sees_next_span) {
         ran(unit, "span-ends");

@@ -181,7 +181,8 @@ static gen_verdict try_context(run *r, htx_backend backend, uint64_t layout, uin
 
     r->got.context = *context;
     gen_stage(r->made, *context);
-    htx_observer observer = {.after_work = note_kernels, .user = r->report};
+    htx_observer observer = {
+        .after_work = note_kernels, .user = r->report, .whole_runs = r->report->number & 2};
     htx_observe(*context, observed ? &observer : NULL);
     r->matched = 0;
     r->words_differ = false;

@@ -41,8 +41,8 @@ static uint32_t load_rows(builder *b, case_shape shape, texel_type type, uint32_
     uint32_t rows = at_most(TEXTURE_BYTES / bytes + (bytes > TEXTURE_BYTES), STRIP_ROWS);
     uint32_t bits = type.format << 21 | type.size << 19;
     put(b, HTX_OP_SET_TEXTURE_IMAGE, bits | (STRIP_WIDTH - 1), TEXTURES);
-    put(b, HTX_OP_SET_TILE, bits | (shape == TILE_LOAD ? tile_line(type, width) << 9 : 0), 7 << 24);
-    if (shape == TILE_LOAD)
+    put(b, HTX_OP_SET_TILE, bits | (shape == TILE_ROWS ? tile_line(type, width) << 9 : 0), 7 << 24);
+    if (shape == TILE_ROWS)
         put(b, HTX_OP_LOAD_TILE, 0, 7 << 24 | pair(4 * (width - 1), 4 * (rows - 1)));
     else
         put(b, HTX_OP_LOAD_BLOCK, 0, 7 << 24 | pair(width * rows - 1, HTX_GS_CALC_DXT(bytes / 8)));
@@ -55,8 +55,8 @@ static void set_tiles(builder *b, const kernel_case *row, uint32_t length)
 {
     texel_type type = row->texels;
     bool repeats = row->shape >= ROTATED;
-    load_rows(b, TILE_LOAD, (texel_type){HTX_RGBA, HTX_16BIT}, 128);
-    load_rows(b, TILE_LOAD, (texel_type){HTX_RGBA, HTX_32BIT}, 32);
+    load_rows(b, TILE_ROWS, (texel_type){HTX_RGBA, HTX_16BIT}, 128);
+    load_rows(b, TILE_ROWS, (texel_type){HTX_RGBA, HTX_32BIT}, 32);
     load_palette(b, 256);
 
     for (uint32_t level = 0; level < (repeats ? LEVELS : 1); level++) {
@@ -167,7 +167,7 @@ void build_case(const kernel_case *row, uint32_t length, built_case *built)
 
     built->work = made->count;
     for (uint32_t left = 0; left + length <= STRIP_WIDTH; left += length) {
-        if (row->shape == TLUT_LOAD)
+        if (row->shape == PALETTE)
             built->pixels += load_palette(b, at_most(length, 256));
         else if (row->shape < RECTANGLE)
             built->pixels += load_rows(b, row->shape, row->texels, length);

@@ -6,9 +6,9 @@
 
 /* Every primitive is a box of one span length, so that the lengths can be compared. */
 typedef enum case_shape {
-    BLOCK_LOAD,
-    TILE_LOAD,
-    TLUT_LOAD,
+    BLOCK_ROWS, /* the three kinds of load */
+    TILE_ROWS,
+    PALETTE,
     RECTANGLE, /* a texel a pixel */
     SCALED,    /* a rectangle, magnified 1.4 times */
     ROTATED,   /* triangle commands, with every attribute changing along both axes */

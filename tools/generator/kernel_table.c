@@ -55,14 +55,14 @@ enum {
 
 const kernel_case kernel_cases[] = {
     /* name                shape       texels  modes   render          combiner    image */
-    {"load-block-rgba16",  BLOCK_LOAD, RGBA16, 0,      0,              TEXEL,      HTX_16BIT},
-    {"load-block-rgba32",  BLOCK_LOAD, RGBA32, 0,      0,              TEXEL,      HTX_16BIT},
-    {"load-block-yuv16",   BLOCK_LOAD, YUV16,  0,      0,              TEXEL,      HTX_16BIT},
-    {"load-tile-ci8",      TILE_LOAD,  CI8,    0,      0,              TEXEL,      HTX_16BIT},
-    {"load-tile-rgba16",   TILE_LOAD,  RGBA16, 0,      0,              TEXEL,      HTX_16BIT},
-    {"load-tile-rgba32",   TILE_LOAD,  RGBA32, 0,      0,              TEXEL,      HTX_16BIT},
-    {"load-tile-yuv16",    TILE_LOAD,  YUV16,  0,      0,              TEXEL,      HTX_16BIT},
-    {"load-tlut",          TLUT_LOAD,  RGBA16, 0,      0,              TEXEL,      HTX_16BIT},
+    {"load-block-rgba16",  BLOCK_ROWS, RGBA16, 0,      0,              TEXEL,      HTX_16BIT},
+    {"load-block-rgba32",  BLOCK_ROWS, RGBA32, 0,      0,              TEXEL,      HTX_16BIT},
+    {"load-block-yuv16",   BLOCK_ROWS, YUV16,  0,      0,              TEXEL,      HTX_16BIT},
+    {"load-tile-ci8",      TILE_ROWS,  CI8,    0,      0,              TEXEL,      HTX_16BIT},
+    {"load-tile-rgba16",   TILE_ROWS,  RGBA16, 0,      0,              TEXEL,      HTX_16BIT},
+    {"load-tile-rgba32",   TILE_ROWS,  RGBA32, 0,      0,              TEXEL,      HTX_16BIT},
+    {"load-tile-yuv16",    TILE_ROWS,  YUV16,  0,      0,              TEXEL,      HTX_16BIT},
+    {"load-tlut",          PALETTE,    RGBA16, 0,      0,              TEXEL,      HTX_16BIT},
 
     {"fill-8",             RECTANGLE,  RGBA16, FILL,   0,              TEXEL,      HTX_8BIT},
     {"fill-16",            RECTANGLE,  RGBA16, FILL,   0,              TEXEL,      HTX_16BIT},
