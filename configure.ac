@@ -63,6 +63,15 @@ AM_CONDITIONAL([SIMD_WASM], [test "$simd" = wasm])
 dnl Floats must round alike on every host, so nothing may hold them wider than they are.
 HTX_TRY_FLAGS([HOST_FLAGS], [-fexcess-precision=fast])
 HTX_TRY_FLAGS([HOST_FLAGS], [-ffp-contract=off])
+dnl With no vector unit, GCC 12.1 and 12.2 take a word's high product for that of each of its halves.
+user_flags=$CFLAGS
+CFLAGS="$CFLAGS $HOST_FLAGS"
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
+#if __GNUC__ == 12 && __GNUC_MINOR__ < 3 && !(__SSE2__ || __ARM_NEON || __VX__)
+#error
+#endif
+  ]])], [], [HOST_FLAGS="$HOST_FLAGS -fno-tree-vectorize"])
+CFLAGS=$user_flags
 AS_IF([test "$windows" = yes], [
   dnl GCC spills AVX registers as if Windows aligned the stack for them.
   HTX_TRY_FLAGS([HOST_FLAGS], [-Wa,-muse-unaligned-vector-move])
@@ -118,6 +127,9 @@ AM_CONDITIONAL([FUZZERS], [test "$enable_fuzzers" = yes])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make every warning an error])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+dnl Or each DLL would need another beside it. Only libtool knows this flag, so it comes last.
+AS_IF([test "$windows" = yes], [LDFLAGS="$LDFLAGS -Wc,-static-libgcc"])
 
 AC_CONFIG_FILES([Makefile halftexel.pc:lib/halftexel.pc.in])
 AC_OUTPUT

@@ -8,5 +8,6 @@ trap 'rm -rf "$unpacked"' EXIT
 cp -R "$fixtures/rdp" "$fixtures/s2dex" "$fixtures/f3d" "$fixtures/vi" "$unpacked"
 chmod -R u+w "$unpacked"
 gzip -dr "$unpacked"
-${RUNNER-} ./conformance "$unpacked"/rdp/*/*.rdp "$unpacked"/s2dex/*/*.task \
-    "$unpacked"/f3d/*/*.task "$unpacked"/vi/*.rdp
+program=$PWD/conformance
+cd "$unpacked" # for short names: Windows takes 32,767 characters of arguments
+${RUNNER-} "$program" rdp/*/*.rdp s2dex/*/*.task f3d/*/*.task vi/*.rdp

@@ -2,6 +2,9 @@
  * where the emulator itself is not at hand. usage: mock-core PLUGIN */
 #include "tools/common/common.h"
 
+#if defined(_WIN32) && !defined(WIN32)
+#define WIN32 /* which these headers go by, and strict C does not define */
+#endif
 #include <mupen64plus/m64p_common.h>
 #include <mupen64plus/m64p_plugin.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 #!/bin/sh
-# What the command and the plugin ask of Windows itself. $RUNNER may name wine.
+# What the command and the plugin ask of Windows itself. $RUNNER may name wine.sh.
 # shellcheck source=tests/cli/support.sh
 . "$(dirname "$0")/../cli/support.sh"
 

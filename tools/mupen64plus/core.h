@@ -2,6 +2,9 @@
 #ifndef HTX_MUPEN64PLUS_CORE_H
 #define HTX_MUPEN64PLUS_CORE_H
 
+#if defined(_WIN32) && !defined(WIN32)
+#define WIN32 /* which these headers go by, and strict C does not define */
+#endif
 #define M64P_PLUGIN_PROTOTYPES 1
 #include <mupen64plus/m64p_common.h>
 #include <mupen64plus/m64p_config.h>
