@@ -373,9 +373,12 @@ void htx_prepare_fine_rows(void *user, const htx_primitive *outline)
         return;
     bool covers = is_filled_rectangle(state, outline) && columns.left == 0 &&
                   columns.right >= width && !state->scissor.one_field;
-    /* Whether that extra pixel is noticed must not depend on which rows happen to be open. */
-    if (covers || columns.right > width)
+    /* Whether that extra pixel is noticed must not depend on which rows happen to be open, or on
+     * when it is drawn. */
+    bool spills = columns.right > width;
+    if (covers || spills || scale->spilled)
         htx_open_rows_alone(scale, rows, covers);
     else
         htx_open_rows(scale, rows);
+    scale->spilled = spills;
 }

@@ -78,6 +78,8 @@ void htx_scale_primitive(const htx_primitive *primitive, uint32_t factor, uint32
     scaled->major = scaled_edge(primitive->major, inside, factor);
     scaled->upper = scaled_edge(primitive->upper, inside, factor);
     scaled->lower = scaled_edge(primitive->lower, 0, factor);
+    /* Back ends have tables for a rectangle's columns. A wider one goes as a triangle. */
+    scaled->rectangle &= scaled->upper.x_s11_16 - scaled->major.x_s11_16 < (WIDEST_ROW - 1U) << 16;
     scaled->start_y *= times;
     scaled->lower_y *= times;
     scaled->top_y *= times;

@@ -32,8 +32,9 @@ struct htx_scale {
     uint8_t *seen;
     row_range open[IMAGES];
 
-    bool active; /* false while primitives have no fine form, and count as the CPU's writes */
-    void *block; /* to be freed */
+    bool active;  /* false while primitives have no fine form, and count as the CPU's writes */
+    bool spilled; /* the last primitive may write the first pixel of the row after the open ones */
+    void *block;  /* to be freed */
 };
 
 static inline uint32_t fine_address(const htx_scale *scale, uint32_t row_address)

@@ -145,3 +145,27 @@ Test(scale_drawing, a_scissor_of_one_field_takes_whole_bands)
         htx_destroy(one.context);
     }
 }
+
+Test(scale_drawing, a_fade_may_be_wider_than_any_row_of_the_chips)
+{
+    enum { WIDE = 1000, ROWS = 6 };
+    for (unsigned scale = 2; scale <= HTX_SCALE_MAX; scale++) {
+        scene one = open_scene(scale, 1, HTX_16BIT);
+        draw_to(&one.b, HTX_16BIT, COLOR, WIDE, ROWS);
+        put(&one.b, HTX_OP_SET_PRIM_COLOR, 0, 0xFF00FF80);
+        set_modes(&one, 0, AA | READ | FORCE | OVER | EDGES, (formula)JUST(PRIM),
+                  (formula)JUST(PRIM));
+        put(&one.b, HTX_OP_FILL_RECTANGLE, pair(4 * WIDE, 4 * ROWS), 0);
+        submit(&one);
+        htx_image image = htx_drawn_image(one.context);
+        uint8_t real[4];
+        ASSERT_OK(
+            htx_read_rgba8(one.context, &(htx_image){COLOR, 1, 1, HTX_RGBA, HTX_16BIT}, real, 4));
+        got.width = WIDE * scale;
+        got.height = ROWS * scale;
+        ASSERT_OK(htx_read_scaled_rgba8(one.context, &image, *got.pixels, (size_t)4 * got.width));
+        cr_expect_gt(real[0], 0);
+        cr_expect_eq(count_color(&got, real[0], real[1]), got.width * got.height);
+        htx_destroy(one.context);
+    }
+}
