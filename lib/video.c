@@ -85,7 +85,8 @@ void htx_video_archive(htx_context *context, htx_archive *archive, bool commit)
     ARCHIVE(archive, vi.woven_height, 0, HTX_PICTURE_HEIGHT_MAX);
     ARCHIVE(archive, vi.odd_rows, 0, 1);
     ARCHIVE(archive, vi.current_bit, 0, 1);
-    ARCHIVE(archive, vi.first_line, 0, HTX_PICTURE_HEIGHT_MAX);
+    ARCHIVE(archive, vi.top_line, 0, HTX_PICTURE_HEIGHT_MAX);
+    ARCHIVE(archive, vi.lines, 0, HTX_PICTURE_HEIGHT_MAX);
     if (commit)
         context->vi = vi;
 }

@@ -58,7 +58,7 @@ static inline htx_range footprint_of_rows(const htx_image *image, htx_rows rows)
     return (htx_range){pixel_address(image, 0, rows.top), pixel_address(image, 0, rows.end)};
 }
 
-typedef enum htx_load_kind { TILE_LOAD, BLOCK_LOAD, TLUT_LOAD } htx_load_kind;
+typedef enum htx_load_kind { LOADS_TILE, LOADS_BLOCK, LOADS_TLUT } htx_load_kind;
 
 /* A load moves `steps` 64-bit words for each row of the texture image. The tile's corners are
  * already those of the command. */

@@ -10,16 +10,16 @@ const char *htx_set_up_load(htx_state *state, const uint32_t *words, htx_load *l
     const htx_image *image = &state->texture_image;
     const htx_tile *tile = decode_tile_size(state, words);
     uint32_t opcode = opcode_of(words);
-    load->kind = opcode == HTX_OP_LOAD_BLOCK  ? BLOCK_LOAD
-                 : opcode == HTX_OP_LOAD_TILE ? TILE_LOAD
-                                              : TLUT_LOAD;
+    load->kind = opcode == HTX_OP_LOAD_BLOCK  ? LOADS_BLOCK
+                 : opcode == HTX_OP_LOAD_TILE ? LOADS_TILE
+                                              : LOADS_TLUT;
 
     /* A block is one row, in whole texels. */
     int32_t left = sign_extend(tile->s.low_10_2, 12);
     int32_t right = tile->s.high_10_2;
     int32_t top = tile->t.low_10_2 & 0x3FF;
     int32_t rows = 1;
-    if (load->kind != BLOCK_LOAD) {
+    if (load->kind != LOADS_BLOCK) {
         left = tile->s.low_10_2 >> 2;
         right >>= 2;
         top = tile->t.low_10_2 >> 2;
@@ -30,13 +30,13 @@ const char *htx_set_up_load(htx_state *state, const uint32_t *words, htx_load *l
     }
     if (image->size == HTX_4BIT)
         return "the texture image is 4-bit";
-    if (load->kind == TLUT_LOAD && rows > 1)
+    if (load->kind == LOADS_TLUT && rows > 1)
         return "the TLUT has more than one row";
 
     unsigned size_log2 = image->size - 1U;
-    unsigned step_log2 = load->kind == TLUT_LOAD && image->size == HTX_16BIT ? 1 : 3;
+    unsigned step_log2 = load->kind == LOADS_TLUT && image->size == HTX_16BIT ? 1 : 3;
     uint32_t texels = (uint32_t)(right - left + 1) & 0xFFF;
-    if (load->kind == BLOCK_LOAD && texels > LONGEST_BLOCK)
+    if (load->kind == LOADS_BLOCK && texels > LONGEST_BLOCK)
         texels = 0;
     load->tile = tile;
     load->image_size = image->size;

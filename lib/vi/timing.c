@@ -70,7 +70,7 @@ static bool has_signal(const htx_vi *vi)
 }
 
 /* Chooses the rows of the next field. Returns whether the others hold the field before. */
-static bool weave(htx_vi *vi, bool interlaced, uint32_t first_line)
+static bool weave(htx_vi *vi, bool interlaced, uint32_t top_line, uint32_t lines)
 {
     bool follows = interlaced && vi->woven_height == htx_vi_height(vi);
     bool current_bit = bit(vi->registers[HTX_VI_V_CURRENT], 0);
@@ -78,14 +78,25 @@ static bool weave(htx_vi *vi, bool interlaced, uint32_t first_line)
         vi->odd_rows = false;
     else if (current_bit != vi->current_bit)
         vi->odd_rows = !current_bit;
-    else if (vi->first_line && first_line != vi->first_line)
-        vi->odd_rows = first_line < vi->first_line; /* games start that field a line sooner */
+    else if (vi->lines && top_line != vi->top_line)
+        vi->odd_rows = top_line < vi->top_line; /* games start that field a line sooner */
     else
         vi->odd_rows = !vi->odd_rows;
     vi->current_bit = current_bit;
-    vi->first_line = first_line;
+    vi->top_line = top_line;
+    vi->lines = lines;
     vi->woven_height = interlaced ? htx_vi_height(vi) : 0;
     return follows;
+}
+
+/* Whether a row that a woven field does not light keeps what it has. It does for one field after it
+ * was lit, and while the fields repeat the other rows. */
+static bool lingers(const htx_vi *last, bool odd_rows, size_t y)
+{
+    bool odd = y & 1;
+    if (odd == last->odd_rows && last->lines)
+        return y / 2 - last->top_line < last->lines;
+    return odd != odd_rows;
 }
 
 static void paint_black(uint8_t *row, uint32_t from, uint32_t to)
@@ -125,7 +136,8 @@ bool htx_vi_begin_field(htx_vi *vi, const htx_memory *memory, uint8_t *picture, 
     size_t top = place_lines(vi, &video->y);
     bool visible = has_signal(vi) && video->x.count && video->y.count;
     bool interlaced = visible && has_control(vi, HTX_VI_INTERLACE);
-    bool keeps_other_rows = weave(vi, interlaced, (uint32_t)top + 1);
+    const htx_vi last = *vi;
+    bool woven = weave(vi, interlaced, (uint32_t)top, video->y.count);
 
     for (size_t y = 0, height = htx_vi_height(vi); y < height; y++) {
         uint8_t *band = picture + y * stride * scale;
@@ -134,7 +146,7 @@ bool htx_vi_begin_field(htx_vi *vi, const htx_memory *memory, uint8_t *picture, 
         if (visible && own && line >= top && line < top + video->y.count) {
             paint_band(band, stride, scale, 0, left);
             paint_band(band, stride, scale, left + video->x.count, HTX_PICTURE_WIDTH);
-        } else if (own || !keeps_other_rows) {
+        } else if (!woven || !lingers(&last, vi->odd_rows, y)) {
             paint_band(band, stride, scale, 0, HTX_PICTURE_WIDTH);
         }
     }

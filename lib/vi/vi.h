@@ -14,7 +14,7 @@ typedef struct htx_vi {
     /* Of the last field. The height is 0 unless it was interlaced. */
     uint32_t woven_height;
     bool odd_rows, current_bit;
-    uint32_t first_line; /* counted from 1; 0 if it is not known */
+    uint32_t top_line, lines; /* those that it lit; none in a state from before they were saved */
 } htx_vi;
 
 /* Output pixel n along an axis shows the frame at start + n * step. */

@@ -5,7 +5,7 @@
 static uint64_t read_word(const htx_load *load, uint32_t address)
 {
     /* A TLUT entry is copied to all four banks. */
-    if (load->kind == TLUT_LOAD && !(address & 1))
+    if (load->kind == LOADS_TLUT && !(address & 1))
         return memory_read16(load->source, address) * UINT64_C(0x0001000100010001);
 
     uint64_t aligned = (uint64_t)memory_read32(load->source, address) << 32 |
@@ -26,9 +26,9 @@ static int32_t from_corner(uint16_t corner_10_2, uint32_t distance)
 static void find_texel(const htx_load *load, uint32_t row, uint32_t step, int32_t *s, int32_t *t)
 {
     const htx_tile *tile = load->tile;
-    unsigned fraction_bits = load->kind == TILE_LOAD ? 5 : 3;
-    uint32_t s_per_step = (load->kind == BLOCK_LOAD ? 128U : 512U) >> load->image_size;
-    uint32_t t_distance = load->kind == BLOCK_LOAD ? step * tile->t.high_10_2 >> 8 : row * 32;
+    unsigned fraction_bits = load->kind == LOADS_TILE ? 5 : 3;
+    uint32_t s_per_step = (load->kind == LOADS_BLOCK ? 128U : 512U) >> load->image_size;
+    uint32_t t_distance = load->kind == LOADS_BLOCK ? step * tile->t.high_10_2 >> 8 : row * 32;
     *s = from_corner(tile->s.low_10_2, step * s_per_step) >> fraction_bits;
     *t = from_corner(tile->t.low_10_2, t_distance) >> fraction_bits;
 }

@@ -114,7 +114,7 @@ INLINE void load_split(const htx_memory *source, bool yuv, uint32_t address, uin
 
 INLINE uint32_t dxt_of(const htx_load *load)
 {
-    return load->kind == BLOCK_LOAD ? load->tile->t.high_10_2 : 0;
+    return load->kind == LOADS_BLOCK ? load->tile->t.high_10_2 : 0;
 }
 
 /* For loads that are split, wrap round TMEM or come near the end of their source. */
@@ -206,7 +206,7 @@ __attribute__((noinline)) static void load_tlut(htx_unit *unit, const htx_load *
  */
 INLINE uint32_t s_per_step(const htx_load *load)
 {
-    return (load->kind == BLOCK_LOAD ? 128U : 512U) >> load->image_size;
+    return (load->kind == LOADS_BLOCK ? 128U : 512U) >> load->image_size;
 }
 
 enum { STEPS_AT_ONCE = LANES / 2 };
@@ -254,7 +254,7 @@ INLINE void read_steps(const htx_load *load, const htx_memory *source, uint32_t 
 {
     read[0] = read_source(source, address, READ_NEAR_END);
     read[1] = read_source(source, address + VECTOR_BYTES, READ_NEAR_END);
-    if (load->kind != TLUT_LOAD)
+    if (load->kind != LOADS_TLUT)
         return;
     uint16_t entries[2 * LANES];
     memcpy(entries, read, sizeof entries);
@@ -295,7 +295,7 @@ INLINE void load_steps(htx_unit *unit, const htx_load *load, bool split)
     static const uint32_t numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const htx_tile tile = *load->tile;
     const htx_memory source = *load->source;
-    int fraction_bits = load->kind == TILE_LOAD ? 5 : 3;
+    int fraction_bits = load->kind == LOADS_TILE ? 5 : 3;
     int texels_per_halfword_log2 = 2 - log2_floor((uint32_t)nibbles_per_texel(&tile));
     for (uint32_t row = 0; row < load->rows; row++) {
         for (uint32_t first = 0; first < load->steps; first += STEPS_AT_ONCE) {
@@ -335,10 +335,10 @@ INLINE bool goes_straight(const htx_load *load)
     const htx_tile *tile = load->tile;
     uint32_t last_step = load->steps - 1;
     uint32_t t_distance =
-        load->kind == BLOCK_LOAD ? last_step * tile->t.high_10_2 >> 8 : (load->rows - 1) * 32;
+        load->kind == LOADS_BLOCK ? last_step * tile->t.high_10_2 >> 8 : (load->rows - 1) * 32;
     return tile->s.low_10_2 * 8U + last_step * s_per_step(load) <= INT16_MAX &&
            tile->t.low_10_2 * 8U + t_distance <= INT16_MAX &&
-           (load->kind != BLOCK_LOAD || !tile->line || t_distance < 8);
+           (load->kind != LOADS_BLOCK || !tile->line || t_distance < 8);
 }
 
 /* Marks the entries of the TLUT that `words` of TMEM from `first` on may hold. */
@@ -359,9 +359,9 @@ INLINE htx_tmem_words load_tmem(htx_unit *unit, const htx_load *load, const htx_
     uint32_t usual_size = yuv     ? HTX_16BIT
                           : split ? HTX_32BIT
                                   : (uint32_t)min32(tile->size, HTX_16BIT);
-    bool usual = load->kind == TLUT_LOAD ? load->image_size == HTX_16BIT && !yuv &&
-                                               tile->size == HTX_4BIT && !(load->address & 1)
-                                         : load->image_size == usual_size;
+    bool usual = load->kind == LOADS_TLUT ? load->image_size == HTX_16BIT && !yuv &&
+                                                tile->size == HTX_4BIT && !(load->address & 1)
+                                          : load->image_size == usual_size;
     if (!usual || !goes_straight(load))
         return load_step_by_step(unit, *as_given);
 
@@ -373,7 +373,7 @@ INLINE htx_tmem_words load_tmem(htx_unit *unit, const htx_load *load, const htx_
     source_order reading =
         order_of_source(load->source, load->address, load->rows > 1 ? load->row_bytes : 0,
                         (load->rows - 1) * load->row_bytes + row_size);
-    if (load->kind == TLUT_LOAD)
+    if (load->kind == LOADS_TLUT)
         load_tlut(unit, as_given);
     else if (reading == READ_NEAR_END || tile->tmem + words > TMEM_HALFWORDS / 4)
         load_in_parts(unit, as_given, split);
@@ -381,7 +381,7 @@ INLINE htx_tmem_words load_tmem(htx_unit *unit, const htx_load *load, const htx_
         load_rows(unit, load, READ_IN_PLACE);
     else
         load_rows(unit, load, READ_ACROSS_WORDS);
-    ran(unit, load->kind == TLUT_LOAD ? "load-tlut" : split ? "load-split" : "load-words");
+    ran(unit, load->kind == LOADS_TLUT ? "load-tlut" : split ? "load-split" : "load-words");
     return tile->tmem + words > TMEM_HALFWORDS / 4 ? all_of_tmem()
                                                    : (htx_tmem_words){tile->tmem, (uint16_t)words};
 }
@@ -390,7 +390,7 @@ INLINE htx_tmem_words load_tmem(htx_unit *unit, const htx_load *load, const htx_
 __attribute__((noinline)) static htx_tmem_words load_block(htx_unit *unit, const htx_load *load)
 {
     htx_load block = *load;
-    block.kind = BLOCK_LOAD;
+    block.kind = LOADS_BLOCK;
     block.rows = 1;
     return load_tmem(unit, &block, load);
 }
@@ -402,5 +402,5 @@ __attribute__((noinline)) static htx_tmem_words load_other(htx_unit *unit, const
 
 htx_tmem_words KERNEL(load)(htx_unit *unit, const htx_load *load)
 {
-    return load->kind == BLOCK_LOAD ? load_block(unit, load) : load_other(unit, load);
+    return load->kind == LOADS_BLOCK ? load_block(unit, load) : load_other(unit, load);
 }

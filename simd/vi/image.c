@@ -5,7 +5,11 @@
 /* Each lane of `first_two` is a pixel's first byte and, above it, its second. */
 INLINE void put_pixels(uint8_t *to, vec first_two, vec third)
 {
-    store_zipped(to, low_byte_first(first_two), low_byte_first(third | 0xFF00));
+    vec pixels[2];
+    zip(deal(low_byte_first(first_two)), deal(low_byte_first(third | 0xFF00)), &pixels[0],
+        &pixels[1]);
+    store(to, pixels[0]);
+    store(to + VECTOR_BYTES, pixels[1]);
 }
 
 /* From the top five bits of a lane. Times 33 repeats them. */
@@ -34,7 +38,7 @@ INLINE void convert(uint8_t *to, vec halfwords, pixels_kind kind, bool blue_firs
         put_greys(to, halfwords >> 8);
     } else {
         vec greys[2];
-        store_zipped(greys, halfwords >> 8, halfwords & 0xFF);
+        zip(deal(halfwords) >> 8, deal(halfwords) & 0xFF, &greys[0], &greys[1]);
         put_greys(to, greys[0]);
         put_greys(to + 4 * LANES, greys[1]);
     }

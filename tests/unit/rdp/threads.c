@@ -182,7 +182,7 @@ Test(threads, work_in_one_threads_rows_is_handed_over)
     for (size_t i = 0; i < 2; i++)
         ASSERT_OK(htx_submit(contexts[i], b.made->words + busy_words, b.made->count - busy_words));
     assert_alike(contexts[0], contexts[1]);
-    cr_assert_gt(draws_by_slow_workers(), before);
+    cr_assert(draws_by_slow_workers() > before);
     htx_destroy(contexts[0]);
     htx_destroy(contexts[1]);
 }

@@ -151,6 +151,8 @@ Test(video_fields, the_first_line_tells_fields_apart_if_the_field_bit_is_stuck)
         paint_frame(i + 1);
         scan();
         cr_assert_eq(red_at(320, 100 + fields[i].parity), i + 1, "field %u", i);
+        if (i < 3) /* only the first lights the top row, which lingers through the second */
+            cr_assert_eq(red_at(320, 0), i < 2);
     }
 }
 
