@@ -18,6 +18,9 @@ good=$build/.libs/reference-peer.so
 faulty=$build/.libs/faulty-peer.so
 failures=0
 
+# A sanitizer's own status, 1, would pass for a difference.
+export ASAN_OPTIONS="${ASAN_OPTIONS-}:exitcode=99" UBSAN_OPTIONS="${UBSAN_OPTIONS-}:exitcode=99"
+
 fail() {
     echo "FAIL: $last: $*"
     head -n 20 out err

@@ -32,7 +32,7 @@ struct frame_page {
     /* The last primitive, which is looked at once the guide has drawn it. */
     bool pending;
     uint64_t number;
-    uint32_t top, bottom;
+    htx_extent reached; /* in the stencil */
 
     htx_context *stencil; /* where it is drawn in plain white */
     byte_list runs;
@@ -169,9 +169,13 @@ static void finish_primitive(frame_page *self, renderer *guide)
         return;
     self->pending = false;
     uint8_t *touched = htx_get_desc(self->stencil)->rdram;
-    size_t row_bytes = (size_t)2 * self->canvases[self->current].image.width;
-    report_rows(self, guide, self->top, self->bottom, touched);
-    memset(touched + self->top * row_bytes, 0, (self->bottom - self->top) * row_bytes);
+    const htx_image *image = &self->canvases[self->current].image;
+    uint32_t row_bytes = 2 * image->width;
+    uint32_t top = self->reached.address / row_bytes;
+    uint32_t bottom = (self->reached.address + self->reached.size + row_bytes - 1) / row_bytes;
+    bottom = bottom < image->height ? bottom : image->height;
+    report_rows(self, guide, top < bottom ? top : bottom, bottom, touched);
+    memset(touched + self->reached.address, 0, self->reached.size);
 }
 
 /* Makes the canvas of this image the current one, and as tall as the image. */
@@ -211,7 +215,7 @@ static void choose_canvas(frame_page *self, renderer *guide, htx_image image)
     }
 }
 
-/* Draws the primitive with no tests, and notes which rows that can have reached. */
+/* Draws the primitive with no tests, and notes what that can have reached. */
 static void draw_stencil(frame_page *self, const htx_registers *chip, const uint32_t *words)
 {
     const combine_cycle white = {{WIDE_ZERO, WIDE_ZERO, 31, ONE, ZERO, ZERO, ZERO, ONE}};
@@ -233,12 +237,7 @@ static void draw_stencil(frame_page *self, const htx_registers *chip, const uint
     htx_reach reach = htx_command_reach(self->stencil, words);
     htx_submit(self->stencil, words, htx_command_length(words[0]));
     htx_finish(self->stencil);
-    htx_extent rows = reach.count ? reach.extents[0] : (htx_extent){0};
-    uint32_t height = self->canvases[self->current].image.height;
-    self->bottom = (rows.address + rows.size + 2 * width - 1) / (2 * width);
-    self->bottom = self->bottom < height ? self->bottom : height;
-    self->top =
-        rows.address / (2 * width) < self->bottom ? rows.address / (2 * width) : self->bottom;
+    self->reached = reach.count ? reach.extents[0] : (htx_extent){0};
 }
 
 static void report_primitive(frame_page *self, renderer *guide, const place *now)
