@@ -52,7 +52,7 @@ run 0 render members.gz
 mkfifo pipe
 cat "$sprite.task.gz" >pipe &
 run 0 diff pipe
-wait
+kill $! 2>/dev/null # in case nothing read it
 run 0 diff - a.png <"$sprite.task.gz"
 
 # No output takes the place of an input, or of another output.

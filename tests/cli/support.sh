@@ -45,7 +45,9 @@ refused() {
     cause=$1
     shift
     run 2 "$@"
-    [ "$(wc -l <err)" = 1 ] && grep -q -e "$cause" err || fail "not one line with '$cause'"
+    if [ "$(wc -l <err)" != 1 ] || ! grep -q -e "$cause" err; then
+        fail "not one line with '$cause'"
+    fi
 }
 
 # The value of the first NAME=VALUE in the output.

@@ -22,7 +22,7 @@ void free_staged(staged_memory *staged)
     *staged = (staged_memory){0};
 }
 
-void add_staging_of(record_list *list, renderer *from, htx_extent range)
+void add_staging_of(record_list *list, replayer *from, htx_extent range)
 {
     if (range.address >= from->rdram_size || !range.size)
         return;
@@ -64,7 +64,7 @@ static void add_changes(record_list *list, const staged_memory *old, const stage
 }
 
 /* A recording of nothing is the state and the memory that it starts from. */
-void add_outset(record_list *list, renderer *from, const staged_memory *staged)
+void add_outset(record_list *list, replayer *from, const staged_memory *staged)
 {
     tape recorded = {0};
     htx_reader *reader = htx_create_reader(read_tape, &recorded);

@@ -2,7 +2,7 @@
 #ifndef CLI_OUTSET_H
 #define CLI_OUTSET_H
 
-#include "tools/cli/renderer.h"
+#include "tools/cli/replayer.h"
 
 /* A player's staged RDRAM and hidden bits. It starts as zero. */
 typedef struct staged_memory {
@@ -13,10 +13,10 @@ void note_staging(staged_memory *staged, const htx_record *record); /* of any ki
 void free_staged(staged_memory *staged);
 
 /* Stages a part of the renderer's memory, with its hidden bits. */
-void add_staging_of(record_list *list, renderer *from, htx_extent range);
+void add_staging_of(record_list *list, replayer *from, htx_extent range);
 
 /* For the start of a capture: the registers, TMEM, memory and staged memory. The renderer is ours.
  */
-void add_outset(record_list *list, renderer *from, const staged_memory *staged);
+void add_outset(record_list *list, replayer *from, const staged_memory *staged);
 
 #endif

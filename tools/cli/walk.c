@@ -25,7 +25,7 @@ static void meet_command(void *user, const uint32_t *words, size_t count)
 
 static bool play(walker *self, const htx_record *record)
 {
-    renderer *guide = &self->guide;
+    replayer *guide = &self->guide;
     /* Following a pixel needs no memory to be up to date between commands. */
     if (!self->survives_lockups)
         return play_record(guide, record) && (self->on_pixel || run_waiting(guide));
@@ -41,9 +41,9 @@ bool walk(walker *self, const char *path, const input_options *reading)
     input in;
     if (!open_input(&in, path, reading))
         return false;
-    renderer *guide = &self->guide;
+    replayer *guide = &self->guide;
     self->in = &in;
-    prepare_renderer(guide, &(renderer_choice){0}, &in);
+    prepare_replayer(guide, &(renderer_choice){0}, &in);
     htx_set_sink(guide->context, &(htx_sink){.on_entry = meet_entry, .user = self});
     htx_observe(guide->context, &(htx_observer){.before_command = meet_command,
                                                 .on_pixel = self->on_pixel,

@@ -2,7 +2,7 @@
 #ifndef CLI_WALK_H
 #define CLI_WALK_H
 
-#include "tools/cli/renderer.h"
+#include "tools/cli/replayer.h"
 
 #include <halftexel/inspect.h>
 #include <halftexel/s2dex.h>
@@ -30,7 +30,7 @@ struct walker {
     bool survives_lockups; /* goes on after a command that would hang the RDP; not with on_pixel */
 
     const input *in; /* during the walk */
-    renderer guide;  /* to be closed */
+    replayer guide;  /* to be closed */
     place now;
     uint64_t commands;
     bool stop;

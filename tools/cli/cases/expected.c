@@ -43,7 +43,7 @@ bool is_expected_memory(const char *path)
     return in.ended && !in.failed;
 }
 
-static void stage_memory_of(renderer *onto, renderer *from, htx_extent range)
+static void stage_memory_of(replayer *onto, replayer *from, htx_extent range)
 {
     record_list staging = {0};
     add_staging_of(&staging, from, range);
@@ -62,7 +62,7 @@ static htx_extent fifo_of(const uint32_t *os_task)
     return (htx_extent){start, start && end > start ? end - start : 0};
 }
 
-bool lay_expected(renderer *onto, const char *path, const char *capture, renderer *drawn)
+bool lay_expected(replayer *onto, const char *path, const char *capture, replayer *drawn)
 {
     const input_options reading = {.quiet = true};
     input in;

@@ -16,7 +16,7 @@ static const char *const layout_names[] = {"words", "console"};
 
 typedef struct contender {
     renderer_choice choice;
-    renderer drawer;
+    replayer drawer;
     char *label;
 
     /* For the current file. */
@@ -52,8 +52,8 @@ static void load(contest *run, const char *path)
     input *in = &run->in;
     must(open_input(in, path, &run->reading));
     clear_records(&run->capture);
-    renderer checker = {0};
-    prepare_renderer(&checker, &(renderer_choice){.no_draw = run->no_draw, .no_picture = true}, in);
+    replayer checker = {0};
+    prepare_replayer(&checker, &(renderer_choice){.no_draw = run->no_draw, .no_picture = true}, in);
     size_t needed = run->first_timed = 0;
     for (htx_record record; in->frames <= run->frame && next_record(in, &record);) {
         survive(in, play_record(&checker, &record));
@@ -66,12 +66,12 @@ static void load(contest *run, const char *path)
     must(!in->failed && has_frame(in, run->frame));
     run->capture.count = needed;
     run->frames = run->frame == ANY ? (double)in->frames : 1;
-    close_renderer(&checker);
+    close_replayer(&checker);
     close_input(in);
 }
 
 /* Infinite for a peer that has no scanout. */
-static double time_scanout(renderer *drawer, picture *screen)
+static double time_scanout(replayer *drawer, picture *screen)
 {
     uint32_t registers[HTX_VI_REGISTER_COUNT];
     for (unsigned i = 0; i < HTX_VI_REGISTER_COUNT; i++)
@@ -89,7 +89,7 @@ static double time_scanout(renderer *drawer, picture *screen)
 /* Faults were told while loading. */
 static void replay(contest *run, contender *one)
 {
-    prepare_renderer(&one->drawer, &one->choice, &run->in);
+    prepare_replayer(&one->drawer, &one->choice, &run->in);
     double scanning = 0;
     for (size_t i = 0; i < run->capture.count; i++) {
         htx_record record = record_at(&run->capture, i);
@@ -337,7 +337,7 @@ int bench_main(int argc, char **argv)
         print_summary(&run, files);
 
     for (contender *one = run.all; one < run.all + run.count; one++) {
-        close_renderer(&one->drawer);
+        close_replayer(&one->drawer);
         free(one->label);
     }
     free_records(&run.capture);

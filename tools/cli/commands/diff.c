@@ -79,7 +79,7 @@ static void compare_renderers(comparison *job)
 {
     frame_request *asked = &job->asked;
     uint32_t frame = asked->frame;
-    renderer *sides = job->both.sides;
+    replayer *sides = job->both.sides;
     must(race(&job->both, asked->path, &asked->reading, frame, &job->raced));
     job->memory_compared = job->has_frame = asked->reading.quiet = true;
     if (!job->raced.differs && !htx_get_stats(sides->context).pixels && !asked->vi)
@@ -107,7 +107,7 @@ static void compare_with_recorded(comparison *job)
 {
     if (job->both.given > 1 || job->asked.vi)
         die("--recorded takes one --backend or --peer, and no --vi");
-    renderer *drawer = &job->both.sides[1];
+    replayer *drawer = &job->both.sides[1];
     recorded_check check = {.tolerance = job->both.tolerance};
     must(check_recorded(drawer, &job->both.choices[1], &job->asked, &check));
     if (!check.checked)
@@ -133,9 +133,9 @@ static void take_expected(comparison *job, size_t side, const char *path, const 
 
     frame_request asked = job->asked;
     asked.path = capture ? capture : sibling;
-    renderer *drawer = &job->both.sides[side];
+    replayer *drawer = &job->both.sides[side];
     shot *taken = &job->shots[side];
-    close_renderer(drawer);
+    close_replayer(drawer);
     must(play_for_shot(drawer, &(renderer_choice){0}, &asked, taken));
     free_shot(taken);
     must(lay_expected(drawer, path, asked.path, capture ? &job->both.sides[!side] : drawer));
@@ -173,7 +173,7 @@ static void compare_files(comparison *job, char **paths)
             job->shots[i].bits = 8;
         } else if (!expected[i]) {
             keep_for_rereading(paths[i]);
-            close_renderer(&job->both.sides[!i]); /* the same peer may draw both */
+            close_replayer(&job->both.sides[!i]); /* the same peer may draw both */
             take_capture(job, i, paths[i]);
             if (!job->shots[i].color.height && png[!i])
                 die("%s: it sets up no image, so there is no frame to compare", paths[i]);

@@ -13,7 +13,7 @@ typedef struct stored {
 /* A peer runs each command just before the walk does. */
 typedef struct peer_history {
     renderer_choice choice;
-    renderer renderer;
+    replayer drawer;
     stored ours, theirs; /* after the primitive */
     htx_registers chip;
     place untold;    /* a primitive with which the peer changed the pixel, */
@@ -247,10 +247,10 @@ static stored stored_in(history *job, htx_context *memory)
     uint32_t size = pixel_bytes(image), address = (image->address / size + index) * size;
     uint32_t depth_address = (other->chip.depth_address / 2 + index) * 2;
     stored held = {0};
-    if (address < other->renderer.rdram_size)
-        fetch_hidden(&other->renderer, address, size);
-    if (depth_address < other->renderer.rdram_size)
-        fetch_hidden(&other->renderer, depth_address, 2);
+    if (address < other->drawer.rdram_size)
+        fetch_hidden(&other->drawer, address, size);
+    if (depth_address < other->drawer.rdram_size)
+        fetch_hidden(&other->drawer, depth_address, 2);
     held.value = read_stored(memory, address, size, &held.hidden);
     if (other->chip.depth_address)
         held.depth = read_stored(memory, depth_address, 2, &held.depth_hidden);
@@ -259,19 +259,19 @@ static stored stored_in(history *job, htx_context *memory)
     return held;
 }
 
-static renderer *peer_of(history *job)
+static replayer *peer_of(history *job)
 {
     peer_history *other = &job->peer;
     tell_untold(job);
-    if (!other->renderer.context)
-        prepare_renderer(&other->renderer, &other->choice, job->base.in);
-    return &other->renderer;
+    if (!other->drawer.context)
+        prepare_replayer(&other->drawer, &other->choice, job->base.in);
+    return &other->drawer;
 }
 
 /* A failure here is also the walk's, which reports it. A task's commands come one by one. */
 static void play_record_on_peer(walker *self, const htx_record *record)
 {
-    renderer *other = peer_of((history *)self);
+    replayer *other = peer_of((history *)self);
     if (!is_task(record->kind))
         (void)play_record(other, record);
 }
@@ -279,7 +279,7 @@ static void play_record_on_peer(walker *self, const htx_record *record)
 static void play_command_on_peer(history *job)
 {
     peer_history *other = &job->peer;
-    renderer *both = peer_of(job);
+    replayer *both = peer_of(job);
     const uint32_t *words = job->base.now.words;
     if (!is_primitive(words) || !is_wanted(job)) {
         (void)play_words(both, words);
@@ -344,7 +344,7 @@ int explain_main(int argc, char **argv)
     if (!job.told && !json)
         print("No primitive reached %d,%d. The colour image is %ux%u.\n", job.base.x, job.base.y,
               image.width, image.height);
-    close_renderer(&job.peer.renderer);
-    close_renderer(&job.base.guide);
+    close_replayer(&job.peer.drawer);
+    close_replayer(&job.base.guide);
     return EXIT_SUCCESS;
 }

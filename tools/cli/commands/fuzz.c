@@ -1,6 +1,6 @@
 /* halftexel fuzz */
 #include "tools/cli/describe/fields.h"
-#include "tools/cli/renderer.h"
+#include "tools/cli/replayer.h"
 #include "tools/generator/generator.h"
 
 #include <stdlib.h>

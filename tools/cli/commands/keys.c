@@ -66,10 +66,10 @@ static double cost_of_clock(void)
 }
 
 /* A task has a row of its own, and its commands are drawn after it. Faults were told before. */
-static void replay(key_table *table, renderer *drawer, const record_list *capture,
+static void replay(key_table *table, replayer *drawer, const record_list *capture,
                    size_t first_timed)
 {
-    restart_renderer(drawer);
+    restart_replayer(drawer);
     for (size_t i = 0; i < first_timed; i++) {
         htx_record record = record_at(capture, i);
         play_record(drawer, &record);
@@ -101,7 +101,7 @@ static void replay(key_table *table, renderer *drawer, const record_list *captur
     htx_observe(drawer->context, NULL);
 }
 
-void measure_keys(key_table *table, renderer *drawer, const record_list *capture,
+void measure_keys(key_table *table, replayer *drawer, const record_list *capture,
                   size_t first_timed, uint64_t replays)
 {
     table->clock_cost = cost_of_clock();

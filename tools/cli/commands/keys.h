@@ -1,7 +1,7 @@
 #ifndef CLI_COMMANDS_KEYS_H
 #define CLI_COMMANDS_KEYS_H
 
-#include "tools/cli/renderer.h"
+#include "tools/cli/replayer.h"
 
 typedef struct key_row {
     char *key, *kernels;
@@ -17,7 +17,7 @@ typedef struct key_table {
     double start, stop, clock_cost;
 } key_table;
 
-void measure_keys(key_table *table, renderer *drawer, const record_list *capture,
+void measure_keys(key_table *table, replayer *drawer, const record_list *capture,
                   size_t first_timed, uint64_t replays);
 void put_keys(const key_table *table, double frames);   /* into a JSON item */
 void print_keys(const key_table *table, double frames); /* as a table */

@@ -180,7 +180,7 @@ static void list_command_words(walker *self)
 
 static void write_image(listing *job)
 {
-    renderer *guide = &job->base.guide;
+    replayer *guide = &job->base.guide;
     job->base.stop = true;
     shot taken = take_shot(guide);
     const uint32_t *plane = job->image == IMAGE_DEPTH ? taken.depth : taken.coverage;
@@ -279,6 +279,6 @@ int list_main(int argc, char **argv)
         close_frame_page(job.page);
     close_log_writer(job.log);
     close_validator(job.validator);
-    close_renderer(&job.base.guide);
+    close_replayer(&job.base.guide);
     return job.only_warnings && job.warnings ? EXIT_DIFFERENT : EXIT_SUCCESS;
 }

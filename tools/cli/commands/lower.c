@@ -12,7 +12,7 @@ static void write_emitted(void *writer, const htx_emitted *emitted)
 }
 
 /* Plays the frames before this one, and writes where they leave the player. */
-static void skip_to_frame(const htx_writer *writer, renderer *drawer, input *in, uint32_t frame)
+static void skip_to_frame(const htx_writer *writer, replayer *drawer, input *in, uint32_t frame)
 {
     staged_memory staged = {0};
     for (htx_record record; in->frames < frame && next_record(in, &record);) {
@@ -54,8 +54,8 @@ int lower_main(int argc, char **argv)
     htx_write_header(&writer, &in.header);
 
     /* It draws as well, as a list may read what it drew. */
-    renderer drawer = {0};
-    prepare_renderer(&drawer, &(renderer_choice){.no_picture = true}, &in);
+    replayer drawer = {0};
+    prepare_replayer(&drawer, &(renderer_choice){.no_picture = true}, &in);
     if (frame != ANY && frame > 0)
         skip_to_frame(&writer, &drawer, &in, frame);
     htx_set_sink(drawer.context, &(htx_sink){.on_words = write_emitted, .user = &writer});
@@ -68,7 +68,7 @@ int lower_main(int argc, char **argv)
     must(!in.failed && has_frame(&in, frame));
     htx_write_record(&writer, &(htx_record){.kind = HTX_RECORD_END});
     close_output(writer.user);
-    close_renderer(&drawer);
+    close_replayer(&drawer);
     close_input(&in);
     return EXIT_SUCCESS;
 }

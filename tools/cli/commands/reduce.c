@@ -43,7 +43,7 @@ static void add_background(search *hunt)
 {
     reduction *job = (reduction *)hunt;
     const saved_memory *before = &hunt->contest.before;
-    renderer *first = hunt->both->sides;
+    replayer *first = hunt->both->sides;
     job->history.count--;
     restore_memory(first, before);
     for (size_t i = 0; i < before->reach.count; i++)
@@ -86,7 +86,7 @@ static void write_result(const reduction *job, const record_list *small, const c
 
 static void find_difference(search *hunt, const char *path, input_options *reading)
 {
-    const renderer *sides = hunt->both->sides;
+    const replayer *sides = hunt->both->sides;
     race_result raced = {0};
     if (hunt->command == ANY) {
         must(race(hunt->both, path, reading, hunt->frame, &raced));

@@ -1,5 +1,5 @@
 /* halftexel render */
-#include "tools/cli/renderer.h"
+#include "tools/cli/replayer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +8,7 @@ typedef struct rendering {
     const char *output, *rdram_dump, *hidden_dump;
     uint32_t frame; /* or ANY */
     bool vi;
-    renderer drawer;
+    replayer drawer;
     picture screen;
     uint64_t written;
 } rendering;
@@ -57,7 +57,7 @@ static bool end_frame(rendering *job, uint64_t frame)
 
 static void dump_memory(rendering *job, const input *in)
 {
-    renderer *drawer = &job->drawer;
+    replayer *drawer = &job->drawer;
     if (job->rdram_dump) {
         if (in->big_endian != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__))
             swap_bytes(drawer->rdram, drawer->rdram_size);
@@ -127,9 +127,9 @@ int render_main(int argc, char **argv)
 
     input in;
     must(open_input(&in, path, &reading));
-    prepare_renderer(&job.drawer, &choice, &in);
+    prepare_replayer(&job.drawer, &choice, &in);
     render(&job, &in);
-    close_renderer(&job.drawer);
+    close_replayer(&job.drawer);
     close_input(&in);
     free(job.screen.pixels);
     return EXIT_SUCCESS;

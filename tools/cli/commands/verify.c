@@ -27,7 +27,7 @@ typedef struct verdict {
 
 typedef struct suite {
     rivals both; /* the reference, and what is being verified */
-    renderer expected;
+    replayer expected;
     search hunt;
     input_options reading;
     bool verbose, recorded;
@@ -55,15 +55,15 @@ static void free_shots(verdict *told)
 
 static void check_memory(suite *run, const frame_request *asked, const char *wanted, verdict *told)
 {
-    renderer *drawer = &run->both.sides[1];
+    replayer *drawer = &run->both.sides[1];
     uint32_t tolerance = run->both.tolerance;
     input in;
     if (!open_input(&in, asked->path, &asked->reading)) {
         fail(told, "bad case");
         return;
     }
-    prepare_renderer(drawer, &run->both.choices[1], &in);
-    prepare_renderer(&run->expected, &(renderer_choice){0}, &in);
+    prepare_replayer(drawer, &run->both.choices[1], &in);
+    prepare_replayer(&run->expected, &(renderer_choice){0}, &in);
     for (htx_record record; next_record(&in, &record);)
         survive(&in, play_record(drawer, &record));
     close_input(&in);
@@ -334,7 +334,7 @@ int verify_main(int argc, char **argv)
 
     close_search(&run.hunt);
     close_rivals(&run.both);
-    close_renderer(&run.expected);
+    close_replayer(&run.expected);
     free_tally(&run.groups);
     free_baseline(&run.known);
     free(run.failures.bytes);

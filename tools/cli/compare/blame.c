@@ -17,7 +17,7 @@ typedef struct drawing {
 
 typedef struct inquiry {
     duel *contest;
-    renderer *sides;
+    replayer *sides;
     divergence *found;
     bool two_cycles;
     drawing real;
@@ -136,7 +136,7 @@ static void probe(const inquiry *job, drawing how, uint32_t pixels[2])
     reach.extents[reach.count++ > 0] = (htx_extent){address & ~7U, 8};
     saved_memory *scratch = &job->contest->scratch;
     for (size_t i = 0; i < 2; i++) {
-        renderer *side = &job->sides[i];
+        replayer *side = &job->sides[i];
         uint32_t *pixel = (uint32_t *)(void *)side->rdram + address % side->rdram_size / 4;
         save_memory(scratch, side, &reach);
         *pixel = 0;

@@ -27,7 +27,7 @@ static void run_both(duel *self)
 static void compare_tmem(duel *self, const place *load)
 {
     uint8_t tmem[2][HTX_TMEM_SIZE];
-    renderer *sides = self->both->sides;
+    replayer *sides = self->both->sides;
     run_both(self);
     self->tmem_known = fetch_tmem(&sides[0], tmem[0]) && fetch_tmem(&sides[1], tmem[1]);
     if (!self->tmem_known)
@@ -43,7 +43,7 @@ static void compare_tmem(duel *self, const place *load)
     memcpy(self->tmem, tmem, sizeof tmem);
 }
 
-/* The caller reports faults, having met them on a renderer of its own. */
+/* The caller reports faults, having met them on a replayer of its own. */
 void play_both(duel *self, const place *command)
 {
     note_setter(&self->state, command->words, command->number);
@@ -64,14 +64,14 @@ static uint32_t depth_address(const divergence *found, uint32_t index)
     return (found->chip.depth_address & ~1U) + 2 * index;
 }
 
-static uint32_t read_bits(renderer *side, uint32_t address)
+static uint32_t read_bits(replayer *side, uint32_t address)
 {
     if (address < side->rdram_size)
         fetch_hidden(side, address & ~1U, 2);
     return read_18_bits(htx_get_desc(side->view), address) & (side->choice.no_hidden ? ~3U : ~0U);
 }
 
-static pixel_value read_pixel_at(renderer *side, const divergence *found, uint32_t index)
+static pixel_value read_pixel_at(replayer *side, const divergence *found, uint32_t index)
 {
     uint32_t address = color_address(found, index);
     uint32_t bits = read_bits(side, address);
@@ -89,7 +89,7 @@ static pixel_value read_pixel_at(renderer *side, const divergence *found, uint32
     return value;
 }
 
-pixel_value read_pixel(renderer *side, const divergence *found)
+pixel_value read_pixel(replayer *side, const divergence *found)
 {
     if (found->has_pixel)
         return read_pixel_at(side, found, found->y * found->chip.color_image.width + found->x);
@@ -134,7 +134,7 @@ static bool find_pixel(const divergence *found, uint32_t address, uint32_t *inde
 /* `last` is the pixel that was looked at before, since each has several bytes. */
 static void judge_address(duel *self, divergence *found, uint32_t address, uint32_t *last)
 {
-    renderer *sides = self->both->sides;
+    replayer *sides = self->both->sides;
     uint32_t index = 0;
     bool in_depth = false;
     if (!find_pixel(found, address, &index, &in_depth)) {
@@ -163,7 +163,7 @@ static void judge_address(duel *self, divergence *found, uint32_t address, uint3
 
 static void judge_range(duel *self, divergence *found, htx_extent range)
 {
-    renderer *sides = self->both->sides;
+    replayer *sides = self->both->sides;
     uint32_t last = ANY;
     memory_mismatch all = compare_memory(&sides[0], &sides[1], range);
     if (!memory_differs(all))
@@ -184,7 +184,7 @@ static void judge_range(duel *self, divergence *found, htx_extent range)
 
 bool judge_draw(duel *self, const place *draw, divergence *found)
 {
-    renderer *sides = self->both->sides;
+    replayer *sides = self->both->sides;
     run_both(self);
     htx_reach reach = htx_command_reach(sides[0].context, draw->words);
     save_memory(&self->before, &sides[0], &reach);
@@ -209,7 +209,7 @@ bool judge_draw(duel *self, const place *draw, divergence *found)
 
 void level_rivals(duel *self)
 {
-    renderer *sides = self->both->sides;
+    replayer *sides = self->both->sides;
     for (size_t i = 0; i < self->before.reach.count; i++)
         copy_memory(&sides[1], &sides[0], self->before.reach.extents[i]);
     if (self->watching)

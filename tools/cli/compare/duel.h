@@ -85,7 +85,7 @@ bool judge_draw(duel *self, const place *draw, divergence *found);
 /* Gives the second rival what the first drew for that primitive. */
 void level_rivals(duel *self);
 
-pixel_value read_pixel(renderer *side, const divergence *found);
+pixel_value read_pixel(replayer *side, const divergence *found);
 htx_color channels_of(const htx_image *image, uint32_t color); /* in the image's own steps */
 bool values_differ(const duel *self, const divergence *found, const pixel_value values[2]);
 

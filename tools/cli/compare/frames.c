@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Stages the opposite of the bytes that a record has in this range of RDRAM. */
-static void stage_inverted(renderer *drawer, const htx_record *record, htx_extent range)
+static void stage_inverted(replayer *drawer, const htx_record *record, htx_extent range)
 {
     uint32_t start = record->offset > range.address ? record->offset : range.address;
     size_t end = record->offset + record->size;
@@ -18,14 +18,14 @@ static void stage_inverted(renderer *drawer, const htx_record *record, htx_exten
     free(bytes);
 }
 
-static bool play_inverting(renderer *drawer, const renderer_choice *choice,
+static bool play_inverting(replayer *drawer, const renderer_choice *choice,
                            const frame_request *asked, htx_extent inverted, shot *taken)
 {
     input in;
     *taken = (shot){.bits = 8};
     if (!open_input(&in, asked->path, &asked->reading))
         return false;
-    prepare_renderer(drawer, choice, &in);
+    prepare_replayer(drawer, choice, &in);
     stage_inverted(drawer, &(htx_record){.size = drawer->rdram_size}, inverted);
     for (htx_record record; in.frames <= asked->frame && next_record(&in, &record);) {
         if (!survive(&in, play_record(drawer, &record)))
@@ -41,7 +41,7 @@ static bool play_inverting(renderer *drawer, const renderer_choice *choice,
     return !in.failed && has_frame(&in, asked->frame);
 }
 
-bool play_for_shot(renderer *drawer, const renderer_choice *choice, const frame_request *asked,
+bool play_for_shot(replayer *drawer, const renderer_choice *choice, const frame_request *asked,
                    shot *taken)
 {
     return play_inverting(drawer, choice, asked, (htx_extent){0}, taken);
@@ -52,7 +52,7 @@ bool count_supplied(const frame_request *asked, uint64_t *count)
 {
     frame_request again = *asked;
     again.reading.quiet = true;
-    renderer drawer = {0};
+    replayer drawer = {0};
     shot shots[2] = {0};
     shot_difference found = {0};
     bool sound = play_for_shot(&drawer, &(renderer_choice){0}, &again, &shots[0]);
@@ -66,11 +66,11 @@ bool count_supplied(const frame_request *asked, uint64_t *count)
     *count = found.any.pixels;
     free_shot(&shots[0]);
     free_shot(&shots[1]);
-    close_renderer(&drawer);
+    close_replayer(&drawer);
     return sound;
 }
 
-static bool differs_from_recorded(renderer *drawer, recorded_check *check)
+static bool differs_from_recorded(replayer *drawer, recorded_check *check)
 {
     free_shot(&check->shots[0]);
     free_shot(&check->shots[1]);
@@ -83,13 +83,13 @@ static bool differs_from_recorded(renderer *drawer, recorded_check *check)
     return check->found.any.pixels;
 }
 
-bool check_recorded(renderer *drawer, const renderer_choice *choice, const frame_request *asked,
+bool check_recorded(replayer *drawer, const renderer_choice *choice, const frame_request *asked,
                     recorded_check *check)
 {
     input in;
     if (!open_input(&in, asked->path, &asked->reading))
         return false;
-    prepare_renderer(drawer, choice, &in);
+    prepare_replayer(drawer, choice, &in);
     bool drawn = false;
     bool flushed = false;
     for (htx_record record; in.frames <= asked->frame && next_record(&in, &record);) {

@@ -17,7 +17,7 @@ typedef struct frame_request {
 /* These complain and return false if the capture is bad. */
 
 /* Plays up to the end of the frame, and takes its picture. */
-bool play_for_shot(renderer *drawer, const renderer_choice *choice, const frame_request *asked,
+bool play_for_shot(replayer *drawer, const renderer_choice *choice, const frame_request *asked,
                    shot *taken);
 
 /* How many pixels of that picture depend on pixels that the capture supplied. */
@@ -33,7 +33,7 @@ typedef struct recorded_check {
 
 /* Compares what the renderer draws with what the capture then flushes over it in the same frame.
  * It stops at the first difference. Set `tolerance`, and leave the rest zero. */
-bool check_recorded(renderer *drawer, const renderer_choice *choice, const frame_request *asked,
+bool check_recorded(replayer *drawer, const renderer_choice *choice, const frame_request *asked,
                     recorded_check *check);
 
 #endif

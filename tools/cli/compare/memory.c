@@ -4,7 +4,7 @@
 
 enum { BLOCK = 4096 };
 
-static void compare_block(renderer *a, renderer *b, uint32_t address, uint32_t size,
+static void compare_block(replayer *a, replayer *b, uint32_t address, uint32_t size,
                           memory_mismatch *found)
 {
     bool alike = htx_get_desc(a->view)->layout == htx_get_desc(b->view)->layout;
@@ -26,14 +26,14 @@ static void compare_block(renderer *a, renderer *b, uint32_t address, uint32_t s
     }
 }
 
-static htx_extent within(const renderer *side, htx_extent range)
+static htx_extent within(const replayer *side, htx_extent range)
 {
     uint32_t start = range.address < side->rdram_size ? range.address : side->rdram_size;
     uint32_t room = side->rdram_size - start;
     return (htx_extent){start, range.size < room ? range.size : room};
 }
 
-memory_mismatch compare_memory(renderer *a, renderer *b, htx_extent range)
+memory_mismatch compare_memory(replayer *a, replayer *b, htx_extent range)
 {
     memory_mismatch found = {0};
     range = within(a, within(b, range));
@@ -45,21 +45,21 @@ memory_mismatch compare_memory(renderer *a, renderer *b, htx_extent range)
     return found;
 }
 
-static void set_memory(renderer *to, htx_extent range, const uint8_t *rdram, const uint8_t *hidden)
+static void set_memory(replayer *to, htx_extent range, const uint8_t *rdram, const uint8_t *hidden)
 {
     memcpy(to->rdram + range.address, rdram, range.size);
     memcpy(to->hidden + range.address / 2, hidden, range.size / 2);
     store_hidden(to, range.address, range.size);
 }
 
-void copy_memory(renderer *to, renderer *from, htx_extent range)
+void copy_memory(replayer *to, replayer *from, htx_extent range)
 {
     range = within(to, within(from, range));
     fetch_hidden(from, range.address, range.size);
     set_memory(to, range, from->rdram + range.address, from->hidden + range.address / 2);
 }
 
-void save_memory(saved_memory *saved, renderer *from, const htx_reach *reach)
+void save_memory(saved_memory *saved, replayer *from, const htx_reach *reach)
 {
     saved->reach = *reach;
     saved->bytes.count = 0;
@@ -71,7 +71,7 @@ void save_memory(saved_memory *saved, renderer *from, const htx_reach *reach)
     }
 }
 
-void restore_memory(renderer *to, const saved_memory *saved)
+void restore_memory(replayer *to, const saved_memory *saved)
 {
     const uint8_t *bytes = saved->bytes.bytes;
     for (size_t i = 0; i < saved->reach.count; i++) {

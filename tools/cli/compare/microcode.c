@@ -13,7 +13,7 @@ typedef struct marked_entry {
 
 /* What one side has emitted for the task in hand. */
 typedef struct emission {
-    renderer drawer;
+    replayer drawer;
     word_list words;
     marked_entry *entries;
     size_t entry_count, entry_capacity;
@@ -81,7 +81,7 @@ bool check_microcode(const char *path, const input_options *reading, uint32_t fr
         return false;
     emission sides[2] = {0};
     for (emission *side = sides; side < sides + 2; side++) {
-        prepare_renderer(&side->drawer, &(renderer_choice){.no_picture = true}, &in);
+        prepare_replayer(&side->drawer, &(renderer_choice){.no_picture = true}, &in);
         htx_set_sink(side->drawer.context,
                      &(htx_sink){.on_entry = keep_entry, .on_words = keep_words, .user = side});
     }
@@ -106,7 +106,7 @@ bool check_microcode(const char *path, const input_options *reading, uint32_t fr
         next.number += record.words ? 1 : commands_in(&sides->words);
     }
     for (emission *side = sides; side < sides + 2; side++) {
-        close_renderer(&side->drawer);
+        close_replayer(&side->drawer);
         free(side->words.words);
         free(side->entries);
     }

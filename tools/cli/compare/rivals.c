@@ -20,8 +20,8 @@ void choose_rivals(rivals *both)
 
 void close_rivals(rivals *both)
 {
-    close_renderer(&both->sides[0]);
-    close_renderer(&both->sides[1]);
+    close_replayer(&both->sides[0]);
+    close_replayer(&both->sides[1]);
     free(both->backends.items);
     free(both->peers.items);
 }
@@ -29,7 +29,7 @@ void close_rivals(rivals *both)
 void prepare_rivals(rivals *both, const input *in)
 {
     for (size_t i = 0; i < 2; i++)
-        prepare_renderer(&both->sides[i], &both->choices[i], in);
+        prepare_replayer(&both->sides[i], &both->choices[i], in);
 }
 
 static bool are_past_tolerance(rivals *both)
@@ -49,7 +49,7 @@ bool race(rivals *both, const char *path, const input_options *reading, uint32_t
     if (!open_input(&in, path, reading))
         return false;
     prepare_rivals(both, &in);
-    renderer *sides = both->sides;
+    replayer *sides = both->sides;
     *result = (race_result){0};
     bool drawn = false;
     for (htx_record record; in.frames <= frame && next_record(&in, &record);) {

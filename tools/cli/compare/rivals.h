@@ -13,7 +13,7 @@ typedef struct rivals {
 
     size_t given; /* how many were named */
     renderer_choice choices[2];
-    renderer sides[2];
+    replayer sides[2];
 } rivals;
 
 /* clang-format off */

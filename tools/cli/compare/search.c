@@ -13,7 +13,7 @@ static void begin(search *self)
 static void meet_record(walker *base, const htx_record *record)
 {
     search *self = (search *)base;
-    renderer *sides = self->both->sides;
+    replayer *sides = self->both->sides;
     begin(self);
     if (is_task(record->kind) || record->kind == HTX_RECORD_MICROCODE_NAME)
         return;
@@ -31,7 +31,7 @@ static void meet_record(walker *base, const htx_record *record)
 static void meet_command(walker *base)
 {
     search *self = (search *)base;
-    renderer *sides = self->both->sides;
+    replayer *sides = self->both->sides;
     const place *now = &base->now;
     begin(self);
     if (self->on_record)
@@ -86,6 +86,6 @@ bool run_search(search *self, const char *path, const input_options *reading)
 
 void close_search(search *self)
 {
-    close_renderer(&self->base.guide);
+    close_replayer(&self->base.guide);
     close_duel(&self->contest);
 }

@@ -13,12 +13,12 @@ static uint32_t read_coverage(const htx_desc *memory, const htx_image *image, ui
            7;
 }
 
-shot take_shot(renderer *drawer)
+shot take_shot(replayer *drawer)
 {
     return take_shot_in(drawer, drawn_memory(drawer, NULL));
 }
 
-shot take_shot_in(renderer *drawer, htx_context *drawn)
+shot take_shot_in(replayer *drawer, htx_context *drawn)
 {
     htx_image image = frame_image(drawer);
     uint32_t count = image.width * image.height;

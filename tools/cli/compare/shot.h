@@ -2,7 +2,7 @@
 #ifndef CLI_COMPARE_SHOT_H
 #define CLI_COMPARE_SHOT_H
 
-#include "tools/cli/renderer.h"
+#include "tools/cli/replayer.h"
 
 typedef struct shot {
     picture color;              /* 0x0 if nothing was drawn */
@@ -17,8 +17,8 @@ static inline unsigned channel_bits(const htx_image *image)
 }
 
 /* Of frame_image(), as it was drawn. */
-shot take_shot(renderer *drawer);
-shot take_shot_in(renderer *drawer, htx_context *drawn); /* the same images, in other memory */
+shot take_shot(replayer *drawer);
+shot take_shot_in(replayer *drawer, htx_context *drawn); /* the same images, in other memory */
 void free_shot(shot *taken);
 
 /* Coverage or depth as a grey picture. */

@@ -26,7 +26,7 @@ typedef enum junk { NO_JUNK, JUNK_REGISTERS, JUNK_TMEM_TOO } junk;
 
 typedef struct shrinking {
     duel *contest;
-    renderer *sides;
+    replayer *sides;
     record_list *history;
     piece_list kept;
     divergence wanted;
@@ -126,8 +126,8 @@ static htx_gfx junk_setter(size_t index)
 /* Plays the kept pieces, but for those from `start` up to `end`, and judges the primitive. */
 static bool replay(shrinking *job, junk first, size_t start, size_t end, divergence *found)
 {
-    restart_renderer(&job->sides[0]);
-    restart_renderer(&job->sides[1]);
+    restart_replayer(&job->sides[0]);
+    restart_replayer(&job->sides[1]);
     restart_duel(job->contest);
     if (first == JUNK_TMEM_TOO)
         fill_tmem_with_junk(job);

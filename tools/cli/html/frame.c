@@ -124,7 +124,7 @@ static void add_number(byte_list *to, size_t value)
 
 /* Brings these rows of the current canvas up to date. `touched` has two bytes for each pixel of the
  * image, or is NULL. */
-static void report_rows(frame_page *self, renderer *guide, uint32_t top, uint32_t bottom,
+static void report_rows(frame_page *self, replayer *guide, uint32_t top, uint32_t bottom,
                         const uint8_t *touched)
 {
     canvas *target = &self->canvases[self->current];
@@ -163,7 +163,7 @@ static void report_rows(frame_page *self, renderer *guide, uint32_t top, uint32_
     end_item();
 }
 
-static void finish_primitive(frame_page *self, renderer *guide)
+static void finish_primitive(frame_page *self, replayer *guide)
 {
     if (!self->pending)
         return;
@@ -179,7 +179,7 @@ static void finish_primitive(frame_page *self, renderer *guide)
 }
 
 /* Makes the canvas of this image the current one, and as tall as the image. */
-static void choose_canvas(frame_page *self, renderer *guide, htx_image image)
+static void choose_canvas(frame_page *self, replayer *guide, htx_image image)
 {
     size_t index = 0;
     for (; index < self->canvas_count; index++) {
@@ -240,7 +240,7 @@ static void draw_stencil(frame_page *self, const htx_registers *chip, const uint
     self->reached = reach.count ? reach.extents[0] : (htx_extent){0};
 }
 
-static void report_primitive(frame_page *self, renderer *guide, const place *now)
+static void report_primitive(frame_page *self, replayer *guide, const place *now)
 {
     if (self->listing.count > PIECE_SIZE)
         report_piece(self);

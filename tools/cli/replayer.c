@@ -1,4 +1,4 @@
-#include "tools/cli/renderer.h"
+#include "tools/cli/replayer.h"
 
 #include <halftexel/inspect.h>
 #include <halftexel/s2dex.h>
@@ -53,16 +53,16 @@ static htx_context *make_context(const renderer_choice *choice, uint32_t rdram_s
     return context;
 }
 
-static void start_peer(renderer *self)
+static void start_peer(replayer *self)
 {
     if (!self->peer->reset(self->rdram, self->hidden, self->rdram_size))
         die("%s: the peer failed to start", self->name);
 }
 
-static void make_renderer(renderer *self, const renderer_choice *choice, uint32_t rdram_size)
+static void make_replayer(replayer *self, const renderer_choice *choice, uint32_t rdram_size)
 {
-    close_renderer(self);
-    *self = (renderer){.choice = *choice, .rdram_size = rdram_size};
+    close_replayer(self);
+    *self = (replayer){.choice = *choice, .rdram_size = rdram_size};
     self->context = make_context(choice, rdram_size);
     self->player = htx_create_player(self->context);
     if (!self->player)
@@ -81,16 +81,16 @@ static void make_renderer(renderer *self, const renderer_choice *choice, uint32_
     }
 }
 
-void prepare_renderer(renderer *self, const renderer_choice *choice, const input *in)
+void prepare_replayer(replayer *self, const renderer_choice *choice, const input *in)
 {
     if (self->rdram_size == in->header.rdram_size)
-        restart_renderer(self);
+        restart_replayer(self);
     else
-        make_renderer(self, choice, in->header.rdram_size);
+        make_replayer(self, choice, in->header.rdram_size);
     htx_set_rsp_mode(self->context, in->rsp);
 }
 
-void restart_renderer(renderer *self)
+void restart_replayer(replayer *self)
 {
     self->waiting.count = 0;
     self->seconds = 0;
@@ -103,7 +103,7 @@ void restart_renderer(renderer *self)
     }
 }
 
-void close_renderer(renderer *self)
+void close_replayer(replayer *self)
 {
     unload_peer(self->peer);
     if (self->view != self->context)
@@ -114,15 +114,15 @@ void close_renderer(renderer *self)
     htx_destroy_player(self->player);
     htx_destroy(self->context);
     free(self->waiting.words);
-    *self = (renderer){0};
+    *self = (replayer){0};
 }
 
-static bool check(const renderer *self, htx_status status)
+static bool check(const replayer *self, htx_status status)
 {
     return status == HTX_OK || complain("%s", htx_message(self->context));
 }
 
-bool run_waiting(renderer *self)
+bool run_waiting(replayer *self)
 {
     word_list work = self->waiting;
     self->waiting.count = 0;
@@ -139,7 +139,7 @@ bool run_waiting(renderer *self)
     return check(self, status);
 }
 
-htx_status lower_task(renderer *self, const htx_record *task, word_list *commands)
+htx_status lower_task(replayer *self, const htx_record *task, word_list *commands)
 {
     htx_set_sink(self->context,
                  &(htx_sink){.on_words = keep_emitted, .skip_drawing = true, .user = commands});
@@ -150,7 +150,7 @@ htx_status lower_task(renderer *self, const htx_record *task, word_list *command
 
 /* A peer gets the task's commands, and what the microcode wrote beside them: a matrix stack, a
  * FIFO, or whatever else it pleased. */
-static bool run_task_for_peer(renderer *self, const htx_record *task)
+static bool run_task_for_peer(replayer *self, const htx_record *task)
 {
     enum { BLOCK = 256 };
     const uint8_t *ours = htx_get_desc(self->context)->rdram;
@@ -173,7 +173,7 @@ static bool run_task_for_peer(renderer *self, const htx_record *task)
     return run_waiting(self) && lowered;
 }
 
-static bool run_task(renderer *self, const htx_record *task)
+static bool run_task(replayer *self, const htx_record *task)
 {
     if (self->peer)
         return run_task_for_peer(self, task);
@@ -184,7 +184,7 @@ static bool run_task(renderer *self, const htx_record *task)
     return check(self, status);
 }
 
-const char *rsp_used(const renderer *self)
+const char *rsp_used(const replayer *self)
 {
     htx_stats stats = htx_get_stats(self->context);
     if (!stats.interpreted_tasks)
@@ -192,7 +192,7 @@ const char *rsp_used(const renderer *self)
     return stats.hle_tasks ? "both" : "interpreter";
 }
 
-static void keep_range(renderer *self, uint32_t address, uint32_t size)
+static void keep_range(replayer *self, uint32_t address, uint32_t size)
 {
     const htx_desc *kept = htx_get_desc(self->kept.memory);
     uint32_t start = address & 0xFFFFF8;
@@ -205,7 +205,7 @@ static void keep_range(renderer *self, uint32_t address, uint32_t size)
     memcpy(kept->hidden + start / 2, self->hidden + start / 2, size / 2);
 }
 
-static void keep_images(renderer *self)
+static void keep_images(replayer *self)
 {
     uint64_t pixels = htx_get_stats(self->context).pixels;
     if (pixels == self->kept.pixels)
@@ -227,17 +227,17 @@ static void keep_images(renderer *self)
     self->kept.depth_address = chip.depth_address;
 }
 
-bool is_flushed_over(const renderer *self)
+bool is_flushed_over(const replayer *self)
 {
     return self->kept.pixels && self->kept.pixels == htx_get_stats(self->context).pixels;
 }
 
-void forget_drawn(renderer *self)
+void forget_drawn(replayer *self)
 {
     self->kept.pixels = 0;
 }
 
-htx_context *drawn_memory(renderer *self, uint32_t *depth_address)
+htx_context *drawn_memory(replayer *self, uint32_t *depth_address)
 {
     htx_registers chip;
     htx_get_registers(self->context, &chip);
@@ -250,7 +250,7 @@ htx_context *drawn_memory(renderer *self, uint32_t *depth_address)
 }
 
 /* Nothing is known of where a peer has written, so it gets all of the memory. */
-static void flush_to_peer(renderer *self, htx_record_kind kind)
+static void flush_to_peer(replayer *self, htx_record_kind kind)
 {
     const htx_desc *ours = htx_get_desc(self->context);
     if (kind == HTX_RECORD_FLUSH_RDRAM) {
@@ -261,13 +261,13 @@ static void flush_to_peer(renderer *self, htx_record_kind kind)
     }
 }
 
-bool play_words(renderer *self, const uint32_t *command)
+bool play_words(replayer *self, const uint32_t *command)
 {
     append_words(&self->waiting, command, htx_command_length(command[0]));
     return self->waiting.count < BATCH_WORDS || run_waiting(self);
 }
 
-bool play_record(renderer *self, const htx_record *record)
+bool play_record(replayer *self, const htx_record *record)
 {
     if (record->words)
         return play_words(self, record->words);
@@ -282,7 +282,7 @@ bool play_record(renderer *self, const htx_record *record)
     return check(self, status) && ran;
 }
 
-bool play_file(renderer *self, const char *path, const input_options *reading)
+bool play_file(replayer *self, const char *path, const input_options *reading)
 {
     input in;
     if (!open_input(&in, path, reading))
@@ -293,19 +293,19 @@ bool play_file(renderer *self, const char *path, const input_options *reading)
     return !in.failed;
 }
 
-void fetch_hidden(renderer *self, uint32_t address, uint32_t size)
+void fetch_hidden(replayer *self, uint32_t address, uint32_t size)
 {
     if (size && self->peer && self->peer->give_hidden)
         self->peer->give_hidden(address / 2, (address + size + 1) / 2 - address / 2);
 }
 
-void store_hidden(renderer *self, uint32_t address, uint32_t size)
+void store_hidden(replayer *self, uint32_t address, uint32_t size)
 {
     if (size && self->peer && self->peer->take_hidden)
         self->peer->take_hidden(address / 2, (address + size + 1) / 2 - address / 2);
 }
 
-bool fetch_tmem(renderer *self, uint8_t *bytes)
+bool fetch_tmem(replayer *self, uint8_t *bytes)
 {
     if (!self->peer)
         htx_get_tmem(self->context, bytes);
@@ -314,7 +314,7 @@ bool fetch_tmem(renderer *self, uint8_t *bytes)
     return !self->peer || self->peer->give_tmem;
 }
 
-void scan_out(renderer *self, picture *screen)
+void scan_out(replayer *self, picture *screen)
 {
     if (self->peer) {
         fetch_hidden(self, 0, self->rdram_size);
@@ -330,7 +330,7 @@ void scan_out(renderer *self, picture *screen)
         die("%s", htx_message(self->view));
 }
 
-htx_image shown_image(const renderer *self)
+htx_image shown_image(const replayer *self)
 {
     const htx_context *context = self->context;
     uint32_t size = htx_get_vi_register(context, HTX_VI_CONTROL) & 3;
@@ -346,7 +346,7 @@ htx_image shown_image(const renderer *self)
                        (uint8_t)size};
 }
 
-htx_image frame_image(const renderer *self)
+htx_image frame_image(const replayer *self)
 {
     htx_image image = htx_drawn_image(self->context);
     if (!image.width || !image.height) {
@@ -369,7 +369,7 @@ picture read_image(htx_context *memory, const htx_image *image)
     return read;
 }
 
-picture read_frame(renderer *self, const htx_image *image)
+picture read_frame(replayer *self, const htx_image *image)
 {
     const picture *kept = &self->kept.scaled;
     if (!kept->pixels || !is_flushed_over(self))

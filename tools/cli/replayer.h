@@ -1,6 +1,6 @@
-/* Something that plays captures: one of our back ends, or an outside renderer. */
-#ifndef CLI_RENDERER_H
-#define CLI_RENDERER_H
+/* A replayer plays captures on a renderer, which is one of our back ends or an outside one. */
+#ifndef CLI_REPLAYER_H
+#define CLI_REPLAYER_H
 
 #include "tools/cli/input.h"
 #include "tools/cli/peer.h"
@@ -51,7 +51,7 @@ typedef struct kept_images {
     picture scaled; /* the colour image, above scale 1 */
 } kept_images;
 
-typedef struct renderer {
+typedef struct replayer {
     const char *name;
     renderer_choice choice;
     uint32_t rdram_size;
@@ -70,36 +70,36 @@ typedef struct renderer {
     peer *peer;
     uint8_t *before_task; /* our RDRAM, to tell what the microcode itself writes */
     double seconds;       /* spent drawing since the start, by the peer if there is one */
-} renderer;
+} replayer;
 
-/* Makes a renderer that is zero or has another size, and otherwise restarts it: either way it is
+/* Makes a replayer that is zero or has another size, and otherwise restarts it: either way it is
  * then at power-on, for this input. Dies on failure. */
-void prepare_renderer(renderer *self, const renderer_choice *choice, const input *in);
-void restart_renderer(renderer *self);
-void close_renderer(renderer *self);
+void prepare_replayer(replayer *self, const renderer_choice *choice, const input *in);
+void restart_replayer(replayer *self);
+void close_replayer(replayer *self);
 
 /* Commands wait until a record of another kind, or run_waiting(). These complain on failure. */
-bool play_record(renderer *self, const htx_record *record);
-bool run_waiting(renderer *self);
-bool play_words(renderer *self, const uint32_t *command);
-bool play_file(renderer *self, const char *path, const input_options *reading);
+bool play_record(replayer *self, const htx_record *record);
+bool run_waiting(replayer *self);
+bool play_words(replayer *self, const uint32_t *command);
+bool play_file(replayer *self, const char *path, const input_options *reading);
 
 /* Runs a task, but adds its commands to the list and does not draw them. */
-htx_status lower_task(renderer *self, const htx_record *task, word_list *commands);
+htx_status lower_task(replayer *self, const htx_record *task, word_list *commands);
 
 /* How its tasks have run since power-on: "hle", "interpreter" or "both"; NULL if it had none. */
-const char *rsp_used(const renderer *self);
+const char *rsp_used(const replayer *self);
 
 /* These bring `hidden` up to date for a part of RDRAM, and pass a change to it on. */
-void fetch_hidden(renderer *self, uint32_t address, uint32_t size);
-void store_hidden(renderer *self, uint32_t address, uint32_t size);
+void fetch_hidden(replayer *self, uint32_t address, uint32_t size);
+void store_hidden(replayer *self, uint32_t address, uint32_t size);
 
 /* False if a peer does not tell. */
-bool fetch_tmem(renderer *self, uint8_t *bytes);
+bool fetch_tmem(replayer *self, uint8_t *bytes);
 
 /* Scans out into `screen`, which starts empty and is kept from field to field. A peer's memory goes
  * through our video interface. */
-void scan_out(renderer *self, picture *screen);
+void scan_out(replayer *self, picture *screen);
 
 /* A 4-bit image takes a byte for each pixel too. */
 static inline uint32_t pixel_bytes(const htx_image *image)
@@ -108,23 +108,23 @@ static inline uint32_t pixel_bytes(const htx_image *image)
 }
 
 /* The image that the video interface shows, or 0x0. */
-htx_image shown_image(const renderer *self);
+htx_image shown_image(const replayer *self);
 
 /* The colour image that was drawn to last. Failing that, the one that is set, or the one that the
  * video interface shows, or else 0x0. */
-htx_image frame_image(const renderer *self);
+htx_image frame_image(const replayer *self);
 
 /* Whether a flush has come since the last primitive. */
-bool is_flushed_over(const renderer *self);
-void forget_drawn(renderer *self); /* makes the memory after that flush count as drawn */
+bool is_flushed_over(const replayer *self);
+void forget_drawn(replayer *self); /* makes the memory after that flush count as drawn */
 
 /* The memory that has frame_image() and the depth image as they were drawn, before such a flush. */
-htx_context *drawn_memory(renderer *self, uint32_t *depth_address);
+htx_context *drawn_memory(replayer *self, uint32_t *depth_address);
 
 /* At the scale of that context. */
 picture read_image(htx_context *memory, const htx_image *image);
 
 /* frame_image() as it was drawn, at the renderer's scale. The caller frees the pixels. */
-picture read_frame(renderer *self, const htx_image *image);
+picture read_frame(replayer *self, const htx_image *image);
 
 #endif
