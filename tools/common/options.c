@@ -56,7 +56,7 @@ static _Noreturn void help(const char *command, const usage *form, const option_
 static uint32_t find_choice(const option_spec *spec, const char *value)
 {
     const char *name = spec->value_name;
-    for (uint32_t index = 0; *name; index++) {
+    for (uint32_t index = 0; name && *name; index++) {
         size_t length = strcspn(name, "|");
         if (length == strlen(value) && strncasecmp(name, value, length) == 0)
             return index;

@@ -103,7 +103,8 @@ htx_color channels_of(const htx_image *image, uint32_t color)
         return (htx_color){(uint8_t)(color >> 24), (uint8_t)(color >> 16), (uint8_t)(color >> 8),
                            0};
     if (channel_bits(image) == 5)
-        return (htx_color){color >> 11 & 31, color >> 6 & 31, color >> 1 & 31, 0};
+        return (htx_color){(int32_t)bits_of(color, 11, 5), (int32_t)bits_of(color, 6, 5),
+                           (int32_t)bits_of(color, 1, 5), 0};
     uint8_t grey = (uint8_t)(image->size == HTX_16BIT ? color >> 8 : color);
     return (htx_color){grey, grey, grey, 0};
 }
