@@ -201,16 +201,23 @@ static void put_supplied(const comparison *job)
     end_group();
 }
 
+static void suggest_explain(const comparison *job, uint32_t x, uint32_t y, const char *option,
+                            uint64_t number)
+{
+    const char *peer_path = job->both.choices[1].peer;
+    put_remark("Next: halftexel explain %s %u,%u --%s %" PRIu64 "%s%s%s", job->asked.path, x, y,
+               option, number, peer_path ? " --peer " : "", peer_path ? peer_path : "",
+               peer_path && job->both.no_hidden ? " --no-hidden" : "");
+}
+
 static void put_advice(const comparison *job, bool same)
 {
     const divergence *first = &job->first;
     if (job->has_first && first->has_pixel)
-        put_remark("Next: halftexel explain %s %u,%u --command %" PRIu64, job->asked.path, first->x,
-                   first->y, first->draw.number);
+        suggest_explain(job, first->x, first->y, "command", first->draw.number);
     else if (job->recorded && !same)
-        put_remark("Next: halftexel explain %s %zu,%u --frame %" PRIu64, job->asked.path,
-                   job->pictures.first % job->shots->color.width, job->pictures.any.top,
-                   job->raced.frame);
+        suggest_explain(job, (uint32_t)(job->pictures.first % job->shots->color.width),
+                        job->pictures.any.top, "frame", job->raced.frame);
     else if (job->raced.differs && !job->has_first)
         put_remark("They agree when drawing one command at a time: suspect threads or batching.");
     else if (same && (job->supplied[0] || job->supplied[1]))
