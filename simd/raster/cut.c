@@ -78,7 +78,7 @@ static void end_vector(row_cutter *cutter)
 }
 
 /* A row's span, with its ends in the order of drawing. */
-static listed_row describe_span(const row_cutter *cutter, size_t row)
+INLINE listed_row describe_span(const row_cutter *cutter, size_t row)
 {
     const span_table *table = &cutter->table;
     const granule_site *site = &table->sites[row];
@@ -102,7 +102,7 @@ static quad origin_of(const row_cutter *cutter, size_t row)
                            table->scanline[row], table->x_fraction[row]);
 }
 
-static void find_origins(const row_cutter *cutter, size_t row, listed_row *span)
+INLINE void find_origins(const row_cutter *cutter, size_t row, listed_row *span)
 {
     const span_table *table = &cutter->table;
     span->origin = origin_of(cutter, row);
@@ -114,7 +114,7 @@ static void find_origins(const row_cutter *cutter, size_t row, listed_row *span)
 
 /* `site` has the granules that are drawn. Those before and after, which hold the other pixels that
  * a listed row needs, become padding. */
-static void list_part(row_cutter *cutter, size_t row, granule_site site, listed_row *part)
+INLINE void list_part(row_cutter *cutter, size_t row, granule_site site, listed_row *part)
 {
     pixel_batch *batch = cutter->batch;
     granule_site *sites = batch->granules.sites;
@@ -213,26 +213,50 @@ static bool must_be_alone(const row_cutter *cutter, size_t row)
     return cutter->table.sites[row].count == MISFIT && !cutter->batch->list.one_by_one;
 }
 
+static void add_granules(row_cutter *cutter, size_t row, granule_site site, int32_t count)
+{
+    if (collides(cutter->batch->granules.sites, cutter->granules, site.offset, (uint32_t)count))
+        end_vector(cutter);
+    for (int32_t taken = 0; count; count -= taken) {
+        if (cutter->granules >= FULL_BATCH)
+            draw_batch(cutter);
+        taken = min32(count, FULL_BATCH - (int32_t)cutter->granules);
+        put_some(cutter, row, site, taken);
+        cutter->granules += (size_t)taken;
+        site = moved_site(site, taken * 8);
+    }
+}
+
+/* Where the width is no multiple of eight, a whole row's granules do not fit in it. The last is
+ * then moved left, over the one before, and covers only what that leaves. Returns false if it
+ * cannot be. */
+static bool add_with_overlap(row_cutter *cutter, size_t row)
+{
+    const row_limits *limits = &cutter->limits;
+    granule_site site = cutter->table.sites[row];
+    if (lists_rows(cutter) || limits->width < 8 ||
+        (limits->width | limits->parity) & limits->pair_mask || y_of(&site) >= limits->end_y ||
+        workspace_of(cutter->unit)->aim.end_x > limits->width)
+        return false;
+    int32_t x = cutter->table.left.row[row] & ~limits->pair_mask;
+    int32_t whole = (limits->width - x) / 8;
+    add_granules(cutter, row, moved_site(site, x - x_of(&site)), whole);
+    add_granules(cutter, row, moved_site(site, limits->width - 8 - x_of(&site)), 1);
+    plane_granule *ranges = granules_of(cutter->batch->granules.ranges) + cutter->granules - 1;
+    vec rest = maximum((vec)repeat(*ranges), keep(~odd_lanes(), splat(2 * (x + whole * 8))));
+    *ranges = load_quad(&rest);
+    return true;
+}
+
 __attribute__((noinline)) static void add_any_row(row_cutter *cutter, size_t row)
 {
     if (must_be_alone(cutter, row)) {
-        draw_alone(cutter, row, false);
-        return;
-    }
-    if (lists_rows(cutter)) {
+        if (!add_with_overlap(cutter, row))
+            draw_alone(cutter, row, false);
+    } else if (lists_rows(cutter)) {
         list_row(cutter, row, false);
-        return;
-    }
-    granule_site site = cutter->table.sites[row];
-    if (collides(cutter->batch->granules.sites, cutter->granules, site.offset, site.count))
-        end_vector(cutter);
-    for (int32_t left = site.count, count = 0; left; left -= count) {
-        if (cutter->granules >= FULL_BATCH)
-            draw_batch(cutter);
-        count = min32(left, FULL_BATCH - (int32_t)cutter->granules);
-        put_some(cutter, row, site, count);
-        cutter->granules += (size_t)count;
-        site = moved_site(site, count * 8);
+    } else {
+        add_granules(cutter, row, cutter->table.sites[row], cutter->table.sites[row].count);
     }
 }
 

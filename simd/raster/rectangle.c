@@ -304,11 +304,13 @@ bool KERNEL(draw_rectangle)(const row_cutter *cutter, const htx_primitive *primi
     rect.job = (sampling){.tile = &unit->state.tile[primitive->tile],
                           .room = &workspace_of(unit)->texture,
                           .color = batch->texels.color[0]};
-    rect.filter.taps = 0;
-    if (plan->samples)
+    rect.filter = (tap_filter){0};
+    rect.grid.shuffles = 0; /* with no taps, the grid is begun and no more */
+    if (plan->samples) {
         KERNEL(choose_filter)(unit, &rect.job, &rect.filter);
-    if (plan->samples && !rect.filter.kernel)
-        return false;
+        if (!rect.filter.kernel)
+            return false;
+    }
 
     ran(unit, "rectangle");
     set_up_scalars(primitive, batch->setups);

@@ -134,5 +134,5 @@ bool KERNEL(can_share)(htx_unit *unit)
     uint32_t width = state->color_image.width;
     return !plan->recurrent && !plan->holds_combined && !plan->previous_memory &&
            !plan->sees_next_span && (uint32_t)state->scissor.right_10_2 <= width * 4 &&
-           width % 8 == 0;
+           width % 2 == 0;
 }

@@ -5,8 +5,9 @@ enum { SMALL_PIXELS = 1536, LARGE_PIXELS = IMAGE_SLOT / 4 - 128 };
 
 static uint32_t any_width(builder *b)
 {
-    if (b->made->large) /* threads share only images of whole granules */
-        return (uint32_t)(chance(b, 75) ? 8 * between(b, 5, 20) : ONE_OF(b, 16, 100, 320, 640));
+    if (b->made->large) /* threads share only even widths */
+        return (uint32_t)(chance(b, 60) ? 8 * between(b, 5, 20)
+                                        : ONE_OF(b, 16, 46, 100, 292, 320, 640));
     if (wild(b))
         return (uint32_t)(chance(b, 50) ? between(b, 1, 8) : between(b, 1, 1024));
     if (b->backdrop || (b->flat && chance(b, 20)))
