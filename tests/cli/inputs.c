@@ -103,6 +103,68 @@ Test(command, warns_of_backgrounds_that_break_the_rules)
     expect_of_bg(good, HTX_MODE_COPY, "imagePtr, 0x008004");
 }
 
+Test(command, warns_of_a_copy_background_with_a_fraction_or_stale_fields)
+{
+    const htx_bg good = background(40, HTX_BGLT_LOADTILE);
+    htx_bg bg = good;
+    bg.image_y_10_5 = 32;
+    expect_of_bg(bg, HTX_MODE_COPY, NULL);
+    bg.image_y_10_5 = 33;
+    expect_of_bg(bg, HTX_MODE_COPY, "rule=copy-fraction");
+    bg = good;
+    bg.image_w_10_2 *= 2;
+    expect_of_bg(bg, HTX_MODE_COPY, "rule=init-bg");
+    cr_assert_eq(htx_init_bg(&bg), HTX_OK);
+    expect_of_bg(bg, HTX_MODE_COPY, NULL);
+    bg.flip = HTX_FLIP_T;
+    expect_of_bg(bg, HTX_MODE_COPY, "rule=ignored-flag");
+}
+
+static void expect_of_scaled_bg(uint32_t address, uint16_t scale_w_5_10, const char *rule)
+{
+    htx_bg bg = background(40, HTX_BGLT_LOADTILE);
+    bg.address = address;
+    bg.scale.w_5_10 = scale_w_5_10;
+    bg.scale.h_5_10 = 1024;
+    htx_write_scale_bg(context, STRUCTURE, &bg);
+    write_list(HTX_MODE_1CYCLE | HTX_MODE_FILTER_0, htx_dp_combine_texel(),
+               htx_sp_bg_rect_1cyc(HTX_S2DEX2, STRUCTURE));
+    expect_warning(rule);
+}
+
+Test(command, warns_of_scaled_backgrounds_that_break_the_rules)
+{
+    expect_of_scaled_bg(0x1000, 512, NULL);
+    expect_of_scaled_bg(0xFF8, 512, "rule=image-address");
+    expect_of_scaled_bg(0x1000, 0, "rule=zero-scale");
+}
+
+Test(command, warns_of_a_render_mode_that_shrinks_twice)
+{
+    const uint32_t flags[] = {HTX_OBJRM_SHRINKSIZE_1, HTX_OBJRM_SHRINKSIZE_2,
+                              HTX_OBJRM_SHRINKSIZE_1 | HTX_OBJRM_SHRINKSIZE_2};
+    for (size_t i = 0; i < 3; i++) {
+        write_list(0, htx_sp_obj_render_mode(HTX_S2DEX2, flags[i]), htx_sp_noop(HTX_S2DEX2));
+        expect_warning(i == 2 ? "rule=render-mode" : NULL);
+    }
+}
+
+Test(command, warns_of_loads_that_break_the_rules)
+{
+    const struct {
+        uint16_t first, count;
+        const char *rule;
+    } cases[] = {
+        {256, 256, NULL}, {255, 16, "rule=tlut-address"}, {257, 256, "rule=tmem-overflow"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        htx_texture tlut = {HTX_OBJLT_TLUT, IMAGE, cases[i].first,
+                            (uint16_t)HTX_GS_PAL_NUM(cases[i].count), .flag = 1};
+        htx_write_texture(context, STRUCTURE, &tlut);
+        write_list(0, htx_sp_obj_load_txtr(HTX_S2DEX2, STRUCTURE), htx_sp_noop(HTX_S2DEX2));
+        expect_warning(cases[i].rule);
+    }
+}
+
 Test(command, knows_the_widths_that_loadblock_can_load)
 {
     static const uint16_t listed[] = {32, 36, 40, 48, 64, 72, 76, 100, 108, 128, 328, 912};
