@@ -142,7 +142,9 @@ static void end_sharing(htx_rdp *rdp)
 static void finish(htx_rdp *rdp)
 {
     htx_policy *policy = rdp->threads.policy;
-    if (policy && policy->work) {
+    if (!policy)
+        return;
+    if (policy->work) {
         uint64_t faded = policy->recent_work - policy->recent_work / 4;
         policy->recent_work = policy->work > faded ? policy->work : faded;
         policy->work = 0;

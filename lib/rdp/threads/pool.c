@@ -230,7 +230,8 @@ static void tell(member *self, member *asker, answer reply)
 /* Returns the rows that are left. The asker takes the side nearer to its own share. */
 static htx_rows hand_over(member *self, uint32_t next, htx_rows rows)
 {
-    member *asker = &self->pool->members[self->asker];
+    /* Spelled out, as GCC 12 reads an atomic subscript with a plain load. */
+    member *asker = &self->pool->members[atomic_load(&self->asker)];
     uint16_t border = (uint16_t)asker->wanted_border;
     bool splits = border > rows.top && border < rows.end;
     if (splits) {
