@@ -244,6 +244,15 @@ static void plan_noise(const htx_state *state, uint32_t inputs, draw_plan *plan)
     plan->noisy = plan->dithers_color || plan->dithers_alpha || plan->random;
 }
 
+/* Whether the texture unit gives the pixel after a span something of the next span's. */
+static bool runs_into_next_span(const draw_plan *plan, htx_combine_cycle first,
+                                htx_combine_cycle last)
+{
+    return cycle_inputs(last) & USES_TEXEL1 || (!plan->two_cycles && plan->wants_lod) ||
+           (plan->next_alpha &&
+            formula_inputs(first.alpha) & (USES_TEXEL0 | USES_TEXEL1 | USES_LOD));
+}
+
 static void make_plan(const htx_unit *unit, pixel_batch *batch, bool with_alpha, draw_plan *plan)
 {
     const htx_state *state = &unit->state;
@@ -271,9 +280,10 @@ static void make_plan(const htx_unit *unit, pixel_batch *batch, bool with_alpha,
     plan_blender(state, batch, plan);
 
     plan->looks_ahead = plan->next_texel || plan->next_alpha || plan->next_shade_alpha;
-    plan->sees_next_span =
-        plan->next_texel || (!plan->two_cycles && plan->wants_lod) ||
-        (plan->next_alpha && formula_inputs(first.alpha) & (USES_TEXEL0 | USES_TEXEL1 | USES_LOD));
+    /* A recurrence shows the pixel between two spans even if the terms that change it fold away. */
+    plan->sees_next_span = plan->recurrent && plan->two_cycles
+                               ? runs_into_next_span(plan, state->combine[0], state->combine[1])
+                               : plan->next_texel || runs_into_next_span(plan, first, last);
     plan->needs_rows =
         plan->looks_ahead || plan->sees_next_span || plan->previous_memory || plan->recurrent;
     plan->tests_early = can_test_early(state->render) && !tests_alpha;
