@@ -43,6 +43,7 @@ UNANSWERED(VidExt_GL_SwapBuffers)
 
 enum { WIDTH = 640, HEIGHT = 480, LIST = 0x1000, FRAME = 0x100000, MI_INTR_DP = 32 };
 
+/* NOLINTBEGIN(readability-non-const-parameter): the signatures are the core's */
 CORE_FUNCTION(m64p_error, PluginGetVersion,
               (m64p_plugin_type * type, int *version, int *api, const char **name, int *features))
 {
@@ -58,6 +59,7 @@ CORE_FUNCTION(m64p_error, CoreGetAPIVersions, (int *config, int *debug, int *vid
     *video = 0x030200;
     return M64ERR_SUCCESS;
 }
+/* NOLINTEND(readability-non-const-parameter) */
 
 CORE_FUNCTION(int, ConfigGetParamInt, (m64p_handle section, const char *name))
 {
