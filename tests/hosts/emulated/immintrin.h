@@ -18,6 +18,8 @@ typedef simde__mmask32 __mmask32; /* NOLINT(bugprone-reserved-identifier) */
     JOINED(simde_mm256_##name(HALF(a, 0), b), simde_mm256_##name(HALF(a, 1), b))
 
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
+#undef _mm512_permutexvar_epi64 /* whose arguments have commas between braces */
+#define _mm512_permutexvar_epi64 simde_mm512_permutexvar_epi64
 #define _mm512_shuffle_epi32(a, order) BY_HALVES(shuffle_epi32, a, order)
 #define _mm512_srai_epi32(a, bits) BY_HALVES(srai_epi32, a, bits)
 #define _mm512_mulhi_epu16(a, b)                                                                   \
