@@ -113,10 +113,12 @@ void KERNEL(copy_to_stand_in)(htx_unit *unit, const draw_plan *plan, row_piece p
     stand_in_images *images = &workspace_of(unit)->stand_in;
     int32_t left = min32(piece.first, piece.last);
     size_t first = lane_of(piece.row, left);
-    size_t end = lane_of(piece.row, max32(piece.first, piece.last)) + 1;
+    int32_t right = max32(piece.first, piece.last);
+    size_t end = lane_of(piece.row, right) + 1;
 
     for (size_t lane = first; lane < end; lane += LANES)
         store(images->color_hidden + lane, splat(UNTOUCHED));
+    end -= unit->shares_images && right >= (int32_t)image.width; /* bare, and another thread's */
     uint32_t address = pixel_address(&image, left, piece.row->y);
     for (size_t lane = first; lane < end && plan->reads_color;
          lane++, address += bytes_per_pixel(&image))

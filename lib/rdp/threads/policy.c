@@ -37,6 +37,7 @@ typedef struct htx_policy {
 
     /* While sharing. */
     uint32_t width, size; /* of the colour image */
+    bool may_end_unread;  /* see changes_unread_pixel() */
     bool checked;         /* only textures have changed since a primitive was found fit to share */
     uint32_t unpublished_work;
 } htx_policy;
@@ -113,6 +114,7 @@ static void begin_sharing(htx_rdp *rdp, htx_footprint images)
     policy->width = state->color_image.width;
     policy->size = state->color_image.size;
     policy->unpublished_work = WORK_PER_PUBLISH;
+    policy->may_end_unread = false;
     rdp->threads.in_flight = images;
     rdp->threads.sharing = true;
 }
@@ -218,6 +220,20 @@ static bool prepare_to_share(htx_rdp *rdp, size_t words_left)
     return true;
 }
 
+/* A span that reaches the image's right edge ends on the next row's first pixel. What the last one
+ * found there is read only when sharing ends, so no fill or copy may change it meanwhile. */
+static bool changes_unread_pixel(const htx_policy *policy, const htx_primitive *blit)
+{
+    return policy->may_end_unread && (!blit->rectangle || blit->major.x_s11_16 >> 16 < 2);
+}
+
+static bool may_reach_right_edge(const htx_state *state, const htx_primitive *primitive)
+{
+    uint32_t width = state->color_image.width;
+    return (uint32_t)state->scissor.right_10_2 >= width * 4 &&
+           (!primitive->rectangle || primitive->upper.x_s11_16 >> 16 >= width);
+}
+
 bool htx_policy_take(htx_rdp *rdp, const uint32_t *words, const htx_primitive *primitive,
                      uint32_t clocks, size_t words_left)
 {
@@ -229,8 +245,13 @@ bool htx_policy_take(htx_rdp *rdp, const uint32_t *words, const htx_primitive *p
         finish(rdp);
         return false;
     }
+    if (cycle_type(state) >= HTX_COPY && rdp->threads.sharing &&
+        changes_unread_pixel(policy, primitive))
+        finish(rdp);
     if (!(rdp->threads.sharing && policy->checked) && !prepare_to_share(rdp, words_left))
         return false;
+    policy->may_end_unread |=
+        cycle_type(state) < HTX_COPY && may_reach_right_edge(state, primitive);
 
     if (!htx_queue_add_primitive(&policy->queue, words, rows_of(primitive), state->primitives,
                                  work)) {

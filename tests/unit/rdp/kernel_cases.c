@@ -20,10 +20,18 @@ Test(kernel_cases, match_the_reference)
     gen_close_checker(checker);
 }
 
+static void assert_as_reference(const gen_case *made)
+{
+    static gen_report report;
+    gen_checker *checker = gen_open_checker(&(gen_options){0}, &report);
+    cr_assert_not_null(checker, "%s", report.message);
+    cr_assert_eq(gen_check(checker, made), GEN_SAME, "%s", report.message);
+    gen_close_checker(checker);
+}
+
 /* Converting from YUV can take a texel past 255. */
 Test(kernel_cases, a_constant_times_a_converted_texel)
 {
-    static gen_report report;
     builder b = begin_case();
     draw_to(&b, HTX_32BIT, 0, 32, 32);
     put(&b, HTX_OP_SET_OTHER_MODES, 0, 0);
@@ -32,9 +40,34 @@ Test(kernel_cases, a_constant_times_a_converted_texel)
     combine(&b, (formula)TIMES(ENV, TEXEL0), (formula)JUST(ONE));
     load_32_by_32(&b, 0x4000, 32);
     texture_rectangle(&b, 32, 32);
+    assert_as_reference(b.made);
+}
 
-    gen_checker *checker = gen_open_checker(&(gen_options){0}, &report);
-    cr_assert_not_null(checker, "%s", report.message);
-    cr_assert_eq(gen_check(checker, b.made), GEN_SAME, "%s", report.message);
-    gen_close_checker(checker);
+/* TEXEL1 less itself is nothing, but selecting it still changes the pixel between two spans. */
+Test(kernel_cases, a_recurrence_sees_the_next_span_through_a_term_that_folds)
+{
+    builder b = begin_case();
+    draw_to(&b, HTX_32BIT, 0, 32, 32);
+    put(&b, HTX_OP_SET_OTHER_MODES, PLAIN_MODES | HTX_MODE_2CYCLE, 0);
+    put(&b, HTX_OP_SET_PRIM_COLOR, 0, 0x80808080);
+    put_combiner(&b, (formula)LERP(COMBINED, TEXEL1, PRIM), (formula)JUST(ONE),
+                 (formula){TEXEL1, TEXEL1, PRIM, COMBINED}, (formula)JUST(ONE));
+    load_32_by_32(&b, 0x4000, 32);
+    texture_rectangle(&b, 20, 32);
+    assert_as_reference(b.made);
+}
+
+/* A span that reaches the right edge ends on the next row's first pixel, which is another thread's.
+ */
+Test(kernel_cases, a_fill_does_not_change_what_the_last_pixel_found)
+{
+    builder b = begin_case();
+    b.made->large = true;
+    draw_to(&b, HTX_16BIT, 0, 320, 32);
+    put(&b, HTX_OP_SET_OTHER_MODES, PLAIN_MODES, 0);
+    for (unsigned i = 0; i < 64; i++)
+        put(&b, HTX_OP_FILL_RECTANGLE, pair(4 * 320, 4 * 24), 0);
+    put(&b, HTX_OP_SET_OTHER_MODES, HTX_MODE_FILL, 0);
+    put(&b, HTX_OP_FILL_RECTANGLE, pair(4 * 319, 4 * 31), 0);
+    assert_as_reference(b.made);
 }
