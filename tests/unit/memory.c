@@ -31,10 +31,10 @@ static void try_write(htx_context *context, uint32_t start, uint32_t size, build
         right &= console_byte(desc, at) == (written ? bytes[at - start] : UNTOUCHED);
         /* An even byte's hidden bit follows the odd byte only if both are written. */
         uint32_t place = ~at & 1;
-        uint32_t wanted = !written                  ? old_bits >> place
+        uint32_t wanted = !written                  ? (uint32_t)old_bits >> place
                           : (at | 1) - start < size ? bytes[(at | 1) - start]
                                                     : 0;
-        right &= !((desc->hidden[at / 2] >> place ^ wanted) & 1);
+        right &= !(((uint32_t)desc->hidden[at / 2] >> place ^ wanted) & 1);
     }
     cr_assert(right, "%u bytes at %u", size, start);
 }
