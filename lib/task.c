@@ -7,10 +7,9 @@
 #include "simd/dispatch.h"
 #include "simd/rsp/engines.h"
 
-enum { S2DEX_FAMILY, F3D_FAMILY };
-static const htx_family *const families[] = {
+enum { S2DEX_FAMILY, F3D_FAMILY, FAMILY_COUNT };
+static const htx_family *const families[FAMILY_COUNT] = {
     [S2DEX_FAMILY] = &htx_s2dex_family, [F3D_FAMILY] = &htx_f3d_family};
-enum { FAMILY_COUNT = sizeof families / sizeof *families };
 
 /* The reference has no geometry of its own: the real microcode is that. */
 static const htx_geometry *geometry_of(const htx_backend_ops *backend)

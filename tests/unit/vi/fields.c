@@ -146,9 +146,9 @@ Test(video_fields, the_first_line_tells_fields_apart_if_the_field_bit_is_stuck)
         uint32_t start;
         size_t parity;
     } fields[] = {{35, 0}, {37, 0}, {35, 1}, {37, 0}, {37, 1}, {35, 1}, {37, 0}};
-    for (uint8_t i = 0; i < sizeof fields / sizeof *fields; i++) {
+    for (unsigned i = 0; i < sizeof fields / sizeof *fields; i++) {
         set(HTX_VI_V_VIDEO, fields[i].start << 16 | (fields[i].start + 474));
-        paint_frame(i + 1);
+        paint_frame((uint8_t)(i + 1));
         scan();
         cr_assert_eq(red_at(320, 100 + fields[i].parity), i + 1, "field %u", i);
         if (i < 3) /* only the first lights the top row, which lingers through the second */
