@@ -20,8 +20,9 @@ const htx_backend_ops *htx_simd_backend(htx_backend backend)
         return &htx_sse2_backend;
     if (backend == HTX_BACKEND_AVX2 && __builtin_cpu_supports("avx2"))
         return &htx_avx2_backend;
-    if (backend == HTX_BACKEND_AVX512 && __builtin_cpu_supports("avx512bw") &&
-        __builtin_cpu_supports("avx512vl"))
+    /* Built for i686 by GCC 12, these kernels crash in the equivalence run, for no known reason. */
+    if (backend == HTX_BACKEND_AVX512 && sizeof(void *) == 8 &&
+        __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"))
         return &htx_avx512_backend;
 #elif HTX_SIMD_NEON
     if (backend == HTX_BACKEND_NEON && has_neon())
