@@ -20,7 +20,7 @@ const htx_backend_ops *htx_simd_backend(htx_backend backend)
         return &htx_sse2_backend;
     if (backend == HTX_BACKEND_AVX2 && __builtin_cpu_supports("avx2"))
         return &htx_avx2_backend;
-    /* Built for i686 by GCC 12, these kernels crash in the equivalence run, for no known reason. */
+    /* For i686, GCC 12 leaves rubbish in the high word of a mask that is widened to 64 bits. */
     if (backend == HTX_BACKEND_AVX512 && sizeof(void *) == 8 &&
         __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"))
         return &htx_avx512_backend;
