@@ -337,7 +337,7 @@ enum {
     KERNEL_OF(name##_32, merge(job, target, render, true, false))
 
 #define DEFINE_SPLIT(name, render)                                                                 \
-    DEFINE_WHOLE(name, render)                                                                     \
+    KERNEL_OF(name##_16, merge(job, target, render, false, false))                                 \
     KERNEL_OF(test_##name, test_early(job, target, render, false))                                 \
     KERNEL_OF(after_##name, merge(job, target, render, false, true))
 
@@ -345,16 +345,13 @@ RENDER_MODES(DEFINE_WHOLE)
 EARLY_RENDER_MODES(DEFINE_SPLIT)
 DEFINE_SPLIT(any, job->plan->render)
 /* Few programs have a depth image beside 32-bit colour. */
+KERNEL_OF(any_32, merge(job, target, job->plan->render, true, false))
 KERNEL_OF(test_32, test_early(job, target, job->plan->render, true))
 KERNEL_OF(after_32, merge(job, target, job->plan->render, true, true))
 
 #define WHOLE_ROW(name, mode) {"merge-" #name, mode, .whole = {name##_16, name##_32}},
 #define SPLIT_ROW(name, mode)                                                                      \
-    {"merge-" #name,                                                                               \
-     mode,                                                                                         \
-     {name##_16, name##_32},                                                                       \
-     {test_##name, test_32},                                                                       \
-     {after_##name, after_32}},
+    {"merge-" #name, mode, {name##_16, any_32}, {test_##name, test_32}, {after_##name, after_32}},
 
 /* The bits of a render mode that make a difference. */
 static uint32_t bits_that_matter(uint32_t render, bool tests_alpha)

@@ -3,6 +3,7 @@
 #include "tests/unit/rdp/sharing_cases.h"
 
 #if HTX_THREADS && defined(__linux__)
+#include <dirent.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -80,14 +81,24 @@ static void nap(void)
     (void)nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
 }
 
-/* Of the processor, not of the clock, so that a busy machine changes nothing. */
+/* Of the processor, not of the clock, so that a busy machine changes nothing. The process's own
+ * clock would not do: it lags behind threads that are running. */
 static int64_t microseconds_of_other_threads(void)
 {
-    struct timespec all;
-    struct timespec own;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &all);
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &own);
-    return (all.tv_sec - own.tv_sec) * 1000000 + (all.tv_nsec - own.tv_nsec) / 1000;
+    enum { THREAD_CPU_CLOCK = 6 }; /* under the inverted thread number, in Linux's clock numbers */
+    int64_t total = 0;
+    DIR *threads = opendir("/proc/self/task");
+    cr_assert_not_null(threads);
+    for (const struct dirent *entry; (entry = readdir(threads));) {
+        long thread = strtol(entry->d_name, NULL, 10);
+        struct timespec used;
+        if (thread == 0 || thread == gettid())
+            continue;
+        cr_assert_eq(clock_gettime((clockid_t)(~thread * 8 + THREAD_CPU_CLOCK), &used), 0);
+        total += used.tv_sec * 1000000 + used.tv_nsec / 1000;
+    }
+    (void)closedir(threads);
+    return total;
 }
 
 Test(process, idle_workers_sleep)
