@@ -28,7 +28,10 @@ def read_scene(line: str) -> Scene:
     run = json.loads(line)
     times = {one["name"]: one["ms_per_frame"] for one in run["contenders"]}
     ours = {one["name"]: one["ms_per_frame"] for one in run["contenders"] if not one["peer"]}
-    name = Path(run["file"]).name.split(".")[0]
+    path = Path(run["file"])
+    name = path.name.split(".")[0]
+    if path.parent.parent.name == "games":  # whose frames are in a folder for each game
+        name = f"{path.parent.name}/{name}"
     return Scene(name, Path(run["baseline"]).stem, times[run["baseline"]], ours)
 
 

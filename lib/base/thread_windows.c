@@ -26,6 +26,7 @@ htx_status htx_thread_start(void (*run)(void *argument), void *argument, htx_thr
     if (!made)
         return HTX_ERR_NO_MEMORY;
     *made = (htx_thread){.run = run, .argument = argument};
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the C runtime gives the handle as a number */
     made->handle = (HANDLE)_beginthreadex(NULL, 0, enter, made, 0, NULL);
     if (!made->handle) {
         free(made);
