@@ -59,15 +59,14 @@ static void before_access(void *user, uint32_t address, uint32_t size, bool writ
     output_settle_write(self->output, address, size);
 }
 
-static void report(htx_output *output, htx_rsp_result result, uint32_t pc, const htx_error *earlier)
+static void report(htx_output *output, htx_rsp_result result, uint32_t pc)
 {
     if (result != HTX_RSP_WAITS_FOR_CPU && result != HTX_RSP_NEVER_ENDS)
         return;
     const char *cause = result == HTX_RSP_NEVER_ENDS
                             ? "never ends"
                             : "waits for the CPU, which only an emulator's own RSP can do";
-    htx_output_fail(output, HTX_ERR_LIMIT, "the microcode %s (at IMEM 0x%03X)%s%s", cause, pc,
-                    earlier ? ", after " : "", earlier ? earlier->text : "");
+    htx_output_fail(output, HTX_ERR_LIMIT, "the microcode %s (at IMEM 0x%03X)", cause, pc);
 }
 
 void htx_gbi_interpret(htx_gbi *gbi, htx_rsp_engine *engine)
@@ -89,5 +88,12 @@ void htx_gbi_interpret(htx_gbi *gbi, htx_rsp_engine *engine)
     htx_rsp_host host = {&output->rdp->memory, engine, &self, send, before_access};
     htx_rsp rsp;
     htx_rsp_result result = htx_rsp_run_task(&rsp, &host, task);
-    report(output, result, rsp.pc, taken_over ? &refusal : NULL);
+    report(output, result, rsp.pc);
+    htx_output_flush(output);
+
+    /* What the HLE refused is likely the cause. */
+    if (taken_over && output->stopped) {
+        htx_error effect = output->failure;
+        htx_fail(&output->failure, output->status, "%s. Then: %s", refusal.text, effect.text);
+    }
 }

@@ -275,7 +275,8 @@ __attribute__((cold)) static htx_status blame(htx_rdp *rdp, const uint32_t *comm
         return status;
     rdp->failed_at = at;
     if (past_limit)
-        return htx_fail(rdp->error, HTX_ERR_LIMIT, "the work is past the limit on pixels");
+        return htx_fail(rdp->error, HTX_ERR_LIMIT,
+                        "the work is past the limit on pixels; it may loop for ever");
     return htx_fail(rdp->error, HTX_ERR_LOCKUP, "%s %08X %08X would lock up the RDP: %s",
                     htx_command_name(opcode_of(command)), command[0], command[1], fault);
 }

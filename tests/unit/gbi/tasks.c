@@ -225,6 +225,15 @@ Test(tasks, a_microcode_that_waits_for_the_cpu_is_an_error)
     expect_failure(HTX_ERR_LIMIT, "waits for the CPU");
 }
 
+Test(tasks, a_failure_on_the_interpreter_names_what_the_hle_refused)
+{
+    write_words(BOOT, (uint32_t[]){BRANCH_IF_ZERO | 0xFFFF, 0}, 2);
+    htx_write_list(context, LIST, &(htx_gfx){0x42000000, 0}, 1);
+    htx_name_microcode(context, TEXT, "S2DEX2-2.08");
+    expect_failure(HTX_ERR_LIMIT, "42000000 00000000 is not a command of S2DEX2-2.08. Then:");
+    expect_failure(HTX_ERR_LIMIT, "never ends");
+}
+
 /* --- Recording --- */
 
 typedef struct replay {
