@@ -188,30 +188,33 @@ htx_status htx_name_microcode(htx_context *context, uint32_t text, const char *n
     return HTX_OK;
 }
 
-/* For reading memory outside a task, or from a sink within one. */
-static htx_output *output_for_reading(htx_context *context)
+/* For the host's questions about memory. They may come from a sink, while the context's own output
+ * is handing words over, so they read through one that has none. */
+static htx_output idle_output(htx_context *context)
 {
     htx_rdp_finish(&context->rdp);
-    return &context->gbi.output;
+    return (htx_output){.rdp = &context->rdp};
 }
 
 const char *htx_identify_microcode(htx_context *context, uint32_t text, uint32_t data,
                                    uint32_t data_size)
 {
-    htx_identity identity = htx_identify(&context->gbi.catalog, output_for_reading(context),
-                                         (htx_microcode){text, data, data_size});
+    htx_output idle = idle_output(context);
+    htx_identity identity =
+        htx_identify(&context->gbi.catalog, &idle, (htx_microcode){text, data, data_size});
     return identity.build ? identity.build->name : NULL;
 }
 
 bool htx_holds_microcode(htx_context *context, const uint32_t os_task[HTX_TASK_WORDS])
 {
-    return holds_microcode(output_for_reading(context), os_task);
+    htx_output idle = idle_output(context);
+    return holds_microcode(&idle, os_task);
 }
 
 htx_generation htx_identify_ucode(htx_context *context, uint32_t data, uint32_t data_size)
 {
-    htx_identity identity =
-        htx_identify_by_banner(&context->gbi.catalog, output_for_reading(context), data, data_size);
+    htx_output idle = idle_output(context);
+    htx_identity identity = htx_identify_by_banner(&context->gbi.catalog, &idle, data, data_size);
     if (!identity.build || identity.family != S2DEX_FAMILY)
         return HTX_NOT_S2DEX;
     return (htx_generation)identity.build->rules->dialect;

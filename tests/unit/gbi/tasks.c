@@ -340,6 +340,27 @@ Test(tasks, what_a_task_clears_is_not_staged)
     }
 }
 
+static void identify_and_note_words(void *user, const htx_emitted *emitted)
+{
+    cr_assert_lt(emitted_count, 2);
+    note_words(user, emitted);
+    cr_expect(htx_holds_microcode(context, task));
+    cr_expect_eq(htx_identify_ucode(context, DATA, 0x800), HTX_S2DEX2);
+    cr_expect_null(htx_identify_microcode(context, BOOT, DATA, 0x800));
+}
+
+/* Under a recorder, every read by a microcode first hands over the words that wait. */
+Test(tasks, a_sink_may_ask_about_microcode)
+{
+    tape file = {0};
+    htx_name_microcode(context, TEXT, "S2DEX2-2.08");
+    htx_set_sink(context, &(htx_sink){.on_words = identify_and_note_words});
+    cr_assert_eq(htx_start_sparse_recording(context, &(htx_writer){tape_write, &file}), HTX_OK);
+    EXPECT_COLORS(HTX_OK, 1, 2);
+    cr_assert_eq(htx_stop_recording(context), HTX_OK);
+    free(file.bytes);
+}
+
 static void draw_on_the_frame(void *user)
 {
     (void)user;
