@@ -1,9 +1,7 @@
 /* Cutting the spans of a run's primitives into batches. */
 #include "simd/raster/cut.h"
 
-enum { PART_GRANULES = FULL_BATCH / 2 }; /* a longer row is listed in parts */
-
-static void draw_batch(row_cutter *cutter)
+void KERNEL(draw_batch)(row_cutter *cutter)
 {
     pixel_batch *batch = cutter->batch;
     granule_list *granules = &batch->granules;
@@ -64,7 +62,7 @@ INLINE void put_granules(pixel_batch *batch, size_t at, const span_table *table,
         extend_row(list, at, at + count, &gradients->per_x);
 }
 
-static void put_some(row_cutter *cutter, size_t row, granule_site site, int32_t count)
+void KERNEL(put_some)(row_cutter *cutter, size_t row, granule_site site, int32_t count)
 {
     int32_t skipped = x_of(&site) - x_of(&cutter->table.sites[row]);
     put_granules(cutter->batch, cutter->granules, &cutter->table, row, (uint32_t)skipped,
@@ -77,128 +75,16 @@ static void end_vector(row_cutter *cutter)
     cutter->granules = pad(list->sites, list->ranges, cutter->granules);
 }
 
-/* A row's span, with its ends in the order of drawing. */
-INLINE listed_row describe_span(const row_cutter *cutter, size_t row)
-{
-    const span_table *table = &cutter->table;
-    const granule_site *site = &table->sites[row];
-    bool rightwards = setup_of(cutter->batch, site->owner)->edges.left_major;
-    int32_t left = table->left.row[row];
-    int32_t right = left + table->length.row[row] - 1;
-    return (listed_row){.in_place = site->count != MISFIT,
-                        .owner = site->owner,
-                        .y = y_of(site),
-                        .direction = rightwards ? 1 : -1,
-                        .origin_x = x_of(site) - (int32_t)table->steps[row],
-                        .span_last = rightwards ? right : left,
-                        .first = rightwards ? left : right,
-                        .last = rightwards ? right : left};
-}
-
-static quad origin_of(const row_cutter *cutter, size_t row)
-{
-    const span_table *table = &cutter->table;
-    return point_at_origin(&setup_of(cutter->batch, table->sites[row].owner)->gradients,
-                           table->scanline[row], table->x_fraction[row]);
-}
-
-INLINE void find_origins(const row_cutter *cutter, size_t row, listed_row *span)
-{
-    const span_table *table = &cutter->table;
-    span->origin = origin_of(cutter, row);
-    span->has_next = table->exists >> row >> 1 & 1 && table->sites[row + 1].owner == span->owner &&
-                     y_of(&table->sites[row + 1]) == span->y + 1;
-    if (span->has_next)
-        span->next_origin = origin_of(cutter, row + 1);
-}
-
-/* `site` has the granules that are drawn. Those before and after, which hold the other pixels that
- * a listed row needs, become padding. */
-INLINE void list_part(row_cutter *cutter, size_t row, granule_site site, listed_row *part)
-{
-    pixel_batch *batch = cutter->batch;
-    granule_site *sites = batch->granules.sites;
-    bool sees_on = cutter->plan->looks_ahead || cutter->plan->sees_next_span ||
-                   cutter->plan->recurrent || part->ends_run;
-    int32_t past = part->last + (sees_on ? 2 * part->direction : 0);
-    int32_t before = min32(part->first, past) < x_of(&site);
-    int32_t from_drawn = max32((max32(part->first, past) - x_of(&site)) / 8 + 1, site.count);
-    if (cutter->granules + (size_t)from_drawn + 1 > FULL_BATCH)
-        draw_batch(cutter);
-
-    /* Padding must follow what it shares a vector with. So one that leads ends a vector. */
-    size_t at = cutter->granules + (size_t)before;
-    if (!batch->list.count)
-        batch->list.first_drawn = NONE_DRAWN;
-    bool is_first = site.count && batch->list.first_drawn == NONE_DRAWN;
-    if (before || is_first || batch->list.one_by_one ||
-        collides(sites, at, site.offset, site.count)) {
-        size_t start = (at + GRANULES - 1) / GRANULES * GRANULES;
-        for (size_t i = cutter->granules; i < start; i++) {
-            sites[i] = i ? sites[i - 1] : site;
-            granules_of(batch->granules.ranges)[i] = (quad){0};
-        }
-        at = start;
-    }
-    if (is_first)
-        batch->list.first_drawn = at / GRANULES;
-    cutter->granules = at - (size_t)before;
-    uint32_t harmless = sites[cutter->granules].offset;
-    put_some(cutter, row, moved_site(site, -8 * before), before + from_drawn);
-    if (before)
-        sites[at - 1].offset = harmless;
-    cutter->granules = at + (size_t)from_drawn;
-    for (size_t i = at + site.count; i < cutter->granules; i++)
-        sites[i].offset = i ? sites[i - 1].offset : 0;
-
-    part->x = x_of(&site);
-    part->granule = (uint32_t)at;
-    part->granules = site.count;
-    batch->list.rows[batch->list.count++] = *part;
-}
-
-static void list_row(row_cutter *cutter, size_t row, bool ends_run)
-{
-    const listed_row span = describe_span(cutter, row);
-    int32_t left = min32(span.first, span.last);
-    int32_t right = max32(span.first, span.last);
-    granule_site site = cutter->table.sites[row];
-    int32_t granules = span.in_place ? site.count : (right - left) / 8 + 1;
-    if (!span.in_place || !granules)
-        site = moved_site(site, left - x_of(&site));
-
-    listed_row part = span;
-    if (cutter->plan->sees_next_span)
-        find_origins(cutter, row, &part);
-    int32_t parts = max32(granules - 1, 0) / PART_GRANULES + 1;
-    for (int32_t i = 0; i < parts; i++) {
-        int32_t index = span.direction > 0 ? i : parts - 1 - i;
-        granule_site drawn = moved_site(site, index * PART_GRANULES * 8);
-        drawn.count = (uint16_t)min32(granules - index * PART_GRANULES, PART_GRANULES);
-        int32_t low = max32(left, x_of(&drawn));
-        int32_t high = index == parts - 1 ? right : x_of(&drawn) + PART_GRANULES * 8 - 1;
-        part.first = span.direction > 0 ? low : high;
-        part.last = span.direction > 0 ? high : low;
-        part.ends_span = i == parts - 1;
-        part.ends_run = ends_run && part.ends_span;
-        list_part(cutter, row, drawn, &part);
-    }
-    granule_list *list = &cutter->batch->granules;
-    list->ends_run = ends_run;
-    list->last_lane = lane_of(&part, part.last);
-    list->after_lane = lane_of(&part, part.last + part.direction);
-}
-
 /* A row that cannot be drawn in place gets a batch to itself, unless all rows go one by one. */
 static void draw_alone(row_cutter *cutter, size_t row, bool ends_run)
 {
     row_list *list = &cutter->batch->list;
     bool tests_early = cutter->tests_early;
-    draw_batch(cutter);
+    KERNEL(draw_batch)(cutter);
     list->one_by_one = true;
     cutter->tests_early = false;
-    list_row(cutter, row, ends_run);
-    draw_batch(cutter);
+    KERNEL(list_row)(cutter, row, ends_run);
+    KERNEL(draw_batch)(cutter);
     list->one_by_one = false;
     cutter->tests_early = tests_early;
 }
@@ -219,9 +105,9 @@ static void add_granules(row_cutter *cutter, size_t row, granule_site site, int3
         end_vector(cutter);
     for (int32_t taken = 0; count; count -= taken) {
         if (cutter->granules >= FULL_BATCH)
-            draw_batch(cutter);
+            KERNEL(draw_batch)(cutter);
         taken = min32(count, FULL_BATCH - (int32_t)cutter->granules);
-        put_some(cutter, row, site, taken);
+        KERNEL(put_some)(cutter, row, site, taken);
         cutter->granules += (size_t)taken;
         site = moved_site(site, taken * 8);
     }
@@ -254,7 +140,7 @@ __attribute__((noinline)) static void add_any_row(row_cutter *cutter, size_t row
         if (!add_with_overlap(cutter, row))
             draw_alone(cutter, row, false);
     } else if (lists_rows(cutter)) {
-        list_row(cutter, row, false);
+        KERNEL(list_row)(cutter, row, false);
     } else {
         add_granules(cutter, row, cutter->table.sites[row], cutter->table.sites[row].count);
     }
@@ -293,7 +179,7 @@ static void end_run_with(row_cutter *cutter, size_t row, const listed_row *span)
     list->has_tail = cutter->granules > SMALL_BATCH || cutter->granules < site.count ||
                      min32(span->last, after) < x_of(&site) || max32(span->last, after) >= end;
     if (list->has_tail)
-        put_some(cutter, row, moved_site(site, span->last - 1 - x_of(&site)), 1);
+        KERNEL(put_some)(cutter, row, moved_site(site, span->last - 1 - x_of(&site)), 1);
     list->ends_run = true;
     list->last_lane = cutter->granules * 8 + (size_t)(list->has_tail ? 1 : span->last - end);
     list->after_lane = list->last_lane + (size_t)(after - span->last);
@@ -315,8 +201,8 @@ static void finish_with(row_cutter *cutter, size_t row)
         return;
     }
     if (cutter->batch->list.one_by_one) {
-        list_row(cutter, row, true);
-        draw_batch(cutter);
+        KERNEL(list_row)(cutter, row, true);
+        KERNEL(draw_batch)(cutter);
         return;
     }
     const granule_site *site = &cutter->table.sites[row];
@@ -325,17 +211,17 @@ static void finish_with(row_cutter *cutter, size_t row)
     uint32_t in_granules = (uint32_t)(span.last - x_of(site));
     bool may_be_drawn = in_granules < site->count * 8U;
     if (may_be_drawn && batch_holds(cutter, site->offset + in_granules))
-        draw_batch(cutter);
+        KERNEL(draw_batch)(cutter);
     if (may_be_drawn)
         KERNEL(keep_last_pixel)(cutter->unit, primitive, span.last, span.y);
 
     if (lists_rows(cutter)) {
-        list_row(cutter, row, true);
+        KERNEL(list_row)(cutter, row, true);
     } else {
         add_any_row(cutter, row);
         end_run_with(cutter, row, &span);
     }
-    draw_batch(cutter);
+    KERNEL(draw_batch)(cutter);
     if (!may_be_drawn)
         KERNEL(keep_last_pixel)(cutter->unit, primitive, span.last, span.y);
 }
