@@ -57,7 +57,10 @@ bool append_bytes(void *list, const void *bytes, size_t size); /* fits htx_write
 PRINTF_LIKE(1) void print(const char *format, ...);
 void print_bytes(const void *bytes, size_t size);
 void print_name(const char *text); /* tamed */
-char *tame(char *text);            /* replaces its control characters */
+
+/* Has `printer` called once, before any other text and before the program ends. */
+void print_later(void (*printer)(void));
+char *tame(char *text); /* replaces its control characters */
 
 static inline const char *plural(uint64_t count)
 {
@@ -70,7 +73,7 @@ const char *style(text_style wanted);
 
 /* Shows on stderr how long work is going. It may be called often. */
 PRINTF_LIKE(1) void progress(const char *format, ...);
-void end_progress(void);
+void end_progress(void); /* also calls what print_later() was given */
 
 /* --- options.c --- */
 

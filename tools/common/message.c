@@ -11,6 +11,7 @@ enum { LINE_SIZE = 8192 };
 
 static char kept_complaint[LINE_SIZE];
 static bool progress_on_screen;
+static void (*waiting_printer)(void);
 
 /* A file's name must not break the line or drive the terminal. */
 char *tame(char *text)
@@ -126,6 +127,11 @@ void print_bytes(const void *bytes, size_t size)
         die_of_writing("standard output");
 }
 
+void print_later(void (*printer)(void))
+{
+    waiting_printer = printer;
+}
+
 void print_name(const char *text)
 {
     char *copy = format_text("%s", text);
@@ -170,4 +176,8 @@ void end_progress(void)
     if (progress_on_screen)
         (void)fputs("\r\033[K", stderr);
     progress_on_screen = false;
+    void (*printer)(void) = waiting_printer;
+    waiting_printer = NULL;
+    if (printer)
+        printer();
 }

@@ -45,7 +45,7 @@ static int indent_of(const place *where)
 static void show_cause(const origin *cause)
 {
     begin_group(NULL);
-    put_title("name", cause->name);
+    put_name(cause->name);
     if (cause->is_rdp)
         put_number("command", (double)cause->number);
     if (cause->in_list)
@@ -149,7 +149,8 @@ static void show_entry(listing *job, const list_command *command)
 static void list_entry(walker *self)
 {
     listing *job = (listing *)self;
-    list_command command = read_list_command(self->guide.context, &self->now.entry);
+    list_command command;
+    read_list_command(self->guide.context, &self->now.entry, &command);
     job->entry_shown = command.entry.op == HTX_G_RDP && !reporting_json() && !job->no_rdp;
     if (!job->only_warnings && is_wanted(job))
         show_entry(job, &command);
@@ -254,8 +255,7 @@ int list_main(int argc, char **argv)
     if (html && (image || json || job.words || job.only_warnings || job.no_rdp))
         die("--html does not go with --image, --json, --words, --warnings or --no-rdp");
     report_as_json(json);
-    static char buffer[1 << 16]; /* a listing is megabytes */
-    (void)setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+    hold_items(); /* a listing is megabytes */
     job.page = html ? open_frame_page(html, path, &reading, &job.frame) : NULL;
     job.validator = open_validator(&job.base, show_finding, &job);
     if (job.words && !json && !job.only_warnings && !job.no_rdp)

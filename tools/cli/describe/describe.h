@@ -72,7 +72,8 @@ typedef struct list_command {
     htx_matrix matrix;
 } list_command;
 
-list_command read_list_command(htx_context *context, const htx_list_entry *entry);
+/* A structure that the command does not have is left as it was. */
+void read_list_command(htx_context *context, const htx_list_entry *entry, list_command *read);
 const char *entry_name(const htx_list_entry *entry);
 void describe_list_command(const list_command *command); /* and its S2DEX structures */
 

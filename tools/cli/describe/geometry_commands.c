@@ -83,83 +83,94 @@ static int32_t field_of(uint32_t word, unsigned lowest, unsigned width)
 }
 
 /* From the bytes of a word, starting at byte `top`. */
-static void name_vertices(geometry_command *to, const htx_list_entry *entry, uint32_t word,
+INLINE void name_vertices(geometry_command *to, const htx_list_entry *entry, uint32_t word,
                           unsigned top, unsigned count)
 {
-    int32_t step = entry->dialect == HTX_DIALECT_FAST3D ? FAST3D_INDEX_STEP : INDEX_STEP;
-    for (unsigned i = 0; i < count; i++)
-        to->vertices[to->vertex_count++] = field_of(word, 8 * (top - i), 8) / step;
+    bool fast3d = entry->dialect == HTX_DIALECT_FAST3D;
+    for (unsigned i = 0; i < count; i++) {
+        int32_t index = field_of(word, 8 * (top - i), 8);
+        to->vertices[to->vertex_count++] = fast3d ? index / FAST3D_INDEX_STEP : index / INDEX_STEP;
+    }
 }
 
-static geometry_command decode_vertex_load(htx_dialect dialect, uint32_t w0)
+static void decode_vertex_load(geometry_command *to, htx_dialect dialect, uint32_t w0)
 {
-    if (dialect == HTX_DIALECT_FAST3D)
-        return (geometry_command){.first = field_of(w0, 16, 4), .count = field_of(w0, 20, 4) + 1};
-    if (dialect == HTX_DIALECT_F3DEX)
-        return (geometry_command){.first = field_of(w0, 17, 7), .count = field_of(w0, 10, 6)};
-    int32_t count = field_of(w0, 12, 8);
-    return (geometry_command){.first = field_of(w0, 1, 7) - count, .count = count};
+    if (dialect == HTX_DIALECT_FAST3D) {
+        to->first = field_of(w0, 16, 4);
+        to->count = field_of(w0, 20, 4) + 1;
+    } else if (dialect == HTX_DIALECT_F3DEX) {
+        to->first = field_of(w0, 17, 7);
+        to->count = field_of(w0, 10, 6);
+    } else {
+        to->count = field_of(w0, 12, 8);
+        to->first = field_of(w0, 1, 7) - to->count;
+    }
 }
 
-static geometry_command decode_cull(htx_dialect dialect, htx_gfx command)
+static void decode_cull(geometry_command *to, htx_dialect dialect, htx_gfx command)
 {
     int32_t first = field_of(command.w0, 0, 16), last = field_of(command.w1, 0, 16);
-    if (dialect != HTX_DIALECT_FAST3D)
-        return (geometry_command){first / INDEX_STEP, .count = (last - first) / INDEX_STEP + 1};
-    /* Fast3D has the vertex after the last, which wraps round to 0. */
-    first /= FAST3D_VERTEX_BYTES;
-    return (geometry_command){first, .count = (last ? last / FAST3D_VERTEX_BYTES : 16) - first};
+    if (dialect == HTX_DIALECT_FAST3D) { /* it has the vertex after the last, which wraps to 0 */
+        to->first = first / FAST3D_VERTEX_BYTES;
+        to->count = (last ? last / FAST3D_VERTEX_BYTES : 16) - to->first;
+    } else {
+        to->first = first / INDEX_STEP;
+        to->count = (last - first) / INDEX_STEP + 1;
+    }
 }
 
-static geometry_command decode_matrix(bool second, uint32_t w0)
+static void decode_matrix(geometry_command *to, bool second, uint32_t w0)
 {
     uint32_t flags = bits_of(w0, second ? 0 : 16, 3);
-    return (geometry_command){.is_projection = flags & (second ? 4 : 1),
-                              .loads = flags & 2,
-                              .pushes = second ? !(flags & 1) : flags & 4};
+    to->is_projection = flags & (second ? 4 : 1);
+    to->loads = flags & 2;
+    to->pushes = second ? !(flags & 1) : flags & 4;
 }
 
-geometry_command decode_geometry(const htx_list_entry *entry)
+void decode_geometry(const htx_list_entry *entry, geometry_command *made)
 {
     bool second = is_second_dialect(entry);
     uint32_t w0 = entry->command.w0, w1 = entry->command.w1;
-    geometry_command made = {0};
+    *made = (geometry_command){0};
     switch (entry->op) {
-    case HTX_G_VERTEX: return decode_vertex_load(entry->dialect, w0);
-    case HTX_G_CULL_DISPLAY_LIST: return decode_cull(entry->dialect, entry->command);
-    case HTX_G_MATRIX: return decode_matrix(second, w0);
-    case HTX_G_POP_MATRIX: made.pops = second ? w1 / MATRIX_SIZE : 1; break;
-    case HTX_G_TRIANGLE: name_vertices(&made, entry, second ? w0 : w1, 2, 3); break;
-    case HTX_G_LINE: name_vertices(&made, entry, second ? w0 : w1, 2, 2); break;
+    case HTX_G_VERTEX: decode_vertex_load(made, entry->dialect, w0); break;
+    case HTX_G_CULL_DISPLAY_LIST: decode_cull(made, entry->dialect, entry->command); break;
+    case HTX_G_MATRIX: decode_matrix(made, second, w0); break;
+    case HTX_G_POP_MATRIX: made->pops = second ? w1 / MATRIX_SIZE : 1; break;
+    case HTX_G_TRIANGLE: name_vertices(made, entry, second ? w0 : w1, 2, 3); break;
+    case HTX_G_LINE: name_vertices(made, entry, second ? w0 : w1, 2, 2); break;
     case HTX_G_QUADRANGLE:
     case HTX_G_TWO_TRIANGLES:
         if (entry->op == HTX_G_QUADRANGLE && !second) {
-            name_vertices(&made, entry, w1, 3, 4);
+            name_vertices(made, entry, w1, 3, 4);
             break;
         }
-        name_vertices(&made, entry, w0, 2, 3);
-        name_vertices(&made, entry, w1, 2, 3);
+        name_vertices(made, entry, w0, 2, 3);
+        name_vertices(made, entry, w1, 2, 3);
         break;
     case HTX_G_MODIFY_VERTEX:
     case HTX_G_BRANCH_Z:
-    case HTX_G_BRANCH_W: made.vertices[made.vertex_count++] = field_of(w0, 1, 11); break;
+    case HTX_G_BRANCH_W: made->vertices[made->vertex_count++] = field_of(w0, 1, 11); break;
     case HTX_G_MOVE_WORD:
         if (decode_move_word(entry).target == MOVE_VERTEX_PART)
-            made.vertices[made.vertex_count++] = field_of(w0, 8, 16) / FAST3D_VERTEX_BYTES;
+            made->vertices[made->vertex_count++] = field_of(w0, 8, 16) / FAST3D_VERTEX_BYTES;
         break;
-    case HTX_G_GEOMETRY_MODE: return (geometry_command){.cleared = bits_of(~w0, 0, 24), .set = w1};
-    case HTX_G_SET_GEOMETRY_MODE: made.set = w1; break;
-    case HTX_G_CLEAR_GEOMETRY_MODE: made.cleared = w1; break;
+    case HTX_G_GEOMETRY_MODE:
+        made->cleared = bits_of(~w0, 0, 24);
+        made->set = w1;
+        break;
+    case HTX_G_SET_GEOMETRY_MODE: made->set = w1; break;
+    case HTX_G_CLEAR_GEOMETRY_MODE: made->cleared = w1; break;
     default: break;
     }
-    return made;
 }
 
 uint32_t geometry_mode_after(const htx_list_entry *entry, uint32_t before)
 {
     if (entry->op < HTX_G_GEOMETRY_MODE || entry->op > HTX_G_CLEAR_GEOMETRY_MODE)
         return entry->op == HTX_G_LOAD_UCODE ? 0 : before;
-    geometry_command command = decode_geometry(entry);
+    geometry_command command;
+    decode_geometry(entry, &command);
     return (before & ~command.cleared) | command.set;
 }
 
@@ -226,12 +237,13 @@ void describe_move(const htx_list_entry *entry)
         put_color("color", color_in(w1));
         return;
     case MOVE_VERTEX_PART:
-        put_vertex_part(decode_geometry(entry).vertices[0], move.offset % FAST3D_VERTEX_BYTES, w1);
+        put_vertex_part((int32_t)move.offset / FAST3D_VERTEX_BYTES,
+                        move.offset % FAST3D_VERTEX_BYTES, w1);
         return;
     case MOVE_SEGMENT: put_fixed("segment", move.number, 0); break;
     case MOVE_STATUS: put_fixed("sid", move.offset, 0); break;
     case MOVE_LIGHT: put_fixed("light", move.number, 0); break;
-    case MOVE_LOOK_AT: put_text("axis", move.number ? "Y" : "X"); break;
+    case MOVE_LOOK_AT: put_either("axis", move.number, "Y", "X"); break;
     case MOVE_VIEWPORT:
     case MOVE_MATRIX_FLAG: break;
     case MOVE_MATRIX:
@@ -300,7 +312,8 @@ static void put_primitive(const htx_list_entry *entry, const geometry_command *c
 
 bool describe_geometry_operands(const htx_list_entry *entry)
 {
-    geometry_command command = decode_geometry(entry);
+    geometry_command command;
+    decode_geometry(entry, &command);
     bool second = is_second_dialect(entry);
     uint32_t w0 = entry->command.w0, w1 = entry->command.w1;
     switch (entry->op) {
@@ -321,8 +334,8 @@ bool describe_geometry_operands(const htx_list_entry *entry)
         put_hex("operand", entry->operand, 6);
         break;
     case HTX_G_MATRIX:
-        put_text("stack", command.is_projection ? "PROJECTION" : "MODELVIEW");
-        put_text("action", command.loads ? "LOAD" : "MUL");
+        put_either("stack", command.is_projection, "PROJECTION", "MODELVIEW");
+        put_either("action", command.loads, "LOAD", "MUL");
         put_flag("PUSH", command.pushes);
         break;
     case HTX_G_POP_MATRIX: put_fixed("count", command.pops, 0); break;
@@ -343,7 +356,7 @@ bool describe_geometry_operands(const htx_list_entry *entry)
         break;
     case HTX_G_PERSP_NORMALIZE: put_fixed("scale", (uint16_t)w1, 16); break;
     case HTX_G_DMA_IO:
-        put_text("to", bits_of(w0, 23, 1) ? "RDRAM" : "DMEM");
+        put_either("to", bits_of(w0, 23, 1), "RDRAM", "DMEM");
         put_hex("dmem", 8 * bits_of(w0, 13, 10), 3);
         put_fixed("size", bits_of(w0, 0, 12) + 1, 0);
         break;
@@ -357,23 +370,25 @@ bool describe_geometry_operands(const htx_list_entry *entry)
 
 /* --- What the commands point to --- */
 
-static void put_halfwords(const char *name, const uint8_t *bytes, size_t count,
+INLINE void put_halfwords(const char *name, const uint8_t *bytes, size_t count,
                           unsigned fraction_bits)
 {
     int32_t values[3];
+#pragma GCC unroll 3
     for (size_t i = 0; i < count; i++)
         values[i] = (int16_t)(bytes[2 * i] << 8 | bytes[2 * i + 1]);
     put_vector(name, values, count, fraction_bits);
 }
 
-static void put_direction(const char *name, const uint8_t *bytes)
+INLINE void put_direction(const char *name, const uint8_t *bytes)
 {
     put_vector(name, (int32_t[]){(int8_t)bytes[0], (int8_t)bytes[1], (int8_t)bytes[2]}, 3, 0);
 }
 
 static void describe_vertices(htx_context *context, const htx_list_entry *entry, bool is_lit)
 {
-    geometry_command load = decode_geometry(entry);
+    geometry_command load;
+    decode_geometry(entry, &load);
     uint8_t vertices[256][VERTEX_SIZE];
     if (htx_read_rdram(context, entry->operand, vertices, (size_t)load.count * VERTEX_SIZE) !=
         HTX_OK)
@@ -401,8 +416,10 @@ static void describe_matrix(const uint8_t bytes[MATRIX_SIZE])
 {
     static const char *const rows[] = {"x", "y", "z", "translation"};
     begin_group("Mtx");
+#pragma GCC unroll 4
     for (size_t row = 0; row < 4; row++) {
         int32_t values[4];
+#pragma GCC unroll 4
         for (size_t i = 0; i < 4; i++) {
             const uint8_t *whole = bytes + 8 * row + 2 * i, *fraction = whole + MATRIX_SIZE / 2;
             values[i] =

@@ -41,7 +41,7 @@ typedef struct geometry_command {
     uint32_t cleared, set; /* of the geometry mode */
 } geometry_command;
 
-geometry_command decode_geometry(const htx_list_entry *entry);
+void decode_geometry(const htx_list_entry *entry, geometry_command *made);
 
 uint32_t geometry_mode_after(const htx_list_entry *entry, uint32_t before);
 

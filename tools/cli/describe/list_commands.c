@@ -6,24 +6,23 @@ static bool is_sub_matrix(const htx_list_entry *entry)
     return (uint8_t)entry->command.w0 == (uint8_t)htx_sp_obj_sub_matrix(entry->generation, 0).w0;
 }
 
-list_command read_list_command(htx_context *context, const htx_list_entry *entry)
+void read_list_command(htx_context *context, const htx_list_entry *entry, list_command *read)
 {
-    list_command read = {.entry = *entry};
     htx_list_op op = entry->op;
     uint32_t address = entry->operand;
-    if (op == HTX_G_BG_RECT_1CYC || op == HTX_G_BG_RECT_COPY)
-        read.has_bg = htx_read_bg(context, address, &read.bg) == HTX_OK;
-    if (op >= HTX_G_OBJ_LOAD_TXTR && op <= HTX_G_OBJ_LOAD_TX_RECT_R) {
-        read.has_texture = htx_read_texture(context, address, &read.texture) == HTX_OK;
-        address += HTX_TEXTURE_SIZE;
-    }
-    if (op >= HTX_G_OBJ_RECTANGLE && op <= HTX_G_OBJ_LOAD_TX_RECT_R && op != HTX_G_OBJ_LOAD_TXTR)
-        read.has_sprite = htx_read_sprite(context, address, &read.sprite) == HTX_OK;
-    if (op == HTX_G_OBJ_MOVE_MEM && is_sub_matrix(entry))
-        read.has_sub_matrix = htx_read_sub_matrix(context, address, &read.matrix.sub) == HTX_OK;
-    else if (op == HTX_G_OBJ_MOVE_MEM)
-        read.has_matrix = htx_read_matrix(context, address, &read.matrix) == HTX_OK;
-    return read;
+    read->entry = *entry;
+    read->has_bg = (op == HTX_G_BG_RECT_1CYC || op == HTX_G_BG_RECT_COPY) &&
+                   htx_read_bg(context, address, &read->bg) == HTX_OK;
+    bool loads = op >= HTX_G_OBJ_LOAD_TXTR && op <= HTX_G_OBJ_LOAD_TX_RECT_R;
+    read->has_texture = loads && htx_read_texture(context, address, &read->texture) == HTX_OK;
+    address += loads ? HTX_TEXTURE_SIZE : 0;
+    read->has_sprite = op >= HTX_G_OBJ_RECTANGLE && op <= HTX_G_OBJ_LOAD_TX_RECT_R &&
+                       op != HTX_G_OBJ_LOAD_TXTR &&
+                       htx_read_sprite(context, address, &read->sprite) == HTX_OK;
+    read->has_sub_matrix = op == HTX_G_OBJ_MOVE_MEM && is_sub_matrix(entry) &&
+                           htx_read_sub_matrix(context, address, &read->matrix.sub) == HTX_OK;
+    read->has_matrix = op == HTX_G_OBJ_MOVE_MEM && !is_sub_matrix(entry) &&
+                       htx_read_matrix(context, address, &read->matrix) == HTX_OK;
 }
 
 const char *entry_name(const htx_list_entry *entry)
@@ -184,7 +183,7 @@ static void describe_operands(const htx_list_entry *entry)
 
 void describe_list_command(const list_command *command)
 {
-    put_title("name", entry_name(&command->entry));
+    put_name(entry_name(&command->entry));
     describe_operands(&command->entry);
     if (command->has_bg)
         describe_bg(&command->bg, command->entry.op == HTX_G_BG_RECT_COPY);
@@ -208,7 +207,7 @@ void describe_place(const place *where, const char *command_group, const char *e
     if (where->in_list && where->entry.op != HTX_G_INTERPRETED) {
         begin_group(entry_group);
         put_hex("address", where->entry.address, 6);
-        put_title("name", entry_name(&where->entry));
+        put_name(entry_name(&where->entry));
         describe_operands(&where->entry);
         end_group();
     }

@@ -38,15 +38,17 @@ typedef struct field_spec {
 #define EDGE(name, word) FIXED("x" name, word, 0, 28, SIGNED, 16), \
     FIXED("dx" name "dy", (word) + 1, 0, 30, SIGNED, 16)
 
+static const field_spec triangle_fields[] = {
+    BIT("left_major", 0, 23), WHOLE("level", 0, 19, 3), WHOLE("tile", 0, 16, 3),
+    FIXED("yh", 1, 0, 14, SIGNED, 2), FIXED("ym", 1, 16, 14, SIGNED, 2),
+    FIXED("yl", 0, 0, 14, SIGNED, 2), EDGE("h", 4), EDGE("m", 6), EDGE("l", 2)};
+
 static const struct {
     const char *name;
     const field_spec *fields;
 } commands[64] = {
     [HTX_OP_NOOP] = {"NoOp", NULL},
-    [HTX_OP_TRIANGLE] = {"Triangle", FIELDS(
-        BIT("left_major", 0, 23), WHOLE("level", 0, 19, 3), WHOLE("tile", 0, 16, 3),
-        FIXED("yh", 1, 0, 14, SIGNED, 2), FIXED("ym", 1, 16, 14, SIGNED, 2),
-        FIXED("yl", 0, 0, 14, SIGNED, 2), EDGE("h", 4), EDGE("m", 6), EDGE("l", 2))},
+    [HTX_OP_TRIANGLE] = {"Triangle", NULL},
     [HTX_OP_TEXTURE_RECTANGLE] = {"TextureRectangle", TEXTURE_RECTANGLE},
     [HTX_OP_TEXTURE_RECTANGLE_FLIP] = {"TextureRectangleFlip", TEXTURE_RECTANGLE},
     [HTX_OP_SYNC_LOAD] = {"SyncLoad", NULL},
@@ -140,10 +142,11 @@ const char *format_name(unsigned format, unsigned size)
 
 static int64_t signed_value(uint32_t value, unsigned width)
 {
-    return (int64_t)value - (value >> (width - 1) ? INT64_C(1) << width : 0);
+    int64_t sign = INT64_C(1) << (width - 1);
+    return (value ^ sign) - sign;
 }
 
-static void put_field(const field_spec *spec, const uint32_t *words)
+INLINE void put_field(const field_spec *spec, const uint32_t *words)
 {
     uint32_t value = bits_of(words[spec->word], spec->lowest, spec->width);
     switch (spec->kind) {
@@ -226,18 +229,23 @@ typedef struct attribute {
     }
 
 /* As text, one that is the same all over has no slopes. */
-static void put_attribute(const attribute *which, const int32_t values[4])
+INLINE void put_attribute(const attribute *which, const int32_t values[4])
 {
-    size_t count = values[1] | values[2] | values[3] || reporting_json() ? 4 : 1;
-    for (size_t i = 0; i < count; i++)
+    put_fixed(which->names[0], values[0], which->fraction_bits);
+    if (!(values[1] | values[2] | values[3]) && !reporting_json())
+        return;
+#pragma GCC unroll 3
+    for (size_t i = 1; i < 4; i++)
         put_fixed(which->names[i], values[i], which->fraction_bits);
 }
 
 /* Sixteen words hold four attributes, with their fractions four words after their whole parts. */
-static void put_attributes(const uint32_t *words, const attribute *attributes, size_t count)
+INLINE void put_attributes(const uint32_t *words, const attribute *attributes, size_t count)
 {
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
         int32_t values[4];
+#pragma GCC unroll 4
         for (size_t form = 0; form < 4; form++) {
             const uint32_t *at = words + form / 2 * 8 + form % 2 * 2 + i / 2;
             unsigned half = i % 2 ? 0 : 16;
@@ -247,12 +255,16 @@ static void put_attributes(const uint32_t *words, const attribute *attributes, s
     }
 }
 
-static void put_coefficients(const uint32_t *words)
+/* Triangles are most of a listing, so their loops are unrolled: the tables then fold away. */
+static void put_triangle(const uint32_t *words)
 {
     static const attribute shade[] = {
         {SLOPES("r"), 16}, {SLOPES("g"), 16}, {SLOPES("b"), 16}, {SLOPES("a"), 16}};
     static const attribute texture[] = {{SLOPES("s"), 21}, {SLOPES("t"), 21}, {SLOPES("w"), 31}};
     static const attribute depth = {SLOPES("z"), 16};
+#pragma GCC unroll 12
+    for (size_t i = 0; i < COUNT(triangle_fields); i++)
+        put_field(&triangle_fields[i], words);
     const uint32_t *next = words + 8;
     if (opcode_in(words) & HTX_TRIANGLE_SHADE) {
         put_attributes(next, shade, COUNT(shade));
@@ -274,11 +286,11 @@ const char *command_name(const uint32_t *words)
 void describe_command(const uint32_t *words)
 {
     uint32_t opcode = is_triangle(words) ? HTX_OP_TRIANGLE : opcode_in(words);
-    put_title("name", commands[opcode].name ? commands[opcode].name : "Undefined");
+    put_name(commands[opcode].name ? commands[opcode].name : "Undefined");
     for (const field_spec *spec = commands[opcode].fields; spec && spec->name; spec++)
         put_field(spec, words);
     if (opcode == HTX_OP_TRIANGLE)
-        put_coefficients(words);
+        put_triangle(words);
     else if (opcode == HTX_OP_SET_COMBINE)
         put_combine(words);
     else if (opcode == HTX_OP_SET_OTHER_MODES)

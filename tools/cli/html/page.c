@@ -218,6 +218,14 @@ static void use_registers(used_state *used, const htx_registers *chip)
             use(used, &last[rows[i].opcode]);
 }
 
+static void put_list(const char *name, const int32_t *numbers, size_t count)
+{
+    begin_array(name);
+    for (size_t i = 0; i < count; i++)
+        put_fixed(NULL, numbers[i], 0);
+    end_array();
+}
+
 void report_draw_state(page *self, const setters *state, const htx_context *context,
                        const place *draw)
 {
@@ -238,7 +246,7 @@ void report_draw_state(page *self, const setters *state, const htx_context *cont
     }
     begin_bare_item("state", 0);
     put_number("number", (double)draw->number);
-    put_vector("setters", used.numbers, used.count, 0);
-    put_vector("textures", textures, tiles, 0);
+    put_list("setters", used.numbers, used.count);
+    put_list("textures", textures, tiles);
     end_item();
 }

@@ -193,7 +193,8 @@ static fact_set vertex_facts(validator *self, const htx_list_entry *entry,
 
 void check_list_command(validator *self, const htx_list_entry *entry, const htx_task_state *task)
 {
-    geometry_command command = decode_geometry(entry);
+    geometry_command command;
+    decode_geometry(entry, &command);
     fact_set facts = address_facts(self, entry, task);
     facts |= move_facts(self, entry);
     facts |= vertex_facts(self, entry, &command);
