@@ -33,9 +33,10 @@ typedef struct column_planes {
 /* How the images are reached. It holds for pixels before `end_x` and `end_y`. */
 typedef struct image_aim {
     int32_t end_x, end_y;
-    bool collide;    /* one pixel's colour may be another's depth */
-    bool one_by_one; /* that, or no row can be drawn in place */
-    bool same_image; /* each pixel's colour is its own depth */
+    bool collide;            /* one pixel's colour may be another's depth */
+    bool one_by_one;         /* that, or no row can be drawn in place */
+    bool same_image;         /* each pixel's colour is its own depth */
+    uint32_t granules_apart; /* a row with no more does not meet its own depth */
     row_limits limits;
 } image_aim;
 

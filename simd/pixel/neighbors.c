@@ -8,13 +8,10 @@ void KERNEL(look_ahead)(const pixel_batch *batch, operand source, vec *next)
             next[i] = *source.values;
         return;
     }
-    /* What spills over a row's end is overwritten by the rows after it. */
-    for (const listed_row *row = batch->list.rows; row < batch->list.rows + batch->list.count;
-         row++) {
-        const uint16_t *from = (const uint16_t *)source.values + row->direction;
-        size_t end = lane_of(row, max32(row->first, row->last)) + 1;
-        for (size_t lane = lane_of(row, min32(row->first, row->last)); lane < end; lane += LANES)
-            store(lanes_of(next) + lane, load(from + lane));
+    const uint16_t *lanes = (const uint16_t *)source.values;
+    for (size_t i = 0, end = batch->granules.vectors; i < end; i++, lanes += LANES) {
+        mask rightwards = as_mask(SPREAD((vec)OWNERS(batch, i, edges.left_major), 0));
+        next[i] = pick(rightwards, load(lanes + 1), load(lanes - 1));
     }
 }
 

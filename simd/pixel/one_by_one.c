@@ -21,11 +21,13 @@ static int32_t pixels_at_once(const htx_state *state, const draw_plan *plan, con
     return (apart < 0 ? -apart : apart) / 2;
 }
 
-/* Gives each pixel the memory of the one before, and the first what the chip has kept. */
+/* Gives each pixel the memory of the one before, and the first what the chip has kept. The piece
+ * starts in one row, and takes in the `joined` rows after it. */
 static void look_back(const htx_unit *unit, const merge_job *job, const draw_target *target,
-                      row_piece piece)
+                      row_piece piece, size_t joined)
 {
     plane *planes = job->batch->neighbors.memory;
+    const int32_t direction = piece.row->direction;
     for (size_t i = job->first; i < job->end; i++) {
         uint32_t offsets[GRANULES];
         offsets_of(job->batch, i, offsets);
@@ -34,14 +36,25 @@ static void look_back(const htx_unit *unit, const merge_job *job, const draw_tar
         vec values[] = {color.r, color.g, color.b, color.a,
                         job->plan->reads_depth ? slope_log2_in(read_depths(target, offsets))
                                                : splat(15)};
+#pragma GCC unroll 5
         for (unsigned n = RED; n <= SLOPE; n++)
-            store(lanes_of(planes[n] + i) + piece.row->direction, values[n]);
+            store(lanes_of(planes[n] + i) + direction, values[n]);
+    }
+    /* From the last row up, as what one ends with may lie in the first lane of the row before. */
+    for (const listed_row *row = piece.row + joined; row > piece.row; row--) {
+        size_t from = lane_of(row - 1, row[-1].last + direction);
+        size_t to = lane_of(row, row->first);
+#pragma GCC unroll 5
+        for (unsigned n = RED; n <= SLOPE; n++)
+            lanes_of(planes[n])[to] = lanes_of(planes[n])[from];
     }
     const htx_leftovers *kept = &unit->leftovers;
     const int32_t values[] = {kept->memory.r, kept->memory.g, kept->memory.b, kept->memory.a >> 5,
                               kept->memory_slope_log2};
+    size_t first = lane_of(piece.row, piece.first);
+#pragma GCC unroll 5
     for (unsigned n = RED; n <= SLOPE; n++)
-        lanes_of(planes[n])[lane_of(piece.row, piece.first)] = (uint16_t)values[n];
+        lanes_of(planes[n])[first] = (uint16_t)values[n];
 }
 
 static void keep_pixel(htx_unit *unit, const pixel_batch *batch, const listed_row *row, int32_t x)
@@ -75,7 +88,7 @@ static void merge_piece(htx_unit *unit, const draw_plan *plan, pixel_batch *batc
     }
     if (plan->previous_memory) {
         ran(unit, "look-back");
-        look_back(unit, &job, &target, piece);
+        look_back(unit, &job, &target, piece, 0);
         KERNEL(blend_first)(unit, &job);
     }
     if (plan->previous_memory || row->ends_run)
@@ -108,6 +121,22 @@ static void merge_row(htx_unit *unit, const draw_plan *plan, pixel_batch *batch,
         keep_pixel(unit, batch, row, row->last);
 }
 
+/* A whole row, and those that join it. */
+static void merge_joined(htx_unit *unit, const draw_plan *plan, pixel_batch *batch,
+                         const listed_row *first, const listed_row *last)
+{
+    const merge_job job = {&unit->state, plan, batch, first->granule / GRANULES,
+                           (last->granule + last->granules + GRANULES - 1) / GRANULES};
+    if (plan->previous_memory) {
+        ran(unit, "look-back");
+        look_back(unit, &job, &batch->target, (row_piece){first, first->first, first->last},
+                  (size_t)(last - first));
+        KERNEL(blend_first)(unit, &job);
+        keep_pixel(unit, batch, last, last->last);
+    }
+    plan->merge->whole[batch->target.deep](&job, &batch->target);
+}
+
 /* Rows of one primitive that all need the stand-in, and share no memory. */
 static void merge_together(htx_unit *unit, const draw_plan *plan, pixel_batch *batch,
                            const listed_row *first, const listed_row *end)
@@ -130,6 +159,12 @@ void KERNEL(merge_one_by_one)(htx_unit *unit, const draw_plan *plan, pixel_batch
         !plan->previous_memory && !aim->collide && aim->end_x <= aim->limits.width;
     const listed_row *end = batch->list.rows + batch->list.count;
     for (const listed_row *row = batch->list.rows, *next = row; row < end; row = next) {
+        if (row->is_whole) {
+            for (next++; next < end && next->joins; next++)
+                ;
+            merge_joined(unit, plan, batch, row, next - 1);
+            continue;
+        }
         while (rows_are_apart && next < end && next->owner == row->owner && !next->in_place &&
                !next->ends_run)
             next++;

@@ -96,8 +96,8 @@ static void copy_back_bytes(htx_unit *unit, row_piece piece)
                           .backwards = row->direction < 0,
                           .odd_bits = progress->odd_bits,
                           .last_byte = progress->last_byte};
-    bool may_go_on =
-        piece.last != row->span_last || right + 1 >= (int32_t)unit->state.color_image.width;
+    bool may_go_on = piece.last != row->last || !row->ends_span ||
+                     right + 1 >= (int32_t)unit->state.color_image.width;
     span_bytes source = {.values = images->bytes + GRANULE_BYTES + first,
                          .passes = images->passes + GRANULE_BYTES + first};
     write_span(&writer, address, (uint32_t)(right - left + 1), source, true, may_go_on);

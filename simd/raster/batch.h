@@ -86,24 +86,27 @@ typedef struct granule_list {
 } granule_list;
 
 /* A row, or a part of a long one, for the stages that must know. All its pixels have lanes, covered
- * or not, and so have the next two in the order of drawing, if anything sees them. */
+ * or not, and so have those of the plan's `lead`. */
 typedef struct listed_row {
-    quad origin, next_origin; /* S, T and W where this span starts, and the next scanline's */
-    bool has_next;
     bool in_place;
+    bool is_whole; /* those lanes are all in granules that are drawn */
+    bool joins;    /* it need not wait until the row before is finished */
     bool ends_span, ends_run;
     uint32_t owner;
-    int32_t y, direction, origin_x;
-    int32_t span_last;   /* in the order of drawing, as are... */
-    int32_t first, last; /* ...the ends of this part */
+    int32_t y, direction;
+    int32_t first, last; /* in the order of drawing */
     int32_t x;           /* of the first granule that is drawn */
     uint32_t granule, granules;
+
+    /* Only if the plan sees the next span. */
+    bool has_next;
+    int32_t origin_x, span_last;
+    quad origin, next_origin; /* S, T and W where this span starts, and the next scanline's */
 } listed_row;
 
-enum { NONE_DRAWN = BATCH_VECTORS };
-
 typedef struct row_list {
-    bool one_by_one; /* each starts a vector, and is finished before the next is read */
+    bool one_by_one;  /* rows that do not join start a vector, and wait for those before */
+    bool has_padding; /* that holds pixels */
     size_t count;
     size_t first_drawn; /* vector. Those before hold only padding, which has no address. */
     listed_row rows[FULL_BATCH];

@@ -103,7 +103,7 @@ void KERNEL(cover)(const draw_plan *plan, pixel_batch *batch, bool tests_early)
 
     if (batch->granules.has_tail)
         hide_tail(batch);
-    if (batch->list.count)
+    if (batch->list.count && batch->list.has_padding)
         hide_padding(batch);
 }
 

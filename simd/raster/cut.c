@@ -13,55 +13,6 @@ void KERNEL(draw_batch)(row_cutter *cutter)
     granules->ends_run = granules->has_tail = false;
 }
 
-/* The granules after the first two. */
-INLINE void extend_row(granule_list *list, size_t at, size_t end, const attributes *per_x)
-{
-    const wide per_pixel = repeat((quad){1, 1 << 16}); /* what moves a site */
-    wide pixels = granule_numbers() * 8 + 16;
-    vec ranges = (vec)repeat(granules_of(list->ranges)[at]);
-    wide sites = repeat(load_quad(list->sites + at)) + per_pixel * pixels;
-    wide shades = repeat(granules_of(list->shades)[at]) + repeat(per_x->shade) * pixels;
-    wide points = repeat(granules_of(list->points)[at]) + repeat(per_x->point) * pixels;
-    wide shade_step = repeat(per_x->shade) * (uint32_t)LANES;
-    wide point_step = repeat(per_x->point) * (uint32_t)LANES;
-    for (at += 2; at < end; at += GRANULES) {
-        store(list->sites + at, (vec)sites);
-        store(granules_of(list->ranges) + at, ranges);
-        store(granules_of(list->shades) + at, (vec)shades);
-        store(granules_of(list->points) + at, (vec)points);
-        sites += per_pixel * (uint32_t)LANES;
-        shades += shade_step;
-        points += point_step;
-    }
-}
-
-/* Puts `count` granules of a row in the batch from `at` on, and perhaps rubbish after them. They
- * start `skipped` pixels to the right of its site. Most rows need no more than two, and no loop. */
-INLINE void put_granules(pixel_batch *batch, size_t at, const span_table *table, size_t row,
-                         uint32_t skipped, size_t count)
-{
-    const gradient_set *gradients = &setup_of(batch, table->sites[row].owner)->gradients;
-    granule_list *list = &batch->granules;
-    attributes values[2];
-#pragma GCC unroll 2
-    for (size_t i = 0; i < PARTS; i++) {
-        values[0].part[i] = part_at(gradients, i, table->scanline[row], table->x_fraction[row],
-                                    table->steps[row] + skipped);
-        values[1].part[i] = values[0].part[i] + gradients->per_x.part[i] * 8;
-    }
-    quad site = load_quad(table->sites + row) + (quad){skipped, skipped << 16};
-    quad ranges = table->ranges[row];
-#pragma GCC unroll 2
-    for (size_t i = 0; i < 2; i++, site += (quad){8, 8 << 16}) {
-        memcpy(list->sites + at + i, &site, sizeof site);
-        granules_of(list->ranges)[at + i] = ranges;
-        granules_of(list->shades)[at + i] = values[i].shade;
-        granules_of(list->points)[at + i] = values[i].point;
-    }
-    if (count > 2)
-        extend_row(list, at, at + count, &gradients->per_x);
-}
-
 void KERNEL(put_some)(row_cutter *cutter, size_t row, granule_site site, int32_t count)
 {
     int32_t skipped = x_of(&site) - x_of(&cutter->table.sites[row]);
@@ -75,28 +26,9 @@ static void end_vector(row_cutter *cutter)
     cutter->granules = pad(list->sites, list->ranges, cutter->granules);
 }
 
-/* A row that cannot be drawn in place gets a batch to itself, unless all rows go one by one. */
-static void draw_alone(row_cutter *cutter, size_t row, bool ends_run)
-{
-    row_list *list = &cutter->batch->list;
-    bool tests_early = cutter->tests_early;
-    KERNEL(draw_batch)(cutter);
-    list->one_by_one = true;
-    cutter->tests_early = false;
-    KERNEL(list_row)(cutter, row, ends_run);
-    KERNEL(draw_batch)(cutter);
-    list->one_by_one = false;
-    cutter->tests_early = tests_early;
-}
-
 static bool lists_rows(const row_cutter *cutter)
 {
     return cutter->plan->needs_rows || cutter->batch->list.one_by_one;
-}
-
-static bool must_be_alone(const row_cutter *cutter, size_t row)
-{
-    return cutter->table.sites[row].count == MISFIT && !cutter->batch->list.one_by_one;
 }
 
 static void add_granules(row_cutter *cutter, size_t row, granule_site site, int32_t count)
@@ -120,9 +52,8 @@ static bool add_with_overlap(row_cutter *cutter, size_t row)
 {
     const row_limits *limits = &cutter->limits;
     granule_site site = cutter->table.sites[row];
-    if (lists_rows(cutter) || limits->width < 8 ||
-        (limits->width | limits->parity) & limits->pair_mask || y_of(&site) >= limits->end_y ||
-        workspace_of(cutter->unit)->aim.end_x > limits->width)
+    if (limits->width < 8 || (limits->width | limits->parity) & limits->pair_mask ||
+        y_of(&site) >= limits->end_y || workspace_of(cutter->unit)->aim.end_x > limits->width)
         return false;
     int32_t x = cutter->table.left.row[row] & ~limits->pair_mask;
     int32_t whole = (limits->width - x) / 8;
@@ -136,14 +67,10 @@ static bool add_with_overlap(row_cutter *cutter, size_t row)
 
 __attribute__((noinline)) static void add_any_row(row_cutter *cutter, size_t row)
 {
-    if (must_be_alone(cutter, row)) {
-        if (!add_with_overlap(cutter, row))
-            draw_alone(cutter, row, false);
-    } else if (lists_rows(cutter)) {
-        KERNEL(list_row)(cutter, row, false);
-    } else {
+    if (!must_be_alone(cutter, row))
         add_granules(cutter, row, cutter->table.sites[row], cutter->table.sites[row].count);
-    }
+    else if (!add_with_overlap(cutter, row))
+        KERNEL(draw_alone)(cutter, row, false);
 }
 
 /* The usual case of add_any_row(), for each row whose bit is set. */
@@ -197,7 +124,7 @@ static bool batch_holds(const row_cutter *cutter, uint32_t offset)
 static void finish_with(row_cutter *cutter, size_t row)
 {
     if (must_be_alone(cutter, row)) {
-        draw_alone(cutter, row, true);
+        KERNEL(draw_alone)(cutter, row, true);
         return;
     }
     if (cutter->batch->list.one_by_one) {
@@ -206,7 +133,8 @@ static void finish_with(row_cutter *cutter, size_t row)
         return;
     }
     const granule_site *site = &cutter->table.sites[row];
-    const listed_row span = describe_span(cutter, row);
+    listed_row span;
+    describe_span(cutter, row, &span);
     const htx_primitive *primitive = primitive_of(cutter->batch, span.owner);
     uint32_t in_granules = (uint32_t)(span.last - x_of(site));
     bool may_be_drawn = in_granules < site->count * 8U;
@@ -254,12 +182,10 @@ static size_t cut_table(row_cutter *cutter, size_t count, bool is_last)
         table->pixels / (uint32_t)__builtin_popcountll(table->exists);
     size_t last = 63 - (size_t)__builtin_clzll(table->exists);
     uint64_t before_last = (UINT64_C(1) << last) - 1;
-    if (lists_rows(cutter)) {
-        for (uint64_t rows = table->exists & before_last; rows; rows &= rows - 1)
-            add_any_row(cutter, (size_t)__builtin_ctzll(rows));
-    } else {
+    if (lists_rows(cutter))
+        KERNEL(list_rows)(cutter, before_last);
+    else
         add_rows(cutter, table->covered & before_last);
-    }
     if (is_last)
         finish_with(cutter, last);
     else

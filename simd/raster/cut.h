@@ -17,22 +17,70 @@ typedef struct row_cutter {
 /* Draws the primitives of the batch's run from `first` to before `end`. */
 void KERNEL(cut)(row_cutter *cutter, size_t first, size_t end);
 
+/* The granules after the first two. */
+INLINE void extend_row(granule_list *list, size_t at, size_t end, const attributes *per_x)
+{
+    const wide per_pixel = repeat((quad){1, 1 << 16}); /* what moves a site */
+    wide pixels = granule_numbers() * 8 + 16;
+    vec ranges = (vec)repeat(granules_of(list->ranges)[at]);
+    wide sites = repeat(load_quad(list->sites + at)) + per_pixel * pixels;
+    wide shades = repeat(granules_of(list->shades)[at]) + repeat(per_x->shade) * pixels;
+    wide points = repeat(granules_of(list->points)[at]) + repeat(per_x->point) * pixels;
+    wide shade_step = repeat(per_x->shade) * (uint32_t)LANES;
+    wide point_step = repeat(per_x->point) * (uint32_t)LANES;
+    for (at += 2; at < end; at += GRANULES) {
+        store(list->sites + at, (vec)sites);
+        store(granules_of(list->ranges) + at, ranges);
+        store(granules_of(list->shades) + at, (vec)shades);
+        store(granules_of(list->points) + at, (vec)points);
+        sites += per_pixel * (uint32_t)LANES;
+        shades += shade_step;
+        points += point_step;
+    }
+}
+
+/* Puts `count` granules of a row in the batch from `at` on, and perhaps rubbish after them. They
+ * start `skipped` pixels to the right of its site. Most rows need no more than two, and no loop. */
+INLINE void put_granules(pixel_batch *batch, size_t at, const span_table *table, size_t row,
+                         uint32_t skipped, size_t count)
+{
+    const gradient_set *gradients = &setup_of(batch, table->sites[row].owner)->gradients;
+    granule_list *list = &batch->granules;
+    attributes values[2];
+#pragma GCC unroll 2
+    for (size_t i = 0; i < PARTS; i++) {
+        values[0].part[i] = part_at(gradients, i, table->scanline[row], table->x_fraction[row],
+                                    table->steps[row] + skipped);
+        values[1].part[i] = values[0].part[i] + gradients->per_x.part[i] * 8;
+    }
+    quad site = load_quad(table->sites + row) + (quad){skipped, skipped << 16};
+    quad ranges = table->ranges[row];
+#pragma GCC unroll 2
+    for (size_t i = 0; i < 2; i++, site += (quad){8, 8 << 16}) {
+        memcpy(list->sites + at + i, &site, sizeof site);
+        granules_of(list->ranges)[at + i] = ranges;
+        granules_of(list->shades)[at + i] = values[i].shade;
+        granules_of(list->points)[at + i] = values[i].point;
+    }
+    if (count > 2)
+        extend_row(list, at, at + count, &gradients->per_x);
+}
+
 /* A row's span, with its ends in the order of drawing. */
-INLINE listed_row describe_span(const row_cutter *cutter, size_t row)
+INLINE void describe_span(const row_cutter *cutter, size_t row, listed_row *span)
 {
     const span_table *table = &cutter->table;
     const granule_site *site = &table->sites[row];
-    bool rightwards = setup_of(cutter->batch, site->owner)->edges.left_major;
+    int32_t rightwards = setup_of(cutter->batch, site->owner)->edges.left_major;
     int32_t left = table->left.row[row];
-    int32_t right = left + table->length.row[row] - 1;
-    return (listed_row){.in_place = site->count != MISFIT,
-                        .owner = site->owner,
-                        .y = y_of(site),
-                        .direction = rightwards ? 1 : -1,
-                        .origin_x = x_of(site) - (int32_t)table->steps[row],
-                        .span_last = rightwards ? right : left,
-                        .first = rightwards ? left : right,
-                        .last = rightwards ? right : left};
+    int32_t across = table->length.row[row] - 1;
+    span->in_place = site->count != MISFIT;
+    span->is_whole = span->joins = span->ends_run = false;
+    span->owner = site->owner;
+    span->y = y_of(site);
+    span->direction = ~rightwards | 1;
+    span->first = left + (across & ~rightwards);
+    span->last = left + (across & rightwards);
 }
 
 /* Draws what the batch holds, and empties it. */
@@ -41,8 +89,18 @@ void KERNEL(draw_batch)(row_cutter *cutter);
 /* Puts `count` granules of a row, from `site` on, after the batch's. It does not count them. */
 void KERNEL(put_some)(row_cutter *cutter, size_t row, granule_site site, int32_t count);
 
-/* Adds a row to the batch's granules and to its list. */
+/* These add rows to the batch's granules and to its list: of those whose bits are set, all
+ * that matter; or any one. */
+void KERNEL(list_rows)(row_cutter *cutter, uint64_t rows);
 void KERNEL(list_row)(row_cutter *cutter, size_t row, bool ends_run);
+
+/* A row that cannot be drawn in place gets a batch to itself, unless all rows go one by one. */
+INLINE bool must_be_alone(const row_cutter *cutter, size_t row)
+{
+    return cutter->table.sites[row].count == MISFIT && !cutter->batch->list.one_by_one;
+}
+
+void KERNEL(draw_alone)(row_cutter *cutter, size_t row, bool ends_run);
 
 /* Returns false if it has done nothing. */
 bool KERNEL(draw_rectangle)(const row_cutter *cutter, const htx_primitive *primitive);

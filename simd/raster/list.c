@@ -13,11 +13,19 @@ static quad origin_of(const row_cutter *cutter, size_t row)
 INLINE void find_origins(const row_cutter *cutter, size_t row, listed_row *span)
 {
     const span_table *table = &cutter->table;
+    span->span_last = span->last;
+    span->origin_x = x_of(&table->sites[row]) - (int32_t)table->steps[row];
     span->origin = origin_of(cutter, row);
     span->has_next = table->exists >> row >> 1 & 1 && table->sites[row + 1].owner == span->owner &&
                      y_of(&table->sites[row + 1]) == span->y + 1;
     if (span->has_next)
         span->next_origin = origin_of(cutter, row + 1);
+}
+
+static void begin_list(row_list *list)
+{
+    list->first_drawn = 0;
+    list->has_padding = false;
 }
 
 /* `site` has the granules that are drawn. Those before and after, which hold the other pixels that
@@ -26,9 +34,8 @@ INLINE void list_part(row_cutter *cutter, size_t row, granule_site site, listed_
 {
     pixel_batch *batch = cutter->batch;
     granule_site *sites = batch->granules.sites;
-    bool sees_on = cutter->plan->looks_ahead || cutter->plan->sees_next_span ||
-                   cutter->plan->recurrent || part->ends_run;
-    int32_t past = part->last + (sees_on ? 2 * part->direction : 0);
+    row_list *list = &batch->list;
+    int32_t past = part->last + max32(cutter->plan->lead, part->ends_run) * part->direction;
     int32_t before = min32(part->first, past) < x_of(&site);
     int32_t from_drawn = max32((max32(part->first, past) - x_of(&site)) / 8 + 1, site.count);
     if (cutter->granules + (size_t)from_drawn + 1 > FULL_BATCH)
@@ -36,11 +43,10 @@ INLINE void list_part(row_cutter *cutter, size_t row, granule_site site, listed_
 
     /* Padding must follow what it shares a vector with. So one that leads ends a vector. */
     size_t at = cutter->granules + (size_t)before;
-    if (!batch->list.count)
-        batch->list.first_drawn = NONE_DRAWN;
-    bool is_first = site.count && batch->list.first_drawn == NONE_DRAWN;
-    if (before || is_first || batch->list.one_by_one ||
-        collides(sites, at, site.offset, site.count)) {
+    if (!list->count)
+        begin_list(list);
+    bool none_drawn = cutter->granules == list->first_drawn * GRANULES;
+    if (before || list->one_by_one || collides(sites, at, site.offset, site.count)) {
         size_t start = (at + GRANULES - 1) / GRANULES * GRANULES;
         for (size_t i = cutter->granules; i < start; i++) {
             sites[i] = i ? sites[i - 1] : site;
@@ -48,8 +54,6 @@ INLINE void list_part(row_cutter *cutter, size_t row, granule_site site, listed_
         }
         at = start;
     }
-    if (is_first)
-        batch->list.first_drawn = at / GRANULES;
     cutter->granules = at - (size_t)before;
     uint32_t harmless = sites[cutter->granules].offset;
     KERNEL(put_some)(cutter, row, moved_site(site, -8 * before), before + from_drawn);
@@ -58,16 +62,22 @@ INLINE void list_part(row_cutter *cutter, size_t row, granule_site site, listed_
     cutter->granules = at + (size_t)from_drawn;
     for (size_t i = at + site.count; i < cutter->granules; i++)
         sites[i].offset = i ? sites[i - 1].offset : 0;
+    if (none_drawn && !site.count)
+        cutter->granules = pad(sites, batch->granules.ranges, cutter->granules);
+    if (none_drawn)
+        list->first_drawn = (site.count ? at : cutter->granules) / GRANULES;
+    list->has_padding |= before || from_drawn > site.count;
 
     part->x = x_of(&site);
     part->granule = (uint32_t)at;
     part->granules = site.count;
-    batch->list.rows[batch->list.count++] = *part;
+    list->rows[list->count++] = *part;
 }
 
 void KERNEL(list_row)(row_cutter *cutter, size_t row, bool ends_run)
 {
-    const listed_row span = describe_span(cutter, row);
+    listed_row span = {0};
+    describe_span(cutter, row, &span);
     int32_t left = min32(span.first, span.last);
     int32_t right = max32(span.first, span.last);
     granule_site site = cutter->table.sites[row];
@@ -95,4 +105,90 @@ void KERNEL(list_row)(row_cutter *cutter, size_t row, bool ends_run)
     list->ends_run = ends_run;
     list->last_lane = lane_of(&part, part.last);
     list->after_lane = lane_of(&part, part.last + part.direction);
+}
+
+void KERNEL(draw_alone)(row_cutter *cutter, size_t row, bool ends_run)
+{
+    row_list *list = &cutter->batch->list;
+    bool tests_early = cutter->tests_early;
+    KERNEL(draw_batch)(cutter);
+    list->one_by_one = true;
+    cutter->tests_early = false;
+    KERNEL(list_row)(cutter, row, ends_run);
+    KERNEL(draw_batch)(cutter);
+    list->one_by_one = false;
+    cutter->tests_early = tests_early;
+}
+
+/* The usual case of list_row(): all the lanes that a row needs lie in the image, so they can be
+ * drawn like any others. Returns the rows that are left, from the first that is not such. */
+INLINE uint64_t list_whole_rows(row_cutter *cutter, uint64_t rows, bool one_by_one)
+{
+    const draw_plan *plan = cutter->plan;
+    const image_aim *aim = &workspace_of(cutter->unit)->aim;
+    const row_limits limits = cutter->limits;
+    const span_table *table = &cutter->table;
+    const int32_t lead = plan->lead;
+    pixel_batch *batch = cutter->batch;
+    granule_site *sites = batch->granules.sites;
+    listed_row *listed = batch->list.rows + batch->list.count;
+    size_t at = cutter->granules;
+    if (!batch->list.count)
+        begin_list(&batch->list);
+
+    for (; rows; rows &= rows - 1, listed++) {
+        size_t row = (size_t)__builtin_ctzll(rows);
+        const granule_site *site = &table->sites[row];
+        int32_t rightwards = setup_of(batch, site->owner)->edges.left_major; /* all ones, or 0 */
+        int32_t left = table->left.row[row];
+        int32_t right = left + table->length.row[row] - 1;
+        int32_t moved = (left - (lead & ~rightwards) - x_of(site)) & ~limits.pair_mask;
+        int32_t x = x_of(site) + moved;
+        uint32_t count = (uint32_t)(right + (lead & rightwards) - x) / 8 + 1;
+        uint32_t offset = site->offset + (uint32_t)moved;
+        if (RARELY(x < 0 || x + (int32_t)count * 8 > limits.width || y_of(site) >= limits.end_y ||
+                   at + count > FULL_BATCH || (one_by_one && count > aim->granules_apart)))
+            break;
+
+        /* Memory is read ahead for one primitive at most, whose rows never cover each other. */
+        bool joins = one_by_one && listed > batch->list.rows && listed[-1].is_whole &&
+                     (!plan->previous_memory || (listed[-1].owner == site->owner && !aim->collide));
+        if ((one_by_one && (!joins || aim->collide)) || RARELY(collides(sites, at, offset, count)))
+            at = pad(sites, batch->granules.ranges, at);
+        put_granules(batch, at, table, row, (uint32_t)moved, count);
+        describe_span(cutter, row, listed);
+        listed->in_place = listed->is_whole = listed->ends_span = true;
+        listed->joins = joins;
+        listed->x = x;
+        listed->granule = (uint32_t)at;
+        listed->granules = count;
+        if (plan->sees_next_span)
+            find_origins(cutter, row, listed);
+        at += count;
+    }
+    cutter->granules = at;
+    batch->list.count = (size_t)(listed - batch->list.rows);
+    return rows;
+}
+
+void KERNEL(list_rows)(row_cutter *cutter, uint64_t rows)
+{
+    const draw_plan *plan = cutter->plan;
+    rows &= plan->recurrent || plan->previous_memory ? cutter->table.exists : cutter->table.covered;
+    while (rows) {
+        rows = list_whole_rows(cutter, rows, cutter->batch->list.one_by_one);
+        if (!rows)
+            return;
+        size_t row = (size_t)__builtin_ctzll(rows);
+        if (cutter->granules + (size_t)cutter->table.length.row[row] / 8 + 2 > FULL_BATCH &&
+            cutter->granules) {
+            KERNEL(draw_batch)(cutter); /* it may only have lacked room */
+            continue;
+        }
+        if (must_be_alone(cutter, row))
+            KERNEL(draw_alone)(cutter, row, false);
+        else
+            KERNEL(list_row)(cutter, row, false);
+        rows &= rows - 1;
+    }
 }

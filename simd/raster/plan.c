@@ -284,6 +284,12 @@ static void make_plan(const htx_unit *unit, pixel_batch *batch, bool with_alpha,
     plan->sees_next_span = plan->recurrent && plan->two_cycles
                                ? runs_into_next_span(plan, state->combine[0], state->combine[1])
                                : plan->next_texel || runs_into_next_span(plan, first, last);
+    /* With two cycles it changes only levels and the second texel. */
+    plan->sees_next_span &= !plan->two_cycles || plan->wants_lod || plan->samples == 2;
+    plan->lead =
+        plan->two_cycles && plan->sees_next_span
+            ? 2
+            : plan->looks_ahead || plan->sees_next_span || (plan->two_cycles && plan->recurrent);
     plan->needs_rows =
         plan->looks_ahead || plan->sees_next_span || plan->previous_memory || plan->recurrent;
     plan->tests_early = can_test_early(state->render) && !tests_alpha;

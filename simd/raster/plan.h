@@ -73,6 +73,7 @@ struct draw_plan {
     bool next_texel, next_alpha, next_shade_alpha, previous_memory;
     bool looks_ahead;    /* at any of the three */
     bool sees_next_span; /* through the texture unit, which runs on into it */
+    int32_t lead;        /* how many pixels past a span's last are seen */
 
     bool needs_rows; /* it sees any neighbour, so a batch must list its rows */
     bool suits_rectangles;

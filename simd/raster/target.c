@@ -40,6 +40,7 @@ static void aim(htx_unit *unit, const draw_plan *plan, int32_t end_x, int32_t en
     rows = rows_in_memory(memory, depth, image->width * 2, rows);
     uint32_t pixels = (uint32_t)(end_y - 1) * image->width + (uint32_t)end_x;
     bool collide = plan->uses_depth && images_collide(state, memory, pixels);
+    uint32_t apart = deep ? 0 : color > depth ? color - depth : depth - color;
 
     workspace *work = workspace_of(unit);
     work->aim = (image_aim){.end_x = end_x,
@@ -47,6 +48,7 @@ static void aim(htx_unit *unit, const draw_plan *plan, int32_t end_x, int32_t en
                             .collide = collide,
                             .one_by_one = collide || !rows,
                             .same_image = plan->uses_depth && color == depth,
+                            .granules_apart = collide ? apart / 16 : FULL_BATCH,
                             .limits = {.width = (int32_t)image->width,
                                        .end_y = rows,
                                        .pair_mask = in_pairs,
