@@ -30,6 +30,12 @@ typedef struct column_planes {
     uint16_t tmem_twice[2 * TMEM_HALFWORDS + TMEM_SLACK]; /* for rows that wrap round its end */
 } column_planes;
 
+/* See recurrence.c. */
+typedef struct recurrence_room {
+    uint32_t lines[2][4][BATCH_GRANULES * 8]; /* for each cycle, channel and lane */
+    uint16_t order[BATCH_GRANULES * 8 + LANES];
+} recurrence_room;
+
 /* How the images are reached. It holds for pixels before `end_x` and `end_y`. */
 typedef struct image_aim {
     int32_t end_x, end_y;
@@ -59,9 +65,10 @@ typedef struct stand_in_images {
 } stand_in_images;
 
 typedef struct workspace {
-    union { /* no primitive needs both */
+    union { /* no primitive needs two */
         column_planes columns;
         row_room row_room;
+        recurrence_room recurrence;
     };
     const draw_plan *plan;
     image_aim aim;

@@ -1,12 +1,5 @@
 /* The combiner and the chroma key. */
-#include "simd/kernels.h"
-
-/* (a - b) * c + d, rounded, before it wraps to nine bits. The shift drops all of c but the nine
- * bits that the chip reads as two's complement. */
-INLINE vec evaluate(vec a, vec b, vec c, vec d)
-{
-    return shift_signed(mul_high((a - b) << 2, c << 7) + 1, 1) + d;
-}
+#include "simd/pixel/combine.h"
 
 /* Two vectors at a time; planes have room for one too many. */
 INLINE void modulate(const vec *a, operand c, size_t vectors, vec *result)
@@ -44,7 +37,7 @@ INLINE vec key_margin(const combiner_step *step, size_t i, int32_t width)
     vec b = value_of(step->b, i);
     vec c = value_of(step->c, i);
     vec whole = evaluate(a, b, c, value_of(step->d, i));
-    vec sum = whole << 8 | (((a - b) * c + 128) & 255);
+    vec sum = whole << 8 | fraction_of_sum(a, b, c);
     mask negative = has_bit(whole, 256);
 
     /* Where the chip's negation loses a carry the margin is 16 more, taken here as 8 and 8. */

@@ -109,6 +109,7 @@ static combiner_step step_for(const planner *in, htx_formula formula, unsigned c
         .b = input(in, formula.b, channel),
         .c = input(in, formula.c, channel),
         .d = input(in, formula.d, channel),
+        .formula = formula,
         .modulates = multiplies_bytes(in, formula),
         .result = in->batch->combiner.result[in->cycle][channel],
     };

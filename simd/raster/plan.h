@@ -7,6 +7,7 @@
 /* One channel of the combiner. Its values run from -128 to 383. */
 typedef struct combiner_step {
     operand a, b, c, d;
+    htx_formula formula;
     bool modulates; /* it is a * c, with both from 0 to 255 and not both constants */
     vec *result;
 } combiner_step;

@@ -1,0 +1,223 @@
+/* COMBINED in the first or only cycle, which is what the pixel before left.
+ *
+ * Take one channel of one cycle, and call the COMBINED that enters it x. The other inputs are
+ * known, so the sum (a - b) * c + d is nearly always a line, slope * x + intercept. Vectors work
+ * out each pixel's line, and all that goes pixel by pixel is a multiplication, an addition and a
+ * shift. That fills the planes of what the pixel before left, and the combiner reads those like any
+ * others. */
+#include "simd/pixel/combine.h"
+
+/* A line is a word. Its intercept has the top 17 bits, so the result's nine wrap by themselves. */
+enum { INTERCEPT_SHIFT = 15, RESULT_SHIFT = 23, SLOPE_MASK = (1 << INTERCEPT_SHIFT) - 1 };
+
+/* Which of a step's inputs are x. */
+typedef struct feedback {
+    bool a, b, c, d;
+} feedback;
+
+static feedback feedback_of(const draw_plan *plan, unsigned cycle, unsigned channel)
+{
+    htx_formula formula = plan->combine[cycle].steps[channel].formula;
+    unsigned x = channel == ALPHA ? IN_COMBINED_ALPHA : IN_COMBINED;
+    return (feedback){formula.a == x, formula.b == x, formula.c == x, formula.d == x};
+}
+
+/* x travels with so much added that it is never negative. The factor starts lower than the rest. */
+static int32_t bias_of(const draw_plan *plan, unsigned cycle, unsigned channel)
+{
+    return feedback_of(plan, cycle, channel).c ? 256 : 128;
+}
+
+/* How many times the sum also has x * x, which is left out of the line. */
+static int32_t squares_in(feedback is_x)
+{
+    return is_x.c * (is_x.a - is_x.b);
+}
+
+static unsigned first_cycle(const draw_plan *plan)
+{
+    return !plan->two_cycles;
+}
+
+static int32_t bias_after(const draw_plan *plan, unsigned cycle, unsigned channel)
+{
+    return bias_of(plan, cycle ? first_cycle(plan) : 1, channel);
+}
+
+static void find_lines(const draw_plan *plan, unsigned cycle, unsigned channel, size_t vectors,
+                       uint32_t *lines)
+{
+    combiner_step step = plan->combine[cycle].steps[channel];
+    const feedback is_x = feedback_of(plan, cycle, channel);
+    const vec lowest_x = splat(-bias_of(plan, cycle, channel));
+    const vec in_difference = is_x.c ? splat(0) : lowest_x;
+    step.a = is_x.a ? (operand){&in_difference, 0} : step.a;
+    step.b = is_x.b ? (operand){&in_difference, 0} : step.b;
+    step.c = is_x.c ? (operand){&lowest_x, 0} : step.c;
+    step.d = is_x.d ? (operand){&lowest_x, 0} : step.d;
+    const vec bias = splat(bias_after(plan, cycle, channel));
+
+    for (size_t i = 0; i < vectors; i++) {
+        vec a = value_of(step.a, i);
+        vec b = value_of(step.b, i);
+        vec c = value_of(step.c, i);
+        vec slope = is_x.c ? a - b : shift_signed(c << 7, 7) * splat(is_x.a - is_x.b);
+        vec whole = evaluate(a, b, c, value_of(step.d, i) + bias);
+        vec fraction = fraction_of_sum(a, b, c);
+        store_zipped(lines + i * LANES,
+                     fraction << 15 | ((slope + splat(is_x.d * 256)) & SLOPE_MASK),
+                     whole << 7 | fraction >> 1);
+    }
+}
+
+/* The line that leaves x as it is. */
+static uint32_t idle_line(const draw_plan *plan, unsigned cycle, unsigned channel)
+{
+    int32_t rise = bias_after(plan, cycle, channel) - bias_of(plan, cycle, channel);
+    return (uint32_t)rise << RESULT_SHIFT | 256;
+}
+
+/* Lists the lanes in the order of drawing, and returns how many there are. The first of two cycles
+ * runs one pixel past the span, and the next span gets that result. */
+static size_t order_lanes(const draw_plan *plan, const row_list *list, recurrence_room *room)
+{
+    uint32_t idle[2][4];
+    for (unsigned i = 0; i < 8 && plan->two_cycles; i++)
+        idle[i / 4][i % 4] = idle_line(plan, i / 4, i % 4);
+    size_t count = 0;
+    for (const listed_row *row = list->rows; row < list->rows + list->count; row++) {
+        vec step = splat(row->direction);
+        vec lanes = splat((int64_t)lane_of(row, row->first)) + step * lane_numbers();
+        size_t end = count + (size_t)((row->last - row->first) * row->direction + 1);
+        end += plan->two_cycles;
+        for (; count < end; count += LANES, lanes += step * (uint16_t)LANES)
+            store(room->order + count, lanes);
+        count = end;
+
+        size_t after = lane_of(row, row->last + row->direction);
+        for (unsigned cycle = row->ends_span; cycle < 2 && plan->two_cycles; cycle++) {
+#pragma GCC unroll 4
+            for (unsigned channel = RED; channel <= ALPHA; channel++)
+                room->lines[cycle][channel][after] = idle[cycle][channel];
+        }
+    }
+    return count;
+}
+
+INLINE uint32_t on_line(uint32_t line, uint32_t x, int32_t squares)
+{
+    uint32_t slope = (uint32_t)sign_extend(line, INTERCEPT_SHIFT) << INTERCEPT_SHIFT;
+    uint32_t in_difference = ((x - 128) & 511) - 128;
+    uint32_t square = (x - 256) * ((uint32_t)squares << INTERCEPT_SHIFT) * in_difference;
+    return (x * slope + line + square) >> RESULT_SHIFT;
+}
+
+/* `squares` is for each cycle's colour. Alpha is never its own factor. */
+INLINE void follow(const recurrence_room *room, size_t count, unsigned first_channel,
+                   bool two_cycles, const int32_t squares[2], plane *before, uint32_t carried[4])
+{
+    uint32_t x[4];
+    memcpy(x, carried, sizeof x);
+    for (size_t i = 0; i < count; i++) {
+        size_t lane = room->order[i];
+#pragma GCC unroll 4
+        for (unsigned channel = first_channel; channel <= ALPHA; channel++) {
+            lanes_of(before[channel])[lane] = (uint16_t)x[channel];
+            if (two_cycles)
+                x[channel] = on_line(room->lines[0][channel][lane], x[channel],
+                                     channel == ALPHA ? 0 : squares[0]);
+            x[channel] = on_line(room->lines[1][channel][lane], x[channel],
+                                 channel == ALPHA ? 0 : squares[1]);
+        }
+    }
+    memcpy(carried, x, sizeof x);
+}
+
+/* Takes the channels from `first_channel` on through the batch, with `combined` going in and out.
+ */
+static void solve(const draw_plan *plan, pixel_batch *batch, recurrence_room *room,
+                  unsigned first_channel, uint32_t combined[4])
+{
+    static const int32_t none[2] = {0, 0};
+    const size_t vectors = batch->granules.vectors;
+    plane *before = batch->combiner.before;
+    int32_t squares[2] = {0, 0};
+    for (unsigned cycle = first_cycle(plan); cycle < 2; cycle++) {
+        squares[cycle] = squares_in(feedback_of(plan, cycle, first_channel));
+        for (unsigned channel = first_channel; channel <= ALPHA; channel++)
+            find_lines(plan, cycle, channel, vectors, room->lines[cycle][channel]);
+    }
+    size_t count = order_lanes(plan, &batch->list, room);
+    for (unsigned channel = first_channel; channel <= ALPHA; channel++)
+        combined[channel] = (combined[channel] + (uint32_t)bias_after(plan, 1, channel)) & 511;
+
+    if (first_channel == ALPHA)
+        follow(room, count, ALPHA, plan->two_cycles, none, before, combined);
+    else if (squares[0] || squares[1])
+        follow(room, count, RED, plan->two_cycles, squares, before, combined);
+    else if (plan->two_cycles)
+        follow(room, count, RED, true, none, before, combined);
+    else
+        follow(room, count, RED, false, none, before, combined);
+
+    for (unsigned channel = first_channel; channel <= ALPHA; channel++) {
+        int32_t bias = bias_after(plan, 1, channel);
+        combined[channel] -= (uint32_t)bias;
+        for (size_t i = 0; i < vectors; i++)
+            before[channel][i] = wrap_nine_bits(before[channel][i] - splat(bias));
+    }
+}
+
+static void leave(htx_unit *unit, const uint32_t combined[4])
+{
+    unit->leftovers.combined = (htx_color){combined[RED] & 511, combined[GREEN] & 511,
+                                           combined[BLUE] & 511, combined[ALPHA] & 511};
+}
+
+static bool has_alpha_as_factor(const draw_plan *plan, unsigned cycle)
+{
+    return plan->combine[cycle].steps[RED].formula.c == IN_COMBINED_ALPHA;
+}
+
+void KERNEL(follow_recurrence)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)
+{
+    recurrence_room *room = &workspace_of(unit)->recurrence;
+    const htx_color *left = &unit->leftovers.combined;
+    uint32_t combined[4] = {(uint32_t)left->r, (uint32_t)left->g, (uint32_t)left->b,
+                            (uint32_t)left->a};
+    /* Alpha never depends on colour, so it can go first where colour's lines need it. */
+    if (plan->recurrent_color &&
+        (has_alpha_as_factor(plan, first_cycle(plan)) || has_alpha_as_factor(plan, 1))) {
+        solve(plan, batch, room, ALPHA, (uint32_t[4]){[ALPHA] = combined[ALPHA]});
+        KERNEL(combine)(unit, &plan->combine[0], batch);
+    }
+    solve(plan, batch, room, plan->recurrent_color ? RED : ALPHA, combined);
+    leave(unit, combined);
+}
+
+static int32_t number_in(operand source, size_t lane)
+{
+    return (int16_t)lane_in(source, lane);
+}
+
+/* One channel of one pixel. */
+static uint32_t combine_lane(const combiner_step *step, size_t lane)
+{
+    int32_t difference = number_in(step->a, lane) - number_in(step->b, lane);
+    int32_t factor = sign_extend(lane_in(step->c, lane), 9);
+    return (uint32_t)(((difference * factor + 128) >> 8) + number_in(step->d, lane));
+}
+
+void KERNEL(keep_combined)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)
+{
+    const granule_list *list = &batch->granules;
+    uint32_t combined[4];
+    for (unsigned channel = RED; channel <= ALPHA; channel++)
+        combined[channel] = lane_in(plan->combine[1].result[channel], list->last_lane);
+    /* Of two cycles, the next pixel's first has run by then. */
+    for (unsigned channel = RED; channel <= ALPHA && plan->two_cycles; channel++)
+        lanes_of(batch->combiner.before[channel])[list->after_lane] = (uint16_t)combined[channel];
+    for (unsigned channel = RED; channel <= ALPHA && plan->two_cycles; channel++)
+        combined[channel] = combine_lane(&plan->combine[0].steps[channel], list->after_lane);
+    leave(unit, combined);
+}
