@@ -6,11 +6,16 @@
 
 #define KERNEL(name) htx_avx2_##name
 #define X(name) _mm256_##name
+#define BYTE_SHUFFLES
 typedef __m256i native;
 enum { SHUFFLED_TABLE = 64 };
 
 INLINE wide repeat(quad words)
 {
+    /* GCC does not fold the intrinsic, and would build a constant again each time round a loop. */
+    if (__builtin_constant_p(words[0] ^ words[1] ^ words[2] ^ words[3]))
+        return (wide){words[0], words[1], words[2], words[3],
+                      words[0], words[1], words[2], words[3]};
     return (wide)_mm256_broadcastsi128_si256((__m128i)words);
 }
 
@@ -19,7 +24,14 @@ INLINE wide repeat(quad words)
 #define pick pick
 INLINE vec pick(vec where, vec a, vec b)
 {
+#ifdef __clang__
     return (vec)_mm256_blendv_epi8((native)b, (native)a, (native)where);
+#else
+    /* Given the intrinsic, GCC compares the mask with zero first. */
+    vec picked;
+    __asm__("vpblendvb %3, %2, %1, %0" : "=x"(picked) : "x"(b), "xm"(a), "x"(where));
+    return picked;
+#endif
 }
 
 #define any any
@@ -40,7 +52,8 @@ INLINE __m128i high_granule(vec value)
 
 INLINE uint32_t lane_bits(vec where)
 {
-    return (uint32_t)_mm_movemask_epi8(_mm_packs_epi16(low_granule(where), high_granule(where)));
+    return (uint32_t)_mm256_movemask_epi8(_mm256_packs_epi16((native)where, (native)where)) >> 8 &
+           0xFFFF;
 }
 
 #define high_halves high_halves
@@ -55,13 +68,22 @@ INLINE int least(vec value)
         _mm_minpos_epu16(_mm_min_epi16(low_granule(value), high_granule(value))), 0);
 }
 
+/* Half of each table is the powers, and the high byte looks in the other half. */
+#define two_powers two_powers
+INLINE void two_powers(vec n, vec *up, vec *down)
+{
+    vec at = shuffle_bytes(n, (quad){0x02020000, 0x06060404, 0x0A0A0808, 0x0E0E0C0C}) ^ 0x0800;
+    *up = pick_bytes((vec)repeat((quad){0x08040201, 0x80402010, 0, 0}), at);
+    *down = pick_bytes((vec)repeat((quad){0, 0, 0x10204080, 0x01020408}), at);
+}
+
 #define power_of_two power_of_two
 INLINE vec power_of_two(vec n)
 {
-    /* Bytes 0 to 7 of the table are the powers, and the high byte looks eight further on. */
-    native powers = (native)repeat((quad){0x08040201, 0x80402010, 0, 0});
-    vec twice = shuffle_bytes(n, (quad){0x02020000, 0x06060404, 0x0A0A0808, 0x0E0E0C0C});
-    return (vec)_mm256_shuffle_epi8(powers, (native)(twice ^ 0x0800));
+    vec up;
+    vec down;
+    two_powers(n, &up, &down);
+    return up;
 }
 
 #define look_up look_up
@@ -97,21 +119,18 @@ INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t coun
     }
 }
 
-INLINE native doubleword_at(const uint32_t *table, uint16_t word)
+/* In rounds of sixteen, as above. */
+INLINE vec look_up_small(const uint8_t table[64], vec indices)
 {
-    return _mm256_broadcastq_epi64(_mm_loadl_epi64((const void *)(table + word)));
-}
-
-/* A broadcast is only a load, and a blend runs on any port. */
-#define two_doublewords two_doublewords
-INLINE vec two_doublewords(const uint32_t *table, const uint16_t *lanes, size_t first,
-                           size_t second)
-{
-    native low = _mm256_blend_epi32(doubleword_at(table, lanes[first]),
-                                    doubleword_at(table, lanes[second]), 0x0C);
-    native high = _mm256_blend_epi32(doubleword_at(table, lanes[8 + first]),
-                                     doubleword_at(table, lanes[8 + second]), 0xC0);
-    return (vec)_mm256_blend_epi32(low, high, 0xF0);
+    vec found = splat(0);
+    quad before = {0};
+#pragma GCC unroll 4
+    for (uint8_t first = 0; first < 64; first += 16) {
+        quad entries = load_quad(table + first);
+        found ^= pick_bytes((vec)repeat(entries ^ before), (vec)((byte_vec)indices - first));
+        before = entries;
+    }
+    return found;
 }
 
 #define look_up_bytes look_up_bytes
@@ -138,7 +157,7 @@ INLINE vec deal_words(vec value)
 
 INLINE vec narrow_pair(vec a, vec b)
 {
-    return deal((vec)_mm256_packus_epi16((native)a, (native)b));
+    return deal(clamp_to_bytes(a, b));
 }
 
 INLINE vec load_bytes(const uint8_t *from)

@@ -93,6 +93,16 @@ INLINE vec add_or_limit(vec a, vec b)
 }
 #endif
 
+#ifndef sub_or_limit
+INLINE vec sub_or_limit(vec a, vec b)
+{
+    vec difference = a - b;
+    vec overflowed = (vec)((signed_vec)((difference ^ a) & (a ^ b)) >> 15);
+    vec limit = (vec)((signed_vec)a >> 15) ^ INT16_MAX;
+    return (overflowed & limit) | (~overflowed & difference);
+}
+#endif
+
 #ifndef mul_high
 INLINE vec mul_high(vec a, vec b)
 {
@@ -104,6 +114,13 @@ INLINE vec mul_high(vec a, vec b)
 INLINE vec mul_high_unsigned(vec a, vec b)
 {
     RETURN_EACH(uint16_t, a, b, (uint32_t)x[i] * y[i] >> 16);
+}
+#endif
+
+#ifndef shift_rounded
+INLINE vec shift_rounded(vec value, int bits)
+{
+    return (vec)((signed_vec)(value + splat(1 << (bits - 1))) >> (int16_t)bits);
 }
 #endif
 
@@ -128,6 +145,27 @@ INLINE vec average_bytes(vec a, vec b)
 }
 #endif
 
+#ifndef average
+INLINE vec average(vec a, vec b)
+{
+    return (a | b) - ((a ^ b) >> 1);
+}
+#endif
+
+#ifndef sub_bytes_or_zero
+INLINE vec sub_bytes_or_zero(vec a, vec b)
+{
+    return (vec)((byte_vec)max_bytes(a, b) - (byte_vec)b);
+}
+#endif
+
+#ifndef dot_bytes
+INLINE vec dot_bytes(vec a, vec b)
+{
+    return (a & 255) * (b & 255) + (a >> 8) * (b >> 8);
+}
+#endif
+
 #ifndef power_of_two
 /* By way of a float's exponent. */
 INLINE vec power_of_two(vec n)
@@ -136,6 +174,14 @@ INLINE vec power_of_two(vec n)
     signed_wide low = __builtin_convertvector((floats)(exponents << 16), signed_wide);
     signed_wide high = __builtin_convertvector((floats)(exponents & 0xFFFF0000), signed_wide);
     return (vec)((wide)low | (wide)high << 16);
+}
+#endif
+
+#ifndef two_powers
+INLINE void two_powers(vec n, vec *up, vec *down)
+{
+    *up = power_of_two(n);
+    *down = power_of_two(15 - n);
 }
 #endif
 
@@ -275,6 +321,15 @@ INLINE void unzip(vec a, vec b, vec *even, vec *odd)
 }
 #endif
 
+#ifndef clamp_to_bytes
+INLINE vec clamp_to_bytes(vec a, vec b)
+{
+    a = minimum(maximum(a, splat(0)), splat(255));
+    b = minimum(maximum(b, splat(0)), splat(255));
+    return MOVE_BYTES(a, b, EVERY_OTHER, LOW_HALF);
+}
+#endif
+
 #ifndef pick_bytes
 INLINE vec pick_bytes(vec from, vec indices)
 {
@@ -298,36 +353,6 @@ INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t coun
     }
 }
 #endif
-
-#ifndef two_doublewords
-/* In each granule, the doublewords at the words of `table` that two of its lanes number. */
-INLINE vec two_doublewords(const uint32_t *table, const uint16_t *lanes, size_t first,
-                           size_t second)
-{
-    doublewords found = {0};
-#pragma GCC unroll 8
-    for (size_t i = 0; i < GRANULES * 2; i++) {
-        uint64_t one;
-        memcpy(&one, table + lanes[i / 2 * 8 + (i % 2 ? second : first)], sizeof one);
-        found[i] = one;
-    }
-    return (vec)found;
-}
-#endif
-
-INLINE void look_up_four(const uint32_t *table, const vec *indices, vec out[4])
-{
-    const uint16_t *lanes = (const uint16_t *)indices;
-    vec pairs[4]; /* of lanes 0 and 1, 4 and 5, 2 and 3, 6 and 7 */
-    zip(two_doublewords(table, lanes, 0, 4), two_doublewords(table, lanes, 1, 5), pairs, pairs + 1);
-    zip(two_doublewords(table, lanes, 2, 6), two_doublewords(table, lanes, 3, 7), pairs + 2,
-        pairs + 3);
-    vec fours[4];
-    zip_words(pairs[0], pairs[2], fours, fours + 1);
-    zip_words(pairs[1], pairs[3], fours + 2, fours + 3);
-    zip_doublewords(fours[0], fours[2], out, out + 1);
-    zip_doublewords(fours[1], fours[3], out + 2, out + 3);
-}
 
 #ifndef look_up_bytes
 INLINE vec look_up_bytes(const uint16_t *table, const uint16_t *halfwords)

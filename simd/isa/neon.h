@@ -42,6 +42,18 @@ INLINE vec sub_or_zero(vec a, vec b)
     return (vec)vqsubq_u16((uint16x8_t)a, (uint16x8_t)b);
 }
 
+#define add_or_limit add_or_limit
+INLINE vec add_or_limit(vec a, vec b)
+{
+    return (vec)vqaddq_s16((int16x8_t)a, (int16x8_t)b);
+}
+
+#define sub_or_limit sub_or_limit
+INLINE vec sub_or_limit(vec a, vec b)
+{
+    return (vec)vqsubq_s16((int16x8_t)a, (int16x8_t)b);
+}
+
 #define mul_high mul_high
 INLINE vec mul_high(vec a, vec b)
 {
@@ -90,6 +102,24 @@ INLINE vec max_bytes(vec a, vec b)
 INLINE vec average_bytes(vec a, vec b)
 {
     return (vec)vrhaddq_u8((uint8x16_t)a, (uint8x16_t)b);
+}
+
+#define average average
+INLINE vec average(vec a, vec b)
+{
+    return (vec)vrhaddq_u16((uint16x8_t)a, (uint16x8_t)b);
+}
+
+#define sub_bytes_or_zero sub_bytes_or_zero
+INLINE vec sub_bytes_or_zero(vec a, vec b)
+{
+    return (vec)vqsubq_u8((uint8x16_t)a, (uint8x16_t)b);
+}
+
+#define clamp_to_bytes clamp_to_bytes
+INLINE vec clamp_to_bytes(vec a, vec b)
+{
+    return (vec)vcombine_u8(vqmovun_s16((int16x8_t)a), vqmovun_s16((int16x8_t)b));
 }
 
 #define load_bytes load_bytes

@@ -8,21 +8,29 @@
  *   minimum, maximum             signed
  *   least(v)                     the smallest lane, as a scalar; all lanes must be positive
  *   sub_or_zero(a, b)            unsigned, stopping at zero
- *   add_or_limit(a, b)           signed, stopping at either end
+ *   add_or_limit, sub_or_limit   signed, stopping at either end
+ *   average(a, b)                unsigned, rounding up
+ *   shift_rounded(v, bits)       signed, to the nearest, and a half up. Adding that half must not
+ *                                overflow.
  *   mul_high, mul_high_unsigned  the top half of the product, but not of -32768 by -32768
  *   power_of_two(n)              for n from 0 to 15
+ *   two_powers(n, &up, &down)    that, and the power of 15 - n
  *   look_up(table, size, v, n)   replaces each lane of v[0] to v[n - 1] with that entry. Lanes
  *                                must be below `size`, and n at most 4. It may read LOOK_UP_SLACK
  *                                entries past the end. Up to SHUFFLED_TABLE entries it
  *                                shuffles, in a time that grows with `size`.
  *                                With WIDE_SHUFFLES, 64 entries take one or two instructions.
  *   look_up_bytes(table, p)      the entries, out of 256, for the next LANES bytes of TMEM
- *   look_up_four(table, v, out)  out[0] to out[3] get the four halfwords at each lane's word
+ *   look_up_small(table, v)      the entries, out of 64 bytes, for each byte of v. Only with
+ *                                BYTE_SHUFFLES.
  *   high_halves(even, odd)       the top halves of two vectors' words, as even and odd lanes
  *   swap_halves(v)               exchanges the lanes of each 32-bit word
  *   swap_bytes(v)                and the bytes of each lane
  *   swap_words(v)                and the words of each 64 bits
  *   min_bytes, max_bytes, average_bytes   of unsigned bytes; the average rounds up
+ *   sub_bytes_or_zero(a, b)      unsigned bytes, stopping at zero
+ *   dot_bytes(a, b)              in each lane, the sum of its two bytes' products. b's must be
+ *                                below 128, and the sum below 32768.
  *   narrow_pair(a, b)            all of a's lanes and then b's, each below 256, as bytes
  *   deal(v)                      so that zip_words() of two such gives their words in order
  *   deal_words(v)                the same for zip_bytes() followed by zip()
@@ -42,6 +50,7 @@
  *   unzip(a, b, &even, &odd), zip(even, odd, &a, &b)   between two granules' lanes and their
  *                                even and odd ones
  *   zip_bytes, zip_words, zip_doublewords   as zip(), on other sizes
+ *   clamp_to_bytes(a, b)         a's lanes and then b's, signed, clamped from 0 to 255, as bytes
  *   gather, gather_bytes         granule g from base + at[g] * scale
  *   scatter, scatter_bytes       the reverse, last granule first
  *
@@ -242,11 +251,12 @@ INLINE floats to_floats(wide value)
     return __builtin_convertvector((signed_wide)value, floats);
 }
 
-/* The index of the highest set bit, by way of a float's exponent. No lane may be zero. */
+/* The index of the highest set bit, by way of a float's exponent. All lanes must be above zero, as
+ * signed numbers: then the low half of a word cannot round the high one up. */
 INLINE vec log2_of(vec value)
 {
-    vec tops = high_halves((wide)to_floats(even_words(value)), (wide)to_floats(odd_words(value)));
-    return (tops >> 7) - 127;
+    wide pairs = (wide)low_lane_first(value);
+    return (high_halves((wide)to_floats(pairs << 16), (wide)to_floats(pairs)) >> 7) - (127 + 16);
 }
 
 /* Stores LANES words, in order, from their halves. */
@@ -266,6 +276,32 @@ INLINE void load_unzipped(const void *from, vec *even, vec *odd)
     const uint32_t every_other[4] = {0, 2, 4, 6};
     unzip(gather(from, every_other, 16), gather((const uint8_t *)from + 16, every_other, 16), even,
           odd);
+}
+
+/* In each granule, the four words of a table from the one that its lane numbers. */
+INLINE vec words_at(const void *table, const vec *indices, size_t lane)
+{
+    uint32_t at[GRANULES];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < GRANULES; i++)
+        at[i] = ((const uint16_t *)indices)[i * 8 + lane];
+    return gather(table, at, sizeof(uint32_t));
+}
+
+/* out[0] to out[3] get the four halfwords at each lane's word of a table. It reads eight. */
+INLINE void look_up_four(const void *table, const vec *indices, vec out[4])
+{
+    vec pairs[4];
+    vec unused;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++)
+        zip(words_at(table, indices, 2 * i), words_at(table, indices, 2 * i + 1), pairs + i,
+            &unused);
+    vec fours[4];
+    zip_words(pairs[0], pairs[1], fours, fours + 1);
+    zip_words(pairs[2], pairs[3], fours + 2, fours + 3);
+    zip_doublewords(fours[0], fours[2], out, out + 1);
+    zip_doublewords(fours[1], fours[3], out + 2, out + 3);
 }
 
 INLINE uint16_t *lanes_of(vec *values)

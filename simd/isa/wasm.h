@@ -31,6 +31,18 @@ INLINE vec sub_or_zero(vec a, vec b)
     return (vec)wasm_u16x8_sub_sat((v128_t)a, (v128_t)b);
 }
 
+#define add_or_limit add_or_limit
+INLINE vec add_or_limit(vec a, vec b)
+{
+    return (vec)wasm_i16x8_add_sat((v128_t)a, (v128_t)b);
+}
+
+#define sub_or_limit sub_or_limit
+INLINE vec sub_or_limit(vec a, vec b)
+{
+    return (vec)wasm_i16x8_sub_sat((v128_t)a, (v128_t)b);
+}
+
 /* Even and odd lanes apart, since widening and narrowing would each take shuffles. */
 #define mul_high mul_high
 INLINE vec mul_high(vec a, vec b)
@@ -64,6 +76,24 @@ INLINE vec max_bytes(vec a, vec b)
 INLINE vec average_bytes(vec a, vec b)
 {
     return (vec)wasm_u8x16_avgr((v128_t)a, (v128_t)b);
+}
+
+#define average average
+INLINE vec average(vec a, vec b)
+{
+    return (vec)wasm_u16x8_avgr((v128_t)a, (v128_t)b);
+}
+
+#define sub_bytes_or_zero sub_bytes_or_zero
+INLINE vec sub_bytes_or_zero(vec a, vec b)
+{
+    return (vec)wasm_u8x16_sub_sat((v128_t)a, (v128_t)b);
+}
+
+#define clamp_to_bytes clamp_to_bytes
+INLINE vec clamp_to_bytes(vec a, vec b)
+{
+    return (vec)wasm_u8x16_narrow_i16x8((v128_t)a, (v128_t)b);
 }
 
 #define square_root square_root

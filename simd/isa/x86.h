@@ -26,6 +26,12 @@ INLINE vec add_or_limit(vec a, vec b)
     return (vec)X(adds_epi16)((native)a, (native)b);
 }
 
+#define sub_or_limit sub_or_limit
+INLINE vec sub_or_limit(vec a, vec b)
+{
+    return (vec)X(subs_epi16)((native)a, (native)b);
+}
+
 #define mul_high mul_high
 INLINE vec mul_high(vec a, vec b)
 {
@@ -96,6 +102,24 @@ INLINE vec max_bytes(vec a, vec b)
 INLINE vec average_bytes(vec a, vec b)
 {
     return (vec)X(avg_epu8)((native)a, (native)b);
+}
+
+#define average average
+INLINE vec average(vec a, vec b)
+{
+    return (vec)X(avg_epu16)((native)a, (native)b);
+}
+
+#define sub_bytes_or_zero sub_bytes_or_zero
+INLINE vec sub_bytes_or_zero(vec a, vec b)
+{
+    return (vec)X(subs_epu8)((native)a, (native)b);
+}
+
+#define clamp_to_bytes clamp_to_bytes
+INLINE vec clamp_to_bytes(vec a, vec b)
+{
+    return (vec)X(packus_epi16)((native)a, (native)b);
 }
 
 #define square_root square_root
@@ -184,6 +208,18 @@ INLINE __m128i eight_entries_of_bytes(const uint16_t *table, const uint16_t *hal
 }
 
 #if VECTOR_BYTES > 16
+#define dot_bytes dot_bytes
+INLINE vec dot_bytes(vec a, vec b)
+{
+    return (vec)X(maddubs_epi16)((native)a, (native)b);
+}
+
+#define shift_rounded shift_rounded
+INLINE vec shift_rounded(vec value, int bits)
+{
+    return (vec)X(mulhrs_epi16)((native)value, (native)splat(1 << (15 - bits)));
+}
+
 #define pick_bytes pick_bytes
 INLINE vec pick_bytes(vec from, vec indices)
 {

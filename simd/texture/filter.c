@@ -3,7 +3,7 @@
 
 INLINE vec filtered(const vec weights[2], vec own, vec beside, vec below)
 {
-    return own + shift_signed((beside - own) * weights[0] + (below - own) * weights[1] + 16, 5);
+    return own + shift_rounded((beside - own) * weights[0] + (below - own) * weights[1], 5);
 }
 
 INLINE colors tap_color(const texture_room *room, texel_kind kind, size_t tap)

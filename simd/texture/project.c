@@ -2,54 +2,70 @@
 #include "lib/rdp/reciprocal.h"
 #include "simd/texture/sampling.h"
 
-typedef struct divider {
-    vec reciprocal; /* of W with its leading one moved to bit 14 */
-    vec scale;      /* the power of two that moved it */
-    vec limit;      /* the most that the scale can multiply within 16 bits */
-    mask valid;
-} divider;
+/* The chip's table holds 2^20 / n, rounded, for n from 64 to 128. A slope leads to the next. */
+#define SLOPE(i) (RECIPROCAL((i) + 1) - RECIPROCAL(i))
 
-/* The chip's table holds 2^20 / n, rounded. These give its entries for n and n + 1. */
-#ifdef WIDE_SHUFFLES
-INLINE void table_entries(vec n, vec *before, vec *after)
+/* The entries and slopes for two vectors of n - 64. */
+#if defined(WIDE_SHUFFLES)
+INLINE void read_table(const vec indices[2], vec entries[2], vec slopes[2])
 {
-    static const uint16_t table[65 + LOOK_UP_SLACK] = {SIXTY_FOUR_OF(RECIPROCAL), RECIPROCAL(64)};
-    *before = *after = n - 64;
-    look_up(table, 64, before, 1);
-    look_up(table + 1, 64, after, 1);
+    static const uint16_t table[2][64 + LOOK_UP_SLACK] = {{SIXTY_FOUR_OF(RECIPROCAL)},
+                                                          {SIXTY_FOUR_OF((uint16_t)SLOPE)}};
+    entries[0] = slopes[0] = indices[0];
+    entries[1] = slopes[1] = indices[1];
+    look_up(table[0], 64, entries, 2);
+    look_up(table[1], 64, slopes, 2);
+}
+#elif defined(BYTE_SHUFFLES)
+#define HIGH_BYTE(i) (RECIPROCAL(i) >> 8)
+
+INLINE void read_table(const vec indices[2], vec entries[2], vec slopes[2])
+{
+    static const uint8_t table[3][64] = {{SIXTY_FOUR_OF((uint8_t)RECIPROCAL)},
+                                         {SIXTY_FOUR_OF(HIGH_BYTE)},
+                                         {SIXTY_FOUR_OF((uint8_t)SLOPE)}};
+    vec both = clamp_to_bytes(indices[0], indices[1]);
+    zip_bytes(look_up_small(table[0], both), look_up_small(table[1], both), entries, entries + 1);
+    zip_bytes(look_up_small(table[2], both), splat(-1), slopes, slopes + 1);
 }
 #else
-/* Dividing is quicker than looking up, and a float is exact enough in any rounding mode: no
- * quotient is within 1/256 of a half. */
-INLINE wide table_entry(floats n)
-{
-    return (wide) __builtin_convertvector(1048576.0F / n + 0.5F, signed_wide);
-}
+#define ENTRY_AND_SLOPE(i) RECIPROCAL(i), (uint16_t)SLOPE(i)
 
-INLINE void table_entries(vec n, vec *before, vec *after)
+INLINE void read_table(const vec indices[2], vec entries[2], vec slopes[2])
 {
-    floats even = to_floats(even_words(n));
-    floats odd = to_floats(odd_words(n));
-    *before = from_words(table_entry(even), table_entry(odd));
-    *after = from_words(table_entry(even + 1), table_entry(odd + 1));
-
-    /* The chip has the entry for 70 rounded the wrong way. */
-    *before = ~increment(equal(n, splat(70)), ~*before);
-    *after = ~increment(equal(n, splat(69)), ~*after);
+    static const uint16_t table[2 * 64 + 6] = {SIXTY_FOUR_OF(ENTRY_AND_SLOPE)};
+#pragma GCC unroll 2
+    for (size_t n = 0; n < 2; n++) {
+        vec found[4];
+        look_up_four(table, indices + n, found);
+        entries[n] = found[0];
+        slopes[n] = found[1];
+    }
 }
 #endif
 
-INLINE divider divider_for(vec w)
+/* Each step is a loop of its own, as one would be too long a chain for the processor to overlap. */
+static void find_dividers(const vec *w, size_t vectors, divider *by)
 {
-    vec positive = maximum(w, splat(1));
-    vec log2 = log2_of(positive);
-    vec scale = power_of_two(14 - log2);
-    vec normal = positive * scale;
-    vec before;
-    vec after;
-    table_entries(normal >> 8, &before, &after);
-    return (divider){before + mul_high((after - before) << 1, (normal & 255) << 7), scale,
-                     power_of_two(log2) * 2 - 1, greater(w, splat(0))};
+    for (size_t i = 0; i < vectors; i++) {
+        vec positive = maximum(w[i], splat(1));
+        vec ceiling;
+        two_powers(log2_of(positive) + 1, &ceiling, &by[i].scale);
+        by[i].limit = ceiling - 1;
+        by[i].reciprocal = positive * by[i].scale;
+    }
+    for (size_t i = 0; i < vectors; i += 2) {
+        vec normal[2] = {by[i].reciprocal, by[i + (i + 1 < vectors)].reciprocal};
+        vec indices[2] = {(normal[0] >> 8) - 64, (normal[1] >> 8) - 64};
+        vec entries[2];
+        vec slopes[2];
+        read_table(indices, entries, slopes);
+#pragma GCC unroll 2
+        for (size_t n = 0; n < 2; n++) {
+            vec between = normal[n] << 8; /* a slope is 65536 too high as an unsigned number */
+            by[i + n].reciprocal = entries[n] + mul_high_unsigned(slopes[n], between) - between;
+        }
+    }
 }
 
 /* A quotient has up to 31 bits. */
@@ -73,55 +89,35 @@ INLINE quotient divide(vec value, const divider *by)
 
 /* The reciprocal is from one to two, in 8192ths. So a value that the scale takes out of range stays
  * out, and the rest is to add a fraction of it. */
-INLINE vec divide_and_clamp(vec value, const divider *by)
+INLINE vec divide_and_clamp(vec value, vec lowest, const divider *by)
 {
-    vec scaled = pick(greater(value, by->limit) | ~by->valid, splat(INT16_MAX),
-                      maximum(value, ~by->limit) * by->scale);
+    vec raised = maximum(value, lowest);
+    vec scaled = pick(greater(raised, by->limit), splat(INT16_MAX), raised * by->scale);
     vec fraction = by->reciprocal << 3; /* as a signed number, it is one too low from a half on */
     mask from_half = greater(by->reciprocal, splat(8192 + 4096 - 1));
     return add_or_limit(scaled, mul_high(scaled, fraction) + keep(from_half, scaled));
 }
 
-void KERNEL(project)(texture_room *room, size_t vectors)
+static void project(texture_room *room, const point_planes *from, size_t vectors, point_planes *to)
 {
-    point_planes *points = &room->here;
-    /* Two loops, as one would be too long a chain for the processor to overlap. */
+    find_dividers(from->w, vectors, room->dividers);
     for (size_t i = 0; i < vectors; i++) {
-        divider by = divider_for(points->w[i]);
-        room->reciprocal[i] = by.reciprocal;
-        room->scale[i] = by.scale;
-        room->limit[i] = by.limit;
-    }
-    for (size_t i = 0; i < vectors; i++) {
-        divider by = {room->reciprocal[i], room->scale[i], room->limit[i],
-                      greater(points->w[i], splat(0))};
-        points->s[i] = divide_and_clamp(points->s[i], &by);
-        points->t[i] = divide_and_clamp(points->t[i], &by);
+        const divider by = room->dividers[i];
+        /* A W that is not above zero counts as one, and S and T as at least that. */
+        vec lowest = by.limit ^ keep(greater(from->w[i], splat(0)), splat(-1));
+        to->s[i] = divide_and_clamp(from->s[i], lowest, &by);
+        to->t[i] = divide_and_clamp(from->t[i], lowest, &by);
     }
 }
 
-typedef struct wide_point {
-    quotient s, t;
-    mask fits; /* in 17 bits */
-} wide_point;
+void KERNEL(project)(texture_room *room, size_t vectors)
+{
+    project(room, &room->here, vectors, &room->here);
+}
 
 INLINE mask fits_17_bits(quotient value)
 {
     return is_zero((value.top + 2) >> 2);
-}
-
-INLINE wide_point point_at(const point_planes *points, size_t i, bool perspective)
-{
-    vec s = points->s[i];
-    vec t = points->t[i];
-    if (!perspective)
-        return (wide_point){{.low = s, .coarse = shift_signed(s, 2)},
-                            {.low = t, .coarse = shift_signed(t, 2)},
-                            everywhere()};
-    divider by = divider_for(points->w[i]);
-    wide_point point = {divide(s, &by), divide(t, &by), by.valid};
-    point.fits &= fits_17_bits(point.s) & fits_17_bits(point.t);
-    return point;
 }
 
 /* The chip negates by inverting, which comes out one short. */
@@ -133,33 +129,74 @@ INLINE vec magnitude(vec value)
 /* Far distances would wrap in 16 bits, and all count alike. */
 INLINE vec distance(quotient from, quotient to)
 {
-    return pick(greater(magnitude(to.coarse - from.coarse), splat(0x1800)), splat(INT16_MAX),
-                magnitude(to.low - from.low));
+    mask is_near = fits_17_bits(from) & fits_17_bits(to) &
+                   greater(splat(0x1800), magnitude(to.coarse - from.coarse));
+    return pick(is_near, magnitude(to.low - from.low), splat(INT16_MAX));
 }
 
-INLINE vec longer_axis(const wide_point *from, const wide_point *to)
+/* The chip measures before it clamps, so points at the ends of the range need whole quotients. */
+__attribute__((noinline)) static vec unclamped_size(const point_planes *points, size_t neighbours,
+                                                    size_t i)
 {
-    return pick(from->fits & to->fits, maximum(distance(from->s, to->s), distance(from->t, to->t)),
-                splat(INT16_MAX));
+    quotient s[3];
+    quotient t[3];
+    vec size = splat(0);
+    for (size_t n = 0; n <= neighbours; n++) {
+        divider by[2];
+        find_dividers(&points[n].w[i], 1, by);
+        s[n] = divide(points[n].s[i], by);
+        t[n] = divide(points[n].t[i], by);
+        size = maximum(size, maximum(distance(s[0], s[n]), distance(t[0], t[n])));
+    }
+    return size;
 }
 
-void KERNEL(find_lod)(const htx_state *state, const htx_primitive *primitive, texture_room *room,
-                      size_t vectors, vec *fractions)
+/* How far it is to the farthest of a pixel's neighbours, along either axis. */
+static void measure(texture_room *room, size_t neighbours, bool perspective, point_planes *first,
+                    size_t vectors, vec *sizes)
 {
-    bool perspective = has_mode(state, HTX_MODE_PERSPECTIVE);
+    const point_planes *points = room->lod_points;
+    const point_planes *found[3] = {points, points + 1, points + neighbours};
+    if (perspective) {
+        project(room, points, vectors, first);
+        for (size_t n = 0; n < neighbours; n++)
+            project(room, points + 1 + n, vectors, room->projected + 1 + n);
+        found[0] = first;
+        found[1] = room->projected + 1;
+        found[2] = room->projected + neighbours;
+    }
+    for (size_t i = 0; i < vectors; i++) {
+        vec s = found[0]->s[i];
+        vec t = found[0]->t[i];
+        vec ahead = maximum(sub_or_limit(maximum(found[1]->s[i], found[2]->s[i]), s),
+                            sub_or_limit(maximum(found[1]->t[i], found[2]->t[i]), t));
+        vec behind = minimum(sub_or_limit(minimum(found[1]->s[i], found[2]->s[i]), s),
+                             sub_or_limit(minimum(found[1]->t[i], found[2]->t[i]), t));
+        vec size = maximum(ahead, ~behind);
+        if (perspective) {
+            vec least_w = minimum(points[0].w[i], minimum(points[1].w[i], points[neighbours].w[i]));
+            mask valid = greater(least_w, splat(0));
+            vec farthest = maximum(maximum(s, t), ~minimum(s, t));
+            if (RARELY(any(valid & greater(farthest, INT16_MAX - 1 - size))))
+                size = unclamped_size(points, neighbours, i);
+            size = pick(valid, size, splat(INT16_MAX));
+        }
+        sizes[i] = size;
+    }
+}
+
+static void find_lod(const htx_state *state, const htx_primitive *primitive, texture_room *room,
+                     point_planes *first, size_t vectors, vec *fractions)
+{
     bool detail = has_mode(state, HTX_MODE_DETAIL);
     bool sharpen = has_mode(state, HTX_MODE_SHARPEN);
-    size_t neighbours = cycle_type(state) == HTX_2CYCLE ? 2 : 1;
     vec max_level = splat(primitive->max_level);
     vec base_tile = splat(primitive->tile);
 
+    measure(room, cycle_type(state) == HTX_2CYCLE ? 2 : 1, has_mode(state, HTX_MODE_PERSPECTIVE),
+            first, vectors, fractions);
     for (size_t i = 0; i < vectors; i++) {
-        wide_point from = point_at(&room->lod_points[0], i, perspective);
-        vec size = splat(0);
-        for (size_t n = 1; n <= neighbours; n++) {
-            wide_point to = point_at(&room->lod_points[n], i, perspective);
-            size = maximum(size, longer_axis(&from, &to));
-        }
+        vec size = fractions[i];
         mask magnified = greater(splat(32), size);
         vec level = log2_of((size >> 5 & 255) | 1);
         mask has_next_level = greater(splat(0x2000), size) & greater(max_level, level);
@@ -178,4 +215,16 @@ void KERNEL(find_lod)(const htx_state *state, const htx_primitive *primitive, te
         room->lod_tile[0][i] = finer & 7;
         room->lod_tile[1][i] = increment(has_coarser, finer) & 7;
     }
+}
+
+void KERNEL(find_lod)(const htx_state *state, const htx_primitive *primitive, texture_room *room,
+                      size_t vectors, vec *fractions)
+{
+    find_lod(state, primitive, room, room->projected, vectors, fractions);
+}
+
+void KERNEL(project_with_lod)(const htx_state *state, const htx_primitive *primitive,
+                              texture_room *room, size_t vectors, vec *fractions)
+{
+    find_lod(state, primitive, room, &room->here, vectors, fractions);
 }

@@ -9,14 +9,29 @@ typedef struct point_planes {
     plane s, t, w;
 } point_planes;
 
+/* What it takes to divide by W. */
+typedef struct divider {
+    vec reciprocal; /* of W with its leading one moved to bit 14 */
+    vec scale;      /* the power of two that moved it */
+    vec limit;      /* the most that the scale can multiply within 16 bits */
+} divider;
+
 typedef struct texture_room {
     point_planes here;
-    plane reciprocal, scale, limit;
-    plane square; /* its word in square_tables */
-    plane weights[2];
-    /* A vector's one or three texels side by side, its triangle's own corner first: the halfword,
-     * its address, and the same from TMEM's high half. */
-    vec taps[3 * BATCH_VECTORS], tap_addresses[3 * BATCH_VECTORS], high_taps[3 * BATCH_VECTORS];
+    union { /* all points are projected before any is sampled */
+        struct {
+            divider dividers[BATCH_VECTORS + 1];
+            point_planes projected[3]; /* from `lod_points` */
+        };
+        struct {
+            plane square; /* its word in square_tables */
+            plane weights[2];
+            /* A vector's one or three texels side by side, its triangle's own corner first: the
+             * halfword, its address, and the same from TMEM's high half. */
+            vec taps[3 * BATCH_VECTORS], tap_addresses[3 * BATCH_VECTORS],
+                high_taps[3 * BATCH_VECTORS];
+        };
+    };
 
     /* With packed points: the lane where each granule's start, and their results. */
     uint32_t packed_at[BATCH_GRANULES];

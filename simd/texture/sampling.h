@@ -11,6 +11,10 @@ void KERNEL(project)(texture_room *room, size_t vectors);
 void KERNEL(find_lod)(const htx_state *state, const htx_primitive *primitive, texture_room *room,
                       size_t vectors, vec *fractions);
 
+/* Both, where the first of `lod_points` stands for the room's own points. */
+void KERNEL(project_with_lod)(const htx_state *state, const htx_primitive *primitive,
+                              texture_room *room, size_t vectors, vec *fractions);
+
 /* For listed rows: mends the points at their ends; and between two spans, makes the second texel
  * the next span's first. */
 void KERNEL(end_spans)(const draw_plan *plan, const pixel_batch *batch, texture_room *room);

@@ -162,7 +162,10 @@ void KERNEL(texture)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)
     const uint32_t *packed_at = packed_vectors ? room->packed_at : NULL;
     texel_planes *texels = packed_vectors ? &room->packed : &batch->texels;
 
-    find_points(batch, packed_at, has_mode(state, HTX_MODE_PERSPECTIVE), &room->here);
+    bool perspective = has_mode(state, HTX_MODE_PERSPECTIVE);
+    bool measures_from_here = measures && perspective && plan->two_cycles && !plan->sees_next_span;
+    if (!measures_from_here)
+        find_points(batch, packed_at, perspective, &room->here);
     if (measures) {
         /* One cycle measures between the next two pixels, and two cycles across and down. */
         int32_t from = plan->two_cycles ? 0 : 1;
@@ -174,17 +177,18 @@ void KERNEL(texture)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)
         KERNEL(end_spans)(plan, batch, room);
     }
 
-    if (measures) {
+    if (measures)
         ran(unit, "lod");
-        KERNEL(find_lod)(state, primitive, room, vectors, texels->lod_fraction);
-    } else if (plan->lod_fraction) {
-        for (size_t i = 0; i < vectors; i++)
-            texels->lod_fraction[i] = splat(255);
-    }
-    if (has_mode(state, HTX_MODE_PERSPECTIVE)) {
+    if (perspective)
         ran(unit, "perspective");
+    if (measures_from_here)
+        KERNEL(project_with_lod)(state, primitive, room, vectors, texels->lod_fraction);
+    else if (measures)
+        KERNEL(find_lod)(state, primitive, room, vectors, texels->lod_fraction);
+    for (size_t i = 0; i < vectors && plan->lod_fraction && !measures; i++)
+        texels->lod_fraction[i] = splat(255);
+    if (perspective && !measures_from_here)
         KERNEL(project)(room, vectors);
-    }
 
     for (unsigned cycle = 0; cycle < plan->samples; cycle++) {
         uint32_t tile = (primitive->tile + (picks_levels ? 0 : cycle)) & 7;
