@@ -32,7 +32,7 @@ typedef struct column_planes {
 
 /* See recurrence.c. */
 typedef struct recurrence_room {
-    uint32_t lines[2][4][BATCH_GRANULES * 8]; /* for each cycle, channel and lane */
+    uint32_t intercepts[2][4][BATCH_GRANULES * 8]; /* for each cycle, channel and lane */
     uint16_t order[BATCH_GRANULES * 8 + LANES];
 } recurrence_room;
 

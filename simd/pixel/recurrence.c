@@ -7,8 +7,12 @@
  * others. */
 #include "simd/pixel/combine.h"
 
-/* A line is a word. Its intercept has the top 17 bits, so the result's nine wrap by themselves. */
-enum { INTERCEPT_SHIFT = 15, RESULT_SHIFT = 23, SLOPE_MASK = (1 << INTERCEPT_SHIFT) - 1 };
+/* A sum has the top 17 bits of a word, so that the result's nine wrap by themselves. */
+enum { SUM_SHIFT = 15, RESULT_SHIFT = 23 };
+
+/* x goes in and out through a lane that no pixel has. Were the channels side by side, GCC would put
+ * them in a vector, in which each step takes twice as long. */
+enum { CARRY_LANE = BATCH_VECTORS * LANES - 1 };
 
 /* Which of a step's inputs are x. */
 typedef struct feedback {
@@ -44,8 +48,9 @@ static int32_t bias_after(const draw_plan *plan, unsigned cycle, unsigned channe
     return bias_of(plan, cycle ? first_cycle(plan) : 1, channel);
 }
 
+/* The slopes borrow the plane of the step's result. */
 static void find_lines(const draw_plan *plan, unsigned cycle, unsigned channel, size_t vectors,
-                       uint32_t *lines)
+                       uint32_t *intercepts)
 {
     combiner_step step = plan->combine[cycle].steps[channel];
     const feedback is_x = feedback_of(plan, cycle, channel);
@@ -64,26 +69,26 @@ static void find_lines(const draw_plan *plan, unsigned cycle, unsigned channel, 
         vec slope = is_x.c ? a - b : shift_signed(c << 7, 7) * splat(is_x.a - is_x.b);
         vec whole = evaluate(a, b, c, value_of(step.d, i) + bias);
         vec fraction = fraction_of_sum(a, b, c);
-        store_zipped(lines + i * LANES,
-                     fraction << 15 | ((slope + splat(is_x.d * 256)) & SLOPE_MASK),
-                     whole << 7 | fraction >> 1);
+        step.result[i] = slope + splat(is_x.d * 256);
+        store_zipped(intercepts + i * LANES, fraction << SUM_SHIFT, whole << 7 | fraction >> 1);
     }
 }
 
-/* The line that leaves x as it is. */
-static uint32_t idle_line(const draw_plan *plan, unsigned cycle, unsigned channel)
+/* Of the line that leaves x as it is. */
+static uint32_t idle_intercept(const draw_plan *plan, unsigned cycle, unsigned channel)
 {
     int32_t rise = bias_after(plan, cycle, channel) - bias_of(plan, cycle, channel);
-    return (uint32_t)rise << RESULT_SHIFT | 256;
+    return (uint32_t)rise << RESULT_SHIFT;
 }
 
 /* Lists the lanes in the order of drawing, and returns how many there are. The first of two cycles
  * runs one pixel past the span, and the next span gets that result. */
-static size_t order_lanes(const draw_plan *plan, const row_list *list, recurrence_room *room)
+static size_t order_lanes(const draw_plan *plan, pixel_batch *batch, recurrence_room *room)
 {
+    const row_list *list = &batch->list;
     uint32_t idle[2][4];
     for (unsigned i = 0; i < 8 && plan->two_cycles; i++)
-        idle[i / 4][i % 4] = idle_line(plan, i / 4, i % 4);
+        idle[i / 4][i % 4] = idle_intercept(plan, i / 4, i % 4);
     size_t count = 0;
     for (const listed_row *row = list->rows; row < list->rows + list->count; row++) {
         vec step = splat(row->direction);
@@ -97,40 +102,52 @@ static size_t order_lanes(const draw_plan *plan, const row_list *list, recurrenc
         size_t after = lane_of(row, row->last + row->direction);
         for (unsigned cycle = row->ends_span; cycle < 2 && plan->two_cycles; cycle++) {
 #pragma GCC unroll 4
-            for (unsigned channel = RED; channel <= ALPHA; channel++)
-                room->lines[cycle][channel][after] = idle[cycle][channel];
+            for (unsigned channel = RED; channel <= ALPHA; channel++) {
+                lanes_of(batch->combiner.result[cycle][channel])[after] = 256;
+                room->intercepts[cycle][channel][after] = idle[cycle][channel];
+            }
         }
     }
     return count;
 }
 
-INLINE uint32_t on_line(uint32_t line, uint32_t x, int32_t squares)
+INLINE uint32_t with_square(uint32_t sum, uint32_t x, int32_t squares)
 {
-    uint32_t slope = (uint32_t)sign_extend(line, INTERCEPT_SHIFT) << INTERCEPT_SHIFT;
     uint32_t in_difference = ((x - 128) & 511) - 128;
-    uint32_t square = (x - 256) * ((uint32_t)squares << INTERCEPT_SHIFT) * in_difference;
-    return (x * slope + line + square) >> RESULT_SHIFT;
+    return sum + (x - 256) * ((uint32_t)squares << SUM_SHIFT) * in_difference;
 }
 
 /* `squares` is for each cycle's colour. Alpha is never its own factor. */
-INLINE void follow(const recurrence_room *room, size_t count, unsigned first_channel,
-                   bool two_cycles, const int32_t squares[2], plane *before, uint32_t carried[4])
+INLINE void follow(combiner_planes *planes, const recurrence_room *room, size_t count,
+                   unsigned first_channel, bool two_cycles, const int32_t squares[2])
 {
     uint32_t x[4];
-    memcpy(x, carried, sizeof x);
-    for (size_t i = 0; i < count; i++) {
-        size_t lane = room->order[i];
 #pragma GCC unroll 4
-        for (unsigned channel = first_channel; channel <= ALPHA; channel++) {
-            lanes_of(before[channel])[lane] = (uint16_t)x[channel];
-            if (two_cycles)
-                x[channel] = on_line(room->lines[0][channel][lane], x[channel],
-                                     channel == ALPHA ? 0 : squares[0]);
-            x[channel] = on_line(room->lines[1][channel][lane], x[channel],
-                                 channel == ALPHA ? 0 : squares[1]);
+    for (unsigned channel = first_channel; channel <= ALPHA; channel++)
+        x[channel] = lanes_of(planes->before[channel])[CARRY_LANE];
+    size_t lane = room->order[0];
+    for (size_t i = 0, next = 0; i < count; i++, lane = next) {
+        next = room->order[i + 1]; /* early, as every load below waits for it */
+#pragma GCC unroll 4
+        for (unsigned channel = first_channel; channel <= ALPHA; channel++)
+            lanes_of(planes->before[channel])[lane] = (uint16_t)x[channel];
+#pragma GCC unroll 2
+        for (unsigned cycle = 0; cycle < 2; cycle++) {
+            if (cycle == 0 && !two_cycles)
+                continue;
+#pragma GCC unroll 4
+            for (unsigned channel = first_channel; channel <= ALPHA; channel++) {
+                int32_t slope = (int16_t)lanes_of(planes->result[cycle][channel])[lane];
+                uint32_t sum = x[channel] * ((uint32_t)slope << SUM_SHIFT) +
+                               room->intercepts[cycle][channel][lane];
+                x[channel] = with_square(sum, x[channel], channel == ALPHA ? 0 : squares[cycle]) >>
+                             RESULT_SHIFT;
+            }
         }
     }
-    memcpy(carried, x, sizeof x);
+#pragma GCC unroll 4
+    for (unsigned channel = first_channel; channel <= ALPHA; channel++)
+        lanes_of(planes->before[channel])[CARRY_LANE] = (uint16_t)x[channel];
 }
 
 /* Takes the channels from `first_channel` on through the batch, with `combined` going in and out.
@@ -142,27 +159,28 @@ static void solve(const draw_plan *plan, pixel_batch *batch, recurrence_room *ro
     const size_t vectors = batch->granules.vectors;
     plane *before = batch->combiner.before;
     int32_t squares[2] = {0, 0};
-    for (unsigned cycle = first_cycle(plan); cycle < 2; cycle++) {
+    for (unsigned cycle = 2; cycle-- > first_cycle(plan);) { /* the last reads the first's alpha */
         squares[cycle] = squares_in(feedback_of(plan, cycle, first_channel));
         for (unsigned channel = first_channel; channel <= ALPHA; channel++)
-            find_lines(plan, cycle, channel, vectors, room->lines[cycle][channel]);
+            find_lines(plan, cycle, channel, vectors, room->intercepts[cycle][channel]);
     }
-    size_t count = order_lanes(plan, &batch->list, room);
+    size_t count = order_lanes(plan, batch, room);
     for (unsigned channel = first_channel; channel <= ALPHA; channel++)
-        combined[channel] = (combined[channel] + (uint32_t)bias_after(plan, 1, channel)) & 511;
+        lanes_of(before[channel])[CARRY_LANE] =
+            (combined[channel] + (uint32_t)bias_after(plan, 1, channel)) & 511;
 
     if (first_channel == ALPHA)
-        follow(room, count, ALPHA, plan->two_cycles, none, before, combined);
+        follow(&batch->combiner, room, count, ALPHA, plan->two_cycles, none);
     else if (squares[0] || squares[1])
-        follow(room, count, RED, plan->two_cycles, squares, before, combined);
+        follow(&batch->combiner, room, count, RED, plan->two_cycles, squares);
     else if (plan->two_cycles)
-        follow(room, count, RED, true, none, before, combined);
+        follow(&batch->combiner, room, count, RED, true, none);
     else
-        follow(room, count, RED, false, none, before, combined);
+        follow(&batch->combiner, room, count, RED, false, none);
 
     for (unsigned channel = first_channel; channel <= ALPHA; channel++) {
         int32_t bias = bias_after(plan, 1, channel);
-        combined[channel] -= (uint32_t)bias;
+        combined[channel] = (uint32_t)(lanes_of(before[channel])[CARRY_LANE] - bias);
         for (size_t i = 0; i < vectors; i++)
             before[channel][i] = wrap_nine_bits(before[channel][i] - splat(bias));
     }
