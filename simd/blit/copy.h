@@ -10,6 +10,8 @@
 #include "simd/raster/ramp.h"
 #include "simd/texture/texels.h"
 
+enum { CLOCK_BYTES = 8 };
+
 typedef struct copy_job {
     htx_unit *unit;
     const htx_primitive *primitive;
@@ -42,6 +44,12 @@ INLINE bool has_levels(const htx_state *state, const htx_primitive *primitive)
 {
     return has_mode(state, HTX_MODE_LOD) &&
            (primitive->max_level || has_mode(state, HTX_MODE_DETAIL));
+}
+
+INLINE bool has_random_alphas(const htx_state *state)
+{
+    return state->color_image.size == HTX_8BIT && has_render(state, HTX_RENDER_RANDOM_THRESHOLD) &&
+           has_render(state, HTX_RENDER_ALPHA_COMPARE);
 }
 
 /* The texel that a coordinate gives, before the mask. There is no clamp. */

@@ -6,6 +6,7 @@
  *
  * Each lane's texel is read and tested, and then each span is written from its place. */
 #include "simd/blit/copy.h"
+#include "simd/blit/walk.h"
 #include "simd/blit/writer.h"
 #include "simd/pixel/random.h"
 
@@ -104,7 +105,6 @@ __attribute__((noinline)) static void read_levels(const copy_job *job, texture_r
 /* --- Batches --- */
 
 enum {
-    CLOCK_BYTES = 8,
     VECTOR_CLOCKS = LANES / 4,
     /* A span's last vector may run over. */
     BATCH_CLOCKS = (BATCH_VECTORS - 1) * VECTOR_CLOCKS
@@ -136,7 +136,7 @@ INLINE void put_points(point_planes *points, size_t lane, quad start, quad step,
 }
 
 /* Adds a span's clocks from `first` up to `end`. */
-INLINE void add_clocks(copy_batch *batch, const row_span *span, quad start, quad step,
+INLINE void add_clocks(copy_batch *batch, const span_walk *span, quad start, quad step,
                        uint32_t first, uint32_t end)
 {
     const copy_job *job = batch->job;
@@ -151,8 +151,9 @@ INLINE void add_clocks(copy_batch *batch, const row_span *span, quad start, quad
             put_points(&room->lod_points[1], lane, start, step, clocks + 2, true);
         }
         if (RARELY(batch->random)) {
-            vec x = batch->backwards ? splat(span->right) - clocks * CLOCK_BYTES
-                                     : splat(span->left) + clocks * CLOCK_BYTES;
+            vec x = batch->backwards
+                        ? splat(span->left + (int32_t)span->length - 1) - clocks * CLOCK_BYTES
+                        : splat(span->left) + clocks * CLOCK_BYTES;
             store(lanes_of(batch->randoms) + lane,
                   random_at(x, splat(span->y), splat(job->primitive->noise_seed)));
         }
@@ -235,7 +236,7 @@ __attribute__((noinline)) static void draw_batch(copy_batch *batch)
     batch->clocks = batch->span_count = 0;
 }
 
-INLINE void add_span(copy_batch *batch, const htx_image *image, const row_span *span, quad start,
+INLINE void add_span(copy_batch *batch, const htx_image *image, const span_walk *span, quad start,
                      quad step)
 {
     /* Only this mode keeps an odd image address. Backwards, the first byte of the rightmost pixel
@@ -243,7 +244,7 @@ INLINE void add_span(copy_batch *batch, const htx_image *image, const row_span *
     uint32_t halfwords = image->size == HTX_16BIT;
     uint32_t address = pixel_address(image, span->left, span->y) + (image->address & halfwords) -
                        (batch->backwards & halfwords);
-    uint32_t bytes = length_of(span) << halfwords;
+    uint32_t bytes = span->length << halfwords;
     for (uint32_t done = 0, end; done < bytes; done = end) {
         if (batch->clocks == BATCH_CLOCKS)
             draw_batch(batch);
@@ -251,7 +252,8 @@ INLINE void add_span(copy_batch *batch, const htx_image *image, const row_span *
                               (int32_t)(done + (BATCH_CLOCKS - batch->clocks) * CLOCK_BYTES));
         batch->spans[batch->span_count++] = (batched_span){
             address + (batch->backwards ? bytes - end : done), (uint16_t)(end - done),
-            (uint16_t)batch->clocks, end < bytes || span->right + 1 >= (int32_t)image->width};
+            (uint16_t)batch->clocks,
+            end < bytes || span->left + (int32_t)span->length >= (int32_t)image->width};
         add_clocks(batch, span, start, step, done / CLOCK_BYTES,
                    (end + CLOCK_BYTES - 1) / CLOCK_BYTES);
     }
@@ -268,7 +270,7 @@ int32_t KERNEL(copy_spans)(const copy_job *job)
     batch.backwards = !primitive->left_major;
     batch.projected = has_mode(state, HTX_MODE_PERSPECTIVE);
     batch.has_levels = has_levels(state, primitive);
-    batch.random = image.size == HTX_8BIT && has_render(state, HTX_RENDER_RANDOM_THRESHOLD);
+    batch.random = has_random_alphas(state);
     batch.writer = begin_writing(unit, primitive);
     batch.writer.rows.start += image.address & (image.size == HTX_16BIT);
     batch.clocks = batch.span_count = 0;
@@ -277,12 +279,10 @@ int32_t KERNEL(copy_spans)(const copy_job *job)
     set_up_gradients(primitive, &gradients);
     const quad per_x = load_quad(primitive->per_x + ATTR_S);
     const quad step = batch.backwards ? -per_x : per_x;
-    span_walk walk;
-    start_walk(&walk, state, primitive);
-    for (walk.y = job->top; walk_on(&walk);) {
-        add_span(&batch, &image, &walk.span, point_at_origin(&gradients, (uint32_t)walk.span.y, 0),
-                 step);
-        unit->stats.pixels += length_of(&walk.span);
+    walked_rows ends;
+    for (span_walk span = start_walk(state, primitive, job->top, &ends); walk_on(&span);) {
+        add_span(&batch, &image, &span, point_at_origin(&gradients, (uint32_t)span.y, 0), step);
+        unit->stats.pixels += span.length;
     }
     draw_batch(&batch);
     if (image.size == HTX_8BIT)

@@ -1,123 +1,174 @@
 /* Fill mode. Every word of memory gets the same four bytes, and so the same two of hidden bits.
- * A rectangle reads nothing, and stores nothing outside its spans. */
-#include "simd/blit/writer.h"
-#include "simd/raster/edges.h"
+ * Nothing outside the spans is stored.
+ *
+ * A span is its two ends, and the whole words between them in pieces that may overlap. What is done
+ * depends on its length alone, since a branch on its address would mostly be mispredicted. */
+#include "simd/blit/bytes.h"
+#include "simd/blit/walk.h"
 
 typedef struct fill_pattern {
-    htx_memory memory;
+    htx_memory memory; /* a copy, which no store can change */
+    uint32_t color;
     uint32_t word;   /* as it lies in RDRAM */
-    uint16_t hidden; /* and as its two lie in theirs */
+    uint32_t hidden; /* and as four halfwords' bits lie in theirs */
 } fill_pattern;
 
 INLINE fill_pattern pattern_of(const htx_unit *unit)
 {
     uint32_t color = unit->state.fill_color;
-    uint32_t first = bit(color, 16) * 3U;
-    uint32_t second = bit(color, 0) * 3U;
-    return (fill_pattern){unit->memory, memory_word_at(&unit->memory, (const uint8_t *)&color),
-                          (uint16_t)(first << 8 * LOW_HALF | second << 8 * HIGH_HALF)};
+    uint32_t hidden = (color >> 16 & 1) << 8 * LOW_HALF | (color & 1) << 8 * HIGH_HALF;
+    return (fill_pattern){unit->memory, color,
+                          memory_word_at(&unit->memory, (const uint8_t *)&color), hidden * 0x30003};
+}
+
+INLINE void put_piece(uint8_t *to, uint32_t word, size_t size)
+{
+    const quad words = (quad){0} + word;
+    if (size == VECTOR_BYTES) {
+        store(to, (vec)splat_wide(word));
+    } else if (size >= sizeof words) {
+#pragma GCC unroll 2
+        for (size_t at = 0; at < size; at += sizeof words)
+            memcpy(to + at, &words, sizeof words);
+    } else {
+        memcpy(to, &(uint64_t){word * UINT64_C(0x100000001)}, size);
+    }
 }
 
 /* Two pieces, which may overlap, cover up to twice their size. */
-INLINE void fill_ends(uint8_t *to, size_t size, uint32_t word, size_t piece)
+INLINE void fill_by_two(const fill_pattern *with, size_t first, size_t end, size_t piece)
 {
-    const quad words = (quad){0} + word;
-    const size_t part = piece < sizeof words ? piece : sizeof words;
-#pragma GCC unroll 2
-    for (size_t at = 0; at < piece; at += part) {
-        memcpy(to + at, &words, part);
-        memcpy(to + size - piece + at, &words, part);
-    }
+    put_piece(with->memory.rdram + first, with->word, piece);
+    put_piece(with->memory.rdram + end - piece, with->word, piece);
+    put_piece(with->memory.hidden + first / 2, with->hidden, piece / 2);
+    put_piece(with->memory.hidden + end / 2 - piece / 2, with->hidden, piece / 2);
 }
 
-/* `size` is a multiple of `period`, the bytes after which the word repeats. */
-INLINE void repeat_over(uint8_t *to, size_t size, uint32_t word, size_t period)
+/* `vectors` whole ones, and at most one more. The word repeats after `period` bytes. */
+INLINE void fill_vectors(uint8_t *to, uint8_t *end, size_t vectors, uint32_t word, size_t period)
 {
-    if (size >= VECTOR_BYTES) {
-        const vec words = (vec)splat_wide(word);
+    const vec words = (vec)splat_wide(word);
+    uint8_t *last = end - VECTOR_BYTES;
+    store(to, words);
+    to += VECTOR_BYTES - ((uintptr_t)to & (VECTOR_BYTES - period)); /* aligned */
+#pragma GCC unroll 4
+    for (; --vectors; to += VECTOR_BYTES)
         store(to, words);
-        store(to + size - VECTOR_BYTES, words);
-        size_t aligned = VECTOR_BYTES - ((uintptr_t)to & (VECTOR_BYTES - period));
-#pragma GCC unroll 2
-        for (size_t at = aligned; at + VECTOR_BYTES < size; at += VECTOR_BYTES)
-            store(to + at, words);
+    store(to < last ? to : last, words);
+    store(last, words);
+}
+
+/* They are `least` bytes, or four more. */
+INLINE void fill_words(const fill_pattern *with, size_t first, size_t end, size_t least)
+{
+    const htx_memory *memory = &with->memory;
+    if (least >= 2 * VECTOR_BYTES) {
+        fill_vectors(memory->rdram + first, memory->rdram + end, least / VECTOR_BYTES, with->word,
+                     4);
+        fill_vectors(memory->hidden + first / 2, memory->hidden + end / 2, least / 2 / VECTOR_BYTES,
+                     with->hidden, 2);
+    } else if (VECTOR_BYTES >= 64 && least >= 64) {
+        fill_by_two(with, first, end, 64);
+    } else if (VECTOR_BYTES >= 32 && least >= 32) {
+        fill_by_two(with, first, end, 32);
+    } else if (least >= 16) {
+        fill_by_two(with, first, end, 16);
+    } else if (least >= 8) {
+        fill_by_two(with, first, end, 8);
+    } else {
+        fill_by_two(with, first, end, 4);
+    }
+}
+
+INLINE void fill_halfword(const fill_pattern *with, size_t word, size_t half)
+{
+    size_t place = half * 2 ^ (with->memory.swizzle & 2);
+    uint16_t value = (uint16_t)(with->word >> (place ^ 2 * LOW_HALF) * 8);
+    memcpy(with->memory.rdram + word + place, &value, sizeof value);
+    with->memory.hidden[word / 2 + half] = (uint8_t)(with->hidden >> (half ^ LOW_HALF) * 8);
+}
+
+/* At least a halfword, all in RDRAM. */
+INLINE void fill_inside(const fill_pattern *with, size_t start, size_t size)
+{
+    const size_t words = ~(size_t)3;
+    if (size == 2) {
+        fill_halfword(with, start & words, start >> 1 & 1);
         return;
     }
-#pragma GCC unroll 5
-    for (size_t piece = VECTOR_BYTES / 2; piece >= period; piece /= 2) {
-        if (size >= piece) {
-            fill_ends(to, size, word, piece);
-            return;
-        }
-    }
+    fill_halfword(with, start & words, 1);
+    fill_halfword(with, (start + size - 2) & words, 0);
+    if (size > 4)
+        fill_words(with, (start + 2) & words, (start + size) & words, (size - 2) & words);
 }
 
-INLINE void fill_halfword(const fill_pattern *with, size_t address)
+/* What is in RDRAM of any halfwords, before and after their addresses wrap. */
+__attribute__((noinline)) static void fill_near_end(const htx_unit *unit, uint32_t start,
+                                                    uint32_t size)
 {
-    /* Shifted, as picking its bytes from memory would wait for them to be stored there. */
-    size_t place = address ^ (with->memory.swizzle & 2);
-    uint16_t value = (uint16_t)(with->word >> ((place & 2) ^ 2 * LOW_HALF) * 8);
-    memcpy(with->memory.rdram + place, &value, sizeof value);
-    with->memory.hidden[address / 2] =
-        (uint8_t)(with->hidden >> ((address & 2) ^ 2 * LOW_HALF) * 4);
-}
-
-/* At least a halfword, all in RDRAM. Its first and last are stored alone whether they need it or
- * not, which is quicker than finding out. */
-INLINE void fill_inside(const fill_pattern *with, size_t start, size_t end)
-{
-    fill_halfword(with, start);
-    fill_halfword(with, end - 2);
-    if (end - start <= 4)
-        return;
-    size_t first = (start + 2) & ~(size_t)3;
-    size_t size = (end & ~(size_t)3) - first;
-    repeat_over(with->memory.rdram + first, size, with->word, 4);
-    repeat_over(with->memory.hidden + first / 2, size / 2, with->hidden * 0x10001U, 2);
-}
-
-/* Returns false if it passes the end of RDRAM. */
-INLINE bool fill_rectangle(htx_unit *unit, const htx_primitive *primitive, const row_span *span)
-{
-    const htx_image *image = &unit->state.color_image;
-    uint32_t rows = (uint32_t)(end_row_of(primitive) - first_row_of(primitive));
-    size_t start = pixel_address(image, span->left, first_row_of(primitive));
-    size_t size = length_of(span) * bytes_per_pixel(image);
-    size_t pitch = image->width * bytes_per_pixel(image);
-    size_t last = start + (rows - 1) * pitch;
-    if (last + size > unit->memory.size)
-        return false;
-    unit->stats.pixels += rows * length_of(span);
-
     const fill_pattern with = pattern_of(unit);
-    if (size >= pitch) { /* the rows join up, as in most clears */
-        size += last - start;
-        last = start;
+    for (uint32_t part; size; size -= part, start += part) {
+        start = memory_wrap(&with.memory, start);
+        uint32_t to_wrap = memory_wrap(&with.memory, ~start) + 1;
+        part = size < to_wrap ? size : to_wrap;
+        if (start < with.memory.size)
+            fill_inside(&with, start,
+                        part < with.memory.size - start ? part : with.memory.size - start);
     }
-    for (;; start += pitch) {
-        fill_inside(&with, start, start + size);
-        if (start == last)
-            return true;
+}
+
+INLINE void fill_halfwords(const htx_unit *unit, const fill_pattern *with, uint32_t start,
+                           uint32_t size)
+{
+    if (RARELY((uint64_t)start + size > with->memory.size))
+        fill_near_end(unit, start, size);
+    else
+        fill_inside(with, start, size);
+}
+
+INLINE void fill_byte(const fill_pattern *with, byte_writer *writer, uint32_t address)
+{
+    put_byte(&with->memory, writer, memory_wrap(&with->memory, address),
+             with->color >> (~address & 3) * 8);
+}
+
+/* In an 8-bit image the ends are bytes, and the halfwords between them are as in any other. */
+INLINE void fill_bytes(const htx_unit *unit, const fill_pattern *with, byte_writer *writer,
+                       uint32_t start, uint32_t size, bool backwards)
+{
+    uint32_t last = start + size - 1;
+    fill_byte(with, writer, backwards ? last : start);
+    if (size == 1)
+        return;
+    if (size > 2) {
+        uint32_t first = (start + 1) / 2;
+        uint32_t halfwords = (last + 1) / 2 - first;
+        fill_halfwords(unit, with, first * 2, halfwords * 2);
+        uint32_t places =
+            ((1U << min32((int32_t)halfwords, 8)) - 1) * 0x101 << first % 8 >> 8 & 255;
+        uint32_t odd_bits = (with->color >> 16 & 1) * 0x55 | (with->color & 1) * 0xAA;
+        writer->odd_bits ^= (writer->odd_bits ^ odd_bits) & places;
     }
+    fill_byte(with, writer, backwards ? start : last);
 }
 
 INLINE void fill_each_span(htx_unit *unit, const htx_primitive *primitive, bool eight_bit)
 {
     const htx_image image = unit->state.color_image;
-    const vec pattern =
-        high_byte_first(low_lane_first(swap_halves((vec)splat_wide(unit->state.fill_color))));
-    const span_bytes source = {.values = (const uint8_t *)&pattern, .repeats = true};
-    span_writer writer = begin_writing(unit, primitive);
-    span_walk walk;
-    for (start_walk(&walk, &unit->state, primitive); walk_on(&walk);) {
-        const row_span *span = &walk.span;
-        write_span(&writer, pixel_address(&image, span->left, span->y),
-                   length_of(span) * bytes_per_pixel(&image), source, eight_bit,
-                   span->right + 1 >= (int32_t)image.width);
-        unit->stats.pixels += length_of(span);
+    const fill_pattern with = pattern_of(unit);
+    byte_writer writer = begin_bytes(unit);
+    walked_rows ends;
+    for (span_walk span = start_walk(&unit->state, primitive, first_row_of(primitive), &ends);
+         walk_on(&span);) {
+        uint32_t start = pixel_address(&image, span.left, span.y);
+        if (eight_bit)
+            fill_bytes(unit, &with, &writer, start, span.length, !primitive->left_major);
+        else
+            fill_halfwords(unit, &with, start, span.length * bytes_per_pixel(&image));
+        unit->stats.pixels += span.length;
     }
     if (eight_bit)
-        end_writing(unit, &writer);
+        end_bytes(unit, &writer);
 }
 
 __attribute__((noinline)) static void fill_spans(htx_unit *unit, const htx_primitive *primitive)
@@ -129,13 +180,47 @@ __attribute__((noinline)) static void fill_spans(htx_unit *unit, const htx_primi
     ran(unit, "fill-spans");
 }
 
+INLINE void fill_rows(const htx_unit *unit, size_t start, size_t size, size_t last, size_t pitch)
+{
+    const fill_pattern with = pattern_of(unit);
+    for (; start <= last; start += pitch)
+        fill_inside(&with, start, size);
+}
+
+/* Apart, so that the narrowest rectangles do not pay for getting vectors ready. */
+__attribute__((noinline)) static void fill_wide_rows(const htx_unit *unit, size_t start,
+                                                     size_t size, size_t last, size_t pitch)
+{
+    if (size >= pitch) { /* the rows join up, as in most clears */
+        size += last - start;
+        last = start;
+    }
+    fill_rows(unit, start, size, last, pitch);
+}
+
 void KERNEL(fill)(htx_unit *unit, const htx_primitive *primitive)
 {
     const htx_state *state = &unit->state;
+    const htx_image *image = &state->color_image;
     row_span span;
-    if (state->color_image.size != HTX_8BIT && primitive->rectangle && !state->scissor.one_field &&
-        rectangle_span(&state->scissor, primitive, &span) && fill_rectangle(unit, primitive, &span))
-        ran(unit, "fill");
-    else
+    if (image->size < HTX_16BIT || !primitive->rectangle || state->scissor.one_field ||
+        !rectangle_span(&state->scissor, primitive, &span)) {
         fill_spans(unit, primitive);
+        return;
+    }
+    uint32_t rows = (uint32_t)(end_row_of(primitive) - first_row_of(primitive));
+    size_t start = pixel_address(image, span.left, first_row_of(primitive));
+    size_t size = length_of(&span) * bytes_per_pixel(image);
+    size_t pitch = image->width * bytes_per_pixel(image);
+    size_t last = start + (rows - 1) * pitch;
+    if (last + size > unit->memory.size) {
+        fill_spans(unit, primitive);
+        return;
+    }
+    unit->stats.pixels += rows * length_of(&span);
+    if (size <= 4)
+        fill_rows(unit, start, size, last, pitch);
+    else
+        fill_wide_rows(unit, start, size, last, pitch);
+    ran(unit, "fill");
 }

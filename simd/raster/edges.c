@@ -72,10 +72,10 @@ typedef struct span_lanes {
     vec ranges[8];
 } span_lanes;
 
-INLINE void walk(const primitive_setup *setups, const htx_scissor *scissor, int bits,
+INLINE void walk(const edge_setup *first_owner, const htx_scissor *scissor, int bits,
                  const int16_t *owners, vec y, span_lanes *spans)
 {
-    const uint8_t *edges = (const uint8_t *)&setups->edges;
+    const uint8_t *edges = (const uint8_t *)first_owner;
     const owners_record own[3] = {record_of(edges, owners), record_of(edges + 16, owners),
                                   record_of(edges + 32, owners)};
     vec line = y * 4;
@@ -223,7 +223,7 @@ INLINE void fill_table(const primitive_setup *setups, const htx_scissor *scissor
     for (size_t row = 0, i = 0; row < rows; row += LANES, i++) {
         vec y = table->y.vectors[i];
         span_lanes spans;
-        walk(setups, scissor, bits, table->owner.row + row, y, &spans);
+        walk(&setups->edges, scissor, bits, table->owner.row + row, y, &spans);
         vec length = keep(spans.exists, spans.right - spans.left + 1);
         table->left.vectors[i] = spans.left;
         table->length.vectors[i] = length;
@@ -254,14 +254,15 @@ void KERNEL(walk_edges)(const primitive_setup *setups, const htx_state *state,
         fill_table(setups, &state->scissor, WIDE_EDGE_BITS, limits, rows, table);
 }
 
-void KERNEL(walk_ends)(span_walk *walker, int32_t first_y)
+void KERNEL(walk_ends)(const htx_state *state, const htx_primitive *primitive, int32_t first_y,
+                       walked_rows *ends)
 {
     static const int16_t owners[LANES];
-    primitive_setup setup = {0};
-    set_up_edges(walker->primitive, &setup.edges);
+    edge_setup edges;
+    set_up_edges(primitive, &edges);
     span_lanes spans;
-    walk(&setup, &walker->state->scissor, (int)edge_bits(walker->state), owners,
-         lane_numbers() + splat(first_y), &spans);
-    walker->left.all = spans.left;
-    walker->length.all = keep(spans.exists, spans.right - spans.left + 1);
+    walk(&edges, &state->scissor, (int)edge_bits(state), owners, lane_numbers() + splat(first_y),
+         &spans);
+    ends->left.all = spans.left;
+    ends->length.all = keep(spans.exists, spans.right - spans.left + 1);
 }

@@ -118,45 +118,12 @@ INLINE bool rectangle_span(const htx_scissor *scissor, const htx_primitive *prim
     return true;
 }
 
-/* One primitive's spans, one at a time, for fill and copy mode: their `y` and their ends only. */
-typedef struct span_walk {
-    const htx_state *state;
-    const htx_primitive *primitive;
-    int32_t y;
-    bool same_ends; /* on every scanline */
-    row_span span;
+/* For LANES scanlines of one primitive. The length is 0 where there is no span. */
+typedef struct walked_rows {
     row_values left, length;
-} span_walk;
+} walked_rows;
 
-void KERNEL(walk_ends)(span_walk *walker, int32_t first_y);
-
-INLINE void start_walk(span_walk *walk, const htx_state *state, const htx_primitive *primitive)
-{
-    const htx_scissor *scissor = &state->scissor;
-    walk->state = state;
-    walk->primitive = primitive;
-    walk->y = first_row_of(primitive);
-    walk->same_ends = primitive->rectangle && !scissor->one_field &&
-                      rectangle_span(scissor, primitive, &walk->span);
-}
-
-INLINE bool walk_on(span_walk *walk)
-{
-    while (walk->y < end_row_of(walk->primitive)) {
-        int32_t y = walk->span.y = walk->y++;
-        if (walk->same_ends)
-            return true;
-        size_t row = (size_t)(y - first_row_of(walk->primitive)) % LANES;
-        if (row == 0)
-            KERNEL(walk_ends)(walk, y);
-        if (walk->length.row[row]) {
-            int32_t left = walk->left.row[row];
-            walk->span =
-                (row_span){.y = y, .left = left, .right = left + walk->length.row[row] - 1};
-            return true;
-        }
-    }
-    return false;
-}
+void KERNEL(walk_ends)(const htx_state *state, const htx_primitive *primitive, int32_t first_y,
+                       walked_rows *ends);
 
 #endif
