@@ -14,7 +14,7 @@ MAY_INCLUDE: dict[str, str] = {
     "lib/base": "",
     "simd/isa": "lib/base",
     "lib/vi": "lib/base",
-    "lib/rdp": "lib/base lib/vi",
+    "lib/rdp": "lib/base simd/isa lib/vi",
     "lib/rsp": "lib/base simd/isa",
     "lib/gbi": "lib/base lib/rdp lib/rsp",
     "lib/s2dex": "lib/base lib/rdp lib/rsp lib/gbi",

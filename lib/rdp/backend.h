@@ -31,8 +31,8 @@ typedef struct htx_primitive {
     bool outermost_is_last; /* the major edge is furthest out in each scanline's last quarter */
     bool rectangle;
     uint32_t tile, max_level;
-    uint32_t depth_slope, depth_slope_log2;
-    uint32_t number; /* state.primitives when it came */
+    uint32_t depth_slope_log2, depth_tolerance_log2; /* the same, but for the primitive depth */
+    uint32_t number;                                 /* state.primitives when it came */
     uint32_t noise_seed;
     htx_scissor scissor; /* the register may have moved on by the time that a run is drawn */
 } htx_primitive;

@@ -95,12 +95,17 @@ static inline bool is_triangle(uint32_t opcode)
     return (opcode & ~7U) == HTX_OP_TRIANGLE;
 }
 
+static inline uint32_t triangle_length(uint32_t opcode)
+{
+    return 8 + (opcode & HTX_TRIANGLE_SHADE ? 16U : 0) + (opcode & HTX_TRIANGLE_TEXTURE ? 16U : 0) +
+           (opcode & HTX_TRIANGLE_DEPTH ? 4U : 0);
+}
+
 static inline uint32_t command_length(uint32_t first_word)
 {
     uint32_t opcode = field(first_word, 24, 6);
     if (is_triangle(opcode))
-        return 8 + (opcode & HTX_TRIANGLE_SHADE ? 16U : 0) +
-               (opcode & HTX_TRIANGLE_TEXTURE ? 16U : 0) + (opcode & HTX_TRIANGLE_DEPTH ? 4U : 0);
+        return triangle_length(opcode);
     return (opcode & ~1U) == HTX_OP_TEXTURE_RECTANGLE ? 4 : 2;
 }
 

@@ -105,9 +105,20 @@ void htx_draw_run(htx_unit *unit)
     unit->run.count = 0;
 }
 
-INLINE void add_primitive(htx_unit *unit, const htx_primitive *primitive)
+INLINE void add_to_run(htx_unit *unit, const htx_primitive *primitive)
 {
     htx_run *run = &unit->run;
+    if (RARELY(primitive->tile != run->primitives->tile ||
+               primitive->max_level != run->primitives->max_level))
+        end_run(unit);
+    if (RARELY(primitive != next_primitive(unit)))
+        *next_primitive(unit) = *primitive;
+    if (RARELY(++run->count == LONGEST_RUN))
+        htx_draw_run(unit);
+}
+
+INLINE void add_primitive(htx_unit *unit, const htx_primitive *primitive)
+{
     const htx_observer *observer = unit->observer;
     if (observer && observer->skip_primitives)
         return;
@@ -123,14 +134,9 @@ INLINE void add_primitive(htx_unit *unit, const htx_primitive *primitive)
             unit->backend->draw(unit, primitive);
         return;
     }
-    if (primitive->tile != run->primitives->tile ||
-        primitive->max_level != run->primitives->max_level)
+    add_to_run(unit, primitive);
+    if (observer && !observer->whole_runs)
         end_run(unit);
-    if (primitive != next_primitive(unit))
-        *next_primitive(unit) = *primitive;
-    run->count++;
-    if (run->count == LONGEST_RUN || (observer && !observer->whole_runs))
-        htx_draw_run(unit);
 }
 
 void htx_add_primitive(htx_unit *unit, const htx_primitive *primitive)
@@ -203,6 +209,14 @@ INLINE void note_drawn_image(htx_image *drawn, const htx_state *state)
     drawn->height = height;
 }
 
+INLINE uint32_t clocks_of(const htx_state *state, const htx_primitive *primitive)
+{
+    htx_cycle cycle = cycle_type(state);
+    uint32_t pixels = pixels_in(state, primitive);
+    uint32_t spans = (uint32_t)(primitive->end_y - primitive->top_y) / 4;
+    return (cycle >= HTX_COPY ? pixels / 4 : pixels << cycle) + spans;
+}
+
 INLINE const char *draw(htx_rdp *rdp, const uint32_t *words, const uint32_t *end, bool rectangle,
                         htx_primitive *primitive)
 {
@@ -216,9 +230,7 @@ INLINE const char *draw(htx_rdp *rdp, const uint32_t *words, const uint32_t *end
     const char *fault = may_lock_up(state) ? fault_of_fill_or_copy(unit, words, primitive) : NULL;
     if (fault)
         return fault;
-    uint32_t pixels = pixels_in(state, primitive);
-    uint32_t clocks = cycle >= HTX_COPY ? pixels / 4 : pixels << cycle;
-    clocks += (uint32_t)(primitive->end_y - primitive->top_y) / 4; /* one for each span */
+    uint32_t clocks = clocks_of(state, primitive);
     rdp->clocks += clocks;
     note_drawn_image(&rdp->drawn.image, state);
     if (rdp->shadowing.prepare)
@@ -228,7 +240,7 @@ INLINE const char *draw(htx_rdp *rdp, const uint32_t *words, const uint32_t *end
         htx_policy_take(rdp, words, primitive, clocks, (size_t)(end - words)))
         return NULL;
     if (rectangle)
-        set_up_rectangle(state, words, primitive);
+        set_up_attributes(state, words, true, primitive);
     else
         htx_set_up_attributes(state, words, primitive);
     add_primitive(unit, primitive);
@@ -246,6 +258,38 @@ __attribute__((noinline)) static const char *
 draw_rectangle(htx_rdp *rdp, const uint32_t *words, const uint32_t *end, htx_primitive *primitive)
 {
     return draw(rdp, words, end, true, primitive);
+}
+
+/* Whether triangles go straight into runs: nothing watches or shares them, and none can lock up. */
+static inline bool is_plain(const htx_rdp *rdp)
+{
+    return !rdp->unit->observer && !rdp->threads.policy && !rdp->shadowing.prepare &&
+           is_for_runs(rdp->unit);
+}
+
+/* draw() for that case. Games send triangles by the dozen, so it goes on to those that follow
+ * before `end`, and returns the last. */
+__attribute__((noinline)) static const uint32_t *
+gather_triangles(htx_rdp *rdp, const uint32_t *words, const uint32_t *end, uint64_t last_clock)
+{
+    htx_unit *unit = rdp->unit;
+    htx_state *state = &unit->state;
+    for (bool is_noted = false;;) {
+        htx_primitive *primitive = next_primitive(unit);
+        const uint32_t *next = words + triangle_length(opcode_of(words));
+        state->primitives++;
+        if (set_up_shape(state, words, false, primitive)) {
+            rdp->clocks += clocks_of(state, primitive);
+            if (!is_noted)
+                note_drawn_image(&rdp->drawn.image, state);
+            is_noted = true;
+            set_up_attributes(state, words, false, primitive);
+            add_to_run(unit, primitive);
+        }
+        if (next >= end || !is_triangle(opcode_of(next)) || rdp->clocks > last_clock)
+            return words;
+        words = next;
+    }
 }
 
 /* After a command that sets registers. Returns the next. */
@@ -345,7 +389,10 @@ __attribute__((always_inline)) static inline htx_status run_whole(htx_rdp *rdp,
                 command = pass_on(rdp, command);
                 continue;
             }
-            fault = draw_triangle(rdp, command, words + count, next_primitive(rdp->unit));
+            if (is_plain(rdp))
+                command = gather_triangles(rdp, command, unchecked, last_clock);
+            else
+                fault = draw_triangle(rdp, command, words + count, next_primitive(rdp->unit));
             length = command_length(command[0]);
             break;
         case HTX_OP_TEXTURE_RECTANGLE:

@@ -1,6 +1,5 @@
 /* Setting up loads, triangles and rectangles for a back end. */
 #include "lib/rdp/attributes.h"
-#include "lib/rdp/outline.h"
 
 /* In texels. The console loads nothing of a longer one. */
 enum { LONGEST_BLOCK = 2048 };
@@ -49,72 +48,7 @@ const char *htx_set_up_load(htx_state *state, const uint32_t *words, htx_load *l
     return NULL;
 }
 
-/* The next power of two above the change of depth across a pixel. */
-static uint32_t depth_slope(const htx_primitive *primitive)
-{
-    uint32_t sum =
-        whole_magnitude(primitive->per_x[ATTR_Z]) + whole_magnitude(primitive->per_y[ATTR_Z]);
-    uint32_t power = 2U << min32(log2_floor(sum), 14);
-    return sum < 2 ? sum * 2 + 1 : power;
-}
-
-/* Two sets of four values come as eight words: all their whole parts, and then the fractions. */
-static inline void read_two_fours(const uint32_t *restrict words, uint32_t *restrict first,
-                                  uint32_t *restrict second)
-{
-    uint32_t values[8];
-    for (size_t i = 0; i < 4; i++) {
-        values[2 * i] = (words[i] & 0xFFFF0000) | words[i + 4] >> 16;
-        values[2 * i + 1] = words[i] << 16 | (words[i + 4] & 0xFFFF);
-    }
-    memcpy(first, values, 4 * sizeof *values);
-    memcpy(second, values + 4, 4 * sizeof *values);
-}
-
-__attribute__((always_inline)) static inline void
-read_coefficients(const uint32_t *restrict words, unsigned first, htx_primitive *restrict primitive)
-{
-    read_two_fours(words, primitive->start + first, primitive->per_x + first);
-    read_two_fours(words + 8, primitive->per_edge + first, primitive->per_y + first);
-    for (unsigned i = first; i < first + 4; i++)
-        primitive->per_x[i] &= ~0x1FU;
-}
-
-static void read_triangle_attributes(const uint32_t *words, htx_primitive *primitive)
-{
-    static const uint32_t zeros[16];
-    uint32_t opcode = opcode_of(words);
-    const uint32_t *next = words + 8;
-
-    if (opcode & HTX_TRIANGLE_SHADE) {
-        read_coefficients(next, ATTR_R, primitive);
-        next += 16;
-    } else {
-        /* The console latches the first doubleword in place of each one that is missing. */
-        uint32_t latched[16];
-        for (size_t i = 0; i < 16; i++)
-            latched[i] = words[i & 1];
-        read_coefficients(latched, ATTR_R, primitive);
-    }
-    read_coefficients(opcode & HTX_TRIANGLE_TEXTURE ? next : zeros, ATTR_S, primitive);
-    next += opcode & HTX_TRIANGLE_TEXTURE ? 16 : 0;
-
-    const uint32_t *depth = opcode & HTX_TRIANGLE_DEPTH ? next : zeros;
-    primitive->start[ATTR_Z] = depth[0];
-    primitive->per_x[ATTR_Z] = depth[1];
-    primitive->per_edge[ATTR_Z] = depth[2];
-    primitive->per_y[ATTR_Z] = depth[3];
-    primitive->depth_slope = depth_slope(primitive);
-    primitive->depth_slope_log2 = (uint32_t)log2_floor(primitive->depth_slope);
-    primitive->max_level = field(words[0], 19, 3);
-    primitive->tile = field(words[0], 16, 3);
-}
-
 void htx_set_up_attributes(const htx_state *state, const uint32_t *words, htx_primitive *primitive)
 {
-    if (primitive->rectangle)
-        read_rectangle_attributes(words, primitive);
-    else
-        read_triangle_attributes(words, primitive);
-    read_registers(state, primitive);
+    set_up_attributes(state, words, primitive->rectangle, primitive);
 }

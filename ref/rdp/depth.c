@@ -54,7 +54,7 @@ static int32_t tolerance_log2(const htx_primitive *primitive, const htx_pixel *p
     int32_t stored = pixel->memory_slope_log2;
     if (exponent < 3)
         stored = clamp32(stored + 1, 4 - exponent, STEEPEST_LOG2);
-    return max32(stored, log2_floor(primitive->depth_slope));
+    return max32(stored, (int32_t)primitive->depth_tolerance_log2);
 }
 
 /* If the two coverages fit in one pixel, this is taken for the other side of an inner edge. */

@@ -101,6 +101,21 @@ INLINE octet octet_saturate(octet high, octet low)
 #endif
 }
 
+/* Eight 32-bit numbers from their halves. */
+INLINE void octet_join(octet high, octet low, octet_words joined[2])
+{
+#ifdef OCTET_SSE2
+    joined[0] = (octet_words)_mm_unpacklo_epi16((__m128i)low, (__m128i)high);
+    joined[1] = (octet_words)_mm_unpackhi_epi16((__m128i)low, (__m128i)high);
+#elif defined(OCTET_NEON)
+    joined[0] = (octet_words)vzip1q_u16((uint16x8_t)low, (uint16x8_t)high);
+    joined[1] = (octet_words)vzip2q_u16((uint16x8_t)low, (uint16x8_t)high);
+#else
+    for (int i = 0; i < 8; i++)
+        joined[i / 4][i % 4] = (uint32_t)high[i] << 16 | low[i];
+#endif
+}
+
 #if defined(__SSSE3__) || defined(OCTET_NEON)
 #define OCTET_SHUFFLES 1
 

@@ -2,6 +2,7 @@
 #ifndef HTX_SIMD_PIXEL_BLEND_H
 #define HTX_SIMD_PIXEL_BLEND_H
 
+#include "simd/isa/small.h"
 #include "simd/raster/batch.h"
 
 typedef struct blender_inputs {
@@ -71,12 +72,6 @@ INLINE colors color_input(const blender_inputs *in, uint32_t which)
     }
 }
 
-/* value >> bits, for `bits` held to 0 to 4. */
-INLINE vec scaled_down(vec value, vec bits)
-{
-    return value * power_of_two(4 - clamp(bits, 0, 4)) >> 4;
-}
-
 INLINE blender_terms select_terms(htx_blend_selectors select, const blender_inputs *in)
 {
     vec a = select.a == HTX_BLEND_A_PIXEL   ? in->pixel.a >> 3
@@ -85,8 +80,8 @@ INLINE blender_terms select_terms(htx_blend_selectors select, const blender_inpu
                                             : splat(0);
     vec b = select.b == HTX_BLEND_B_INVERSE ? 32 - a : splat(select.b == HTX_BLEND_B_ONE ? 32 : 1);
     if (select.b == HTX_BLEND_B_MEMORY) {
-        a = scaled_down(a, in->steeper_by) & 0x1C;
-        b = (scaled_down(in->memory.a << 2, -in->steeper_by) | 3) + 1;
+        a = shift_down(a, maximum(in->steeper_by, splat(0))) & 0x1C;
+        b = (shift_down(in->memory.a << 2, maximum(-in->steeper_by, splat(0))) | 3) + 1;
     }
     return (blender_terms){color_input(in, select.p), color_input(in, select.m), a, b};
 }
@@ -146,21 +141,24 @@ INLINE vec inverse_of(vec divisor_less_one)
  * at most eight in all: the pixel's share in the low byte, and memory's in the high. */
 enum { ALL_OWN = 1 };
 
-INLINE vec shares_of(vec coverage, vec in_memory, vec steeper_by)
+INLINE vec shares_of(vec coverage, vec in_memory, vec slope_log2, vec memory_slope_log2)
 {
-    return scaled_down(coverage, steeper_by) | (scaled_down(in_memory, -steeper_by) + 1) << 8;
+    return shift_down(coverage, sub_or_zero(slope_log2, memory_slope_log2)) |
+           (shift_down(in_memory, sub_or_zero(memory_slope_log2, slope_log2)) + 1) << 8;
 }
 
-INLINE colors mix_by_shares(colors pixel, colors memory, vec shares)
+INLINE vec mix_channel_by_shares(vec own, vec memory_in_top_bits, vec shares, vec inverse)
 {
-    vec own = shares & 255;
-    vec other = shares >> 8;
-    vec inverse = inverse_of(own + other - 1);
-    own += own;
-    other += other;
-    return (colors){mul_high_unsigned(pixel.r * own + memory.r * other, inverse),
-                    mul_high_unsigned(pixel.g * own + memory.g * other, inverse),
-                    mul_high_unsigned(pixel.b * own + memory.b * other, inverse), pixel.a};
+    return mul_high_unsigned(dot_bytes(own | (memory_in_top_bits & 0xF800), shares + shares),
+                             inverse);
+}
+
+INLINE colors mix_by_shares(colors pixel, vec rgba16, vec shares)
+{
+    vec inverse = inverse_of(dot_bytes(shares, splat(0x0101)) - 1);
+    return (colors){mix_channel_by_shares(pixel.r, rgba16, shares, inverse),
+                    mix_channel_by_shares(pixel.g, rgba16 << 5, shares, inverse),
+                    mix_channel_by_shares(pixel.b, rgba16 << 10, shares, inverse), pixel.a};
 }
 
 INLINE colors mix_and_divide(const blender_terms *terms, mask needed)

@@ -2,37 +2,68 @@
 #ifndef HTX_SIMD_PIXEL_DEPTH_H
 #define HTX_SIMD_PIXEL_DEPTH_H
 
+#include "simd/isa/small.h"
 #include "simd/pixel/pixels.h"
 
 typedef struct depths {
     vec high, low;
 } depths;
 
-INLINE depths expand_depth(vec stored)
+/* Compressed, it has three bits of exponent and eleven of mantissa. Each exponent covers half of
+ * what the ones before it leave, but the last covers all. */
+enum { MANTISSA_BITS = 11, CLEARED = 0x3FFF };
+
+INLINE vec first_of_exponent(vec exponent)
 {
-    /* Each exponent covers half of what the ones before it leave. */
-    vec left = power_of_two(15 - (stored >> 13));
-    vec scale = maximum(left >> 1, splat(256));
-    vec mantissa = stored << 3 & 0xFFE0;
-    return (depths){0x8000 - left + mul_high_unsigned(mantissa, scale), mantissa * scale >> 13};
+    return 0x8000 - power_of_two(15 - exponent);
 }
 
-/* The top 14 bits of what is stored. */
+INLINE vec size_of_exponent(vec exponent)
+{
+    return maximum(power_of_two(15 - exponent) >> 1, splat(256));
+}
+
+INLINE depths expand_depth(vec compressed)
+{
+    vec exponent = compressed >> MANTISSA_BITS;
+    vec fraction = compressed << (16 - MANTISSA_BITS);
+    vec size = OF_EIGHT(size_of_exponent, exponent);
+    return (depths){OF_EIGHT(first_of_exponent, exponent) + mul_high_unsigned(fraction, size),
+                    fraction * size >> 13};
+}
+
+/* These two are for the exponent that is seven less `bits_left`. */
+INLINE vec compression_scale(vec bits_left)
+{
+    return power_of_two(minimum(7 - bits_left, splat(6)));
+}
+
+/* It puts the exponent in place of the leading ones that the scale has left. */
+INLINE vec compression_offset(vec bits_left)
+{
+    vec exponent = 7 - bits_left;
+    return (exponent << MANTISSA_BITS) -
+           (first_of_exponent(exponent) * compression_scale(bits_left) >> 3);
+}
+
 INLINE vec compress_depth(depths depth)
 {
-    vec exponent = 14 - log2_of((depth.high ^ 0x7FFF) | 0x80);
-    vec scale = power_of_two(minimum(exponent, splat(6)));
-    vec mantissa = (depth.high * scale + (depth.low * scale >> 3)) >> 1 & 0x1FFC;
-    return exponent << 13 | mantissa;
+    vec bits_left = bit_length((depth.high >> 8) ^ 0x7F);
+    vec scale = OF_EIGHT(compression_scale, bits_left);
+    return ((depth.high * scale + (depth.low * scale >> 3)) >> 3) +
+           OF_EIGHT(compression_offset, bits_left);
+}
+
+INLINE vec compressed_in(halfwords stored)
+{
+    return stored.value >> 2;
 }
 
 /* Or memory is cleared. Compressing rounds down and keeps the order, so nothing need be expanded.
  */
-INLINE mask is_in_front(vec compressed, vec stored)
+INLINE mask is_in_front(vec compressed, halfwords stored)
 {
-    /* Biased for a signed comparison. Cleared memory is the greatest halfword, and ours never is.
-     */
-    return greater((stored | 3) ^ 0x8000, minimum(compressed ^ 0x8003, splat(INT16_MAX - 1)));
+    return greater(compressed_in(stored), minimum(compressed, splat(CLEARED - 1)));
 }
 
 INLINE halfwords read_depths(const draw_target *target, const uint32_t *offsets)
@@ -44,7 +75,7 @@ INLINE void write_depths(const draw_target *target, const uint32_t *offsets, mas
                          vec compressed, vec slope_log2, halfwords old)
 {
     write_halfwords(target->depth, target->depth_hidden, offsets, target->swizzled, where,
-                    (halfwords){compressed | slope_log2 >> 2, slope_log2 & 3}, old);
+                    (halfwords){compressed << 2 | slope_log2 >> 2, slope_log2 & 3}, old);
 }
 
 INLINE vec slope_log2_in(halfwords stored)
@@ -54,30 +85,25 @@ INLINE vec slope_log2_in(halfwords stored)
 
 /* How a pixel's depth lies to the one in memory. */
 typedef struct depth_order {
-    mask in_front, well_behind, well_in_front, cleared;
+    mask apart; /* by more than the tolerance, so that they are two surfaces */
     depths memory;
     vec tolerance_log2;
 } depth_order;
 
-INLINE depth_order order_depths(depths depth, halfwords stored, vec own_slope_log2)
+INLINE depth_order order_depths(depths depth, mask in_front, halfwords stored, vec own_slope_log2)
 {
-    depths memory = expand_depth(stored.value);
+    depths memory = expand_depth(compressed_in(stored));
     /* Near depths were stored coarsely, so they get more room. */
-    vec exponent = stored.value >> 13;
-    vec slope = slope_log2_in(stored);
-    vec widened = minimum(maximum(slope + 1, 4 - exponent), splat(15));
-    vec log2 = maximum(pick(greater(splat(3), exponent), widened, slope), own_slope_log2);
+    vec coarseness = 3 - (compressed_in(stored) >> MANTISSA_BITS);
+    vec widened =
+        increment(greater(coarseness, splat(0)), maximum(slope_log2_in(stored), coarseness));
+    vec log2 = maximum(minimum(widened, splat(15)), own_slope_log2);
 
-    /* Each difference is in eighths, rounded up, less one: so none overflows. */
-    vec tolerance = power_of_two(log2) - 1;
-    vec behind = increment(greater(depth.low, memory.low), depth.high + ~memory.high);
-    vec ahead = increment(greater(memory.low, depth.low), memory.high + ~depth.high);
-    return (depth_order){greater(ahead, splat(-1)),
-                         greater(behind, tolerance),
-                         greater(ahead, tolerance),
-                         equal(stored.value | 3, splat(0xFFFF)),
-                         memory,
-                         log2};
+    /* The distance is in eighths, rounded up, less one: so it cannot overflow. */
+    vec behind =
+        increment(greater(increment(in_front, depth.low), memory.low), depth.high + ~memory.high);
+    vec distance = behind ^ keep(in_front, splat(-1));
+    return (depth_order){greater(distance, power_of_two(log2) - 1), memory, log2};
 }
 
 /* Four bits of a depth, from bit `lowest` up. */

@@ -68,7 +68,7 @@ INLINE void test_depth(uint32_t render, bool narrow, const pixel_batch *batch, s
                        halfwords old, vec own, vec in_memory, test_verdict *verdict)
 {
     uint32_t mode = render & DEPTH_FIELD;
-    verdict->passes = is_in_front(batch->depth.stored[i], old.value);
+    mask in_front = verdict->passes = is_in_front(batch->depth.compressed[i], old);
     verdict->memory_slope_log2 = slope_log2_in(old);
 
     /* Mostly, it matters how near the two depths are only where their coverages fit in one pixel.
@@ -81,19 +81,21 @@ INLINE void test_depth(uint32_t render, bool narrow, const pixel_batch *batch, s
         !any(greater(batch->cover.drawn[i], splat(0)) & ~verdict->wrapped))
         return;
     depths depth = {batch->depth.high[i], batch->depth.low[i]};
-    depth_order order = order_depths(depth, old, SPREAD(own, TOLERANCE_LOG2_LANE));
+    depth_order order = order_depths(depth, in_front, old, SPREAD(own, TOLERANCE_LOG2_LANE));
     if (mode == HTX_RENDER_DEPTH_DECAL)
-        verdict->passes = ~(order.well_behind | order.well_in_front | order.cleared);
+        verdict->passes = ~(order.apart | equal(compressed_in(old), splat(CLEARED)));
     else if (mode != HTX_RENDER_DEPTH_TRANSLUCENT)
-        verdict->passes |= ~(order.well_behind | verdict->wrapped);
-    if (mode == HTX_RENDER_DEPTH_INTERPENETRATING)
+        verdict->passes |= ~(order.apart | verdict->wrapped);
+    if (mode == HTX_RENDER_DEPTH_INTERPENETRATING) {
+        mask crosses = greater(compressed_in(old), batch->depth.compressed[i]) & ~order.apart;
         verdict->coverage =
-            pick(order.in_front & ~order.well_in_front & verdict->wrapped,
-                 coverage_in_front(depth, &order, verdict->coverage), verdict->coverage);
-    verdict->blends &= ~order.well_in_front;
-    vec steeper_by = SPREAD(own, SLOPE_LOG2_LANE) - verdict->memory_slope_log2;
-    verdict->shares =
-        pick(verdict->blends, shares_of(verdict->coverage, in_memory, steeper_by), verdict->shares);
+            pick(crosses & verdict->wrapped, coverage_in_front(depth, &order, verdict->coverage),
+                 verdict->coverage);
+    }
+    verdict->blends &= ~order.apart;
+    vec shares = shares_of(verdict->coverage, in_memory, SPREAD(own, SLOPE_LOG2_LANE),
+                           verdict->memory_slope_log2);
+    verdict->shares = pick(verdict->blends, shares, verdict->shares);
 }
 
 INLINE colors blend_last(uint32_t render, const blender_inputs *in, const test_verdict *verdict)
@@ -124,8 +126,10 @@ INLINE vec coverage_to_store(uint32_t render, const test_verdict *verdict, vec i
     switch (render & COVERAGE_FIELD) {
     case HTX_RENDER_COVERAGE_CLAMP: {
         vec added = render & HTX_RENDER_FORCE_BLEND ? in_memory
-                                                    : pick(verdict->blends, in_memory, splat(-1));
-        return minimum((verdict->coverage + added) & 15, splat(7));
+                                                    : in_memory | keep(~verdict->blends, splat(-1));
+        bool fits = can_test_early(render) && !(render & HTX_RENDER_FORCE_BLEND);
+        return fits ? verdict->coverage + added
+                    : minimum((verdict->coverage + added) & 15, splat(7));
     }
     case HTX_RENDER_COVERAGE_WRAP: return (verdict->coverage + in_memory) & 7;
     case HTX_RENDER_COVERAGE_FULL: return splat(7);
@@ -192,7 +196,7 @@ INLINE void test_vectors(const merge_job *job, const draw_target *images, uint32
             write_coverage(&target, offsets, deep, verdict.passes,
                            coverage_to_store(render, &verdict, in_memory), old);
         if (render & HTX_RENDER_DEPTH_UPDATE)
-            write_depths(&target, offsets, verdict.passes, batch->depth.stored[i],
+            write_depths(&target, offsets, verdict.passes, batch->depth.compressed[i],
                          SPREAD(own, SLOPE_LOG2_LANE), old_depth);
     }
 }
@@ -275,7 +279,7 @@ INLINE void merge(const merge_job *job, const draw_target *images, uint32_t rend
         if (!tests_shares(render, deep))
             color = blend_last(render, &in, &verdict);
         else if (narrow || any(greater(shares, splat(ALL_OWN))))
-            color = mix_by_shares(in.pixel, in.memory, shares);
+            color = mix_by_shares(in.pixel, old.first.value, shares);
         if (dithers) {
             color.r = dithered(color.r, batch->noise.lift[RED][i], deep);
             color.g = dithered(color.g, green_lift[i], deep);
@@ -287,7 +291,7 @@ INLINE void merge(const merge_job *job, const draw_target *images, uint32_t rend
         else
             write_pixels(&target, offsets, deep, verdict.passes, color, old);
         if (updates)
-            write_depths(&target, offsets, verdict.passes, batch->depth.stored[i],
+            write_depths(&target, offsets, verdict.passes, batch->depth.compressed[i],
                          SPREAD(own, SLOPE_LOG2_LANE), old_depth);
     }
 }

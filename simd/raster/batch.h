@@ -72,7 +72,7 @@ typedef struct draw_target {
 
 /* From cut.c or rectangle.c. */
 typedef struct granule_list {
-    plane ranges;         /* the row's, as in row_span */
+    plane ranges;         /* the row's: see FROM_LANE */
     plane shades, points; /* the attributes at the first pixel */
     granule_site sites[BATCH_GRANULES];
     uint32_t row_pixels;           /* in the rows lately cut, on average */
@@ -119,16 +119,16 @@ INLINE size_t lane_of(const listed_row *row, int32_t x)
 
 /* From cover.c. The early test takes away the pixels that fail it. */
 typedef struct cover_planes {
-    plane drawn;        /* the coverage, or 0 if the pixel cannot be drawn */
-    plane first_sample; /* four times the row of the first covered point, plus its column */
-    plane all;          /* the coverage, whether or not */
-    plane underneath;   /* what the early test found in memory */
+    plane drawn;                   /* the coverage, or 0 if the pixel cannot be drawn */
+    plane first_sample;            /* the first covered point, for at_sample() */
+    plane all;                     /* the coverage, whether or not */
+    plane underneath;              /* what the early test found in memory */
     uint8_t lanes[BATCH_GRANULES]; /* a bit for each lane of `drawn` that is not 0 */
 } cover_planes;
 
 typedef struct depth_planes {
     plane high, low; /* 15 bits and 3 */
-    plane stored;    /* the halfword for the depth image, with no slope */
+    plane compressed;
 } depth_planes;
 
 typedef struct noise_planes {

@@ -3,27 +3,24 @@
 
 /* A pixel's two sample points in two quarters of the scanline: a byte for each quarter. */
 typedef struct quarters {
-    vec count;
-    vec skipped; /* before the first that is covered */
+    byte_vec count;
+    byte_vec first; /* the number of the first that is covered, or 255 */
 } quarters;
 
-INLINE quarters quarters_of(vec from, vec to)
+/* `own` counts as the ranges do, and `first_number` is that of the upper quarter's first point. */
+INLINE quarters quarters_of(vec from, vec to, int first_number)
 {
     vec own = lanes_in_granule() * 0x0202;
+    vec numbers = low_byte_first(splat(first_number * 0x0101 + 0x0200));
     vec start = max_bytes(from, own);
-    return (quarters){max_bytes(min_bytes(to, own + 0x0202), start) - start, start - own};
-}
-
-/* Four times the row of the first covered point, plus its column; or 255. */
-INLINE vec first_samples(quarters pair, int upper_start, int lower_start)
-{
-    vec empty = (vec)((byte_vec)pair.count == 0);
-    return (pair.skipped * 2 + splat(lower_start << 8 | upper_start)) | empty;
+    byte_vec count = (byte_vec)sub_bytes_or_zero(min_bytes(to, own + 0x0202), start);
+    return (quarters){count, ((byte_vec)start + ((byte_vec)numbers - (byte_vec)own)) |
+                                 (byte_vec)(count == 0)};
 }
 
 /* What cover() is to work out, beside what is drawn. */
 enum {
-    LOOKS_FOR_SOLID = 1,
+    COUNT = 1,   /* without it, a pixel that is drawn counts as whole */
     ALIASED = 2, /* without anti-aliasing, the first sample point alone decides */
     FIRST_SAMPLE = 4,
     LANE_BITS = 8,
@@ -33,38 +30,37 @@ enum {
 INLINE void cover(pixel_batch *batch, size_t i, unsigned wants)
 {
     vec left = SPREAD(sites_of(batch, i), SITE_X_LANE);
-    vec ranges = clamp(batch->granules.ranges[i] - left - left, 0, 16);
-    if (wants & LOOKS_FOR_SOLID && !any(greater(ranges ^ keep(odd_lanes(), splat(16)), splat(0)))) {
-        batch->cover.drawn[i] = splat(8);
-        batch->cover.first_sample[i] = splat(0);
-        note_lanes(batch, i, everywhere());
-        return;
-    }
-    vec paired = ranges | swap_doublewords(ranges) << 8;
-    quarters even = quarters_of(SPREAD(paired, 0), SPREAD(paired, 1));
-    quarters odd = quarters_of(SPREAD(paired, 2), SPREAD(paired, 3));
-    vec coverage = (even.count + odd.count) * 0x0101 >> 8; /* the sum of the two bytes */
+    vec ranges = batch->granules.ranges[i] - left - left;
+    vec pairs = clamp_to_bytes(ranges, ranges);
+    quarters upper = quarters_of(SPREAD(pairs, FROM_LANE / 2), SPREAD(pairs, TO_LANE / 2), 0);
+    quarters lower =
+        quarters_of(SPREAD(pairs, FROM_LANE / 2 + 1), SPREAD(pairs, TO_LANE / 2 + 1), 4);
+    vec coverage = dot_bytes((vec)(upper.count + lower.count), splat(0x0101));
     mask covered = greater(coverage, splat(0));
-    vec first = min_bytes(first_samples(even, 0, 8), first_samples(odd, 5, 13));
-    first = wants & FIRST_SAMPLE ? min_bytes(first, first >> 8) : splat(0);
-    batch->cover.first_sample[i] =
-        wants & (BARE_PIXELS | LOOKS_FOR_SOLID) ? keep(covered, first) : first;
+    if (wants & FIRST_SAMPLE) {
+        vec first = min_bytes((vec)upper.first, (vec)lower.first);
+        first = min_bytes(first, first >> 8);
+        batch->cover.first_sample[i] =
+            sample_picker(wants & BARE_PIXELS ? keep(covered, first) : first);
+    } else if (wants & ALIASED) {
+        batch->cover.first_sample[i] = sample_picker(splat(0));
+    }
     if (wants & BARE_PIXELS)
         batch->cover.all[i] = coverage;
-    if (wants & ALIASED)
-        covered = is_zero(even.skipped << 8) & greater(even.count << 8, splat(0));
-    batch->cover.drawn[i] = wants & ALIASED ? keep(covered, coverage) : coverage;
+    if (wants & ALIASED) {
+        vec own = lanes_in_granule() * 2;
+        covered = ~greater(SPREAD(ranges, FROM_LANE), own) & greater(SPREAD(ranges, TO_LANE), own);
+        coverage = keep(covered, wants & COUNT ? coverage : splat(8));
+    }
+    batch->cover.drawn[i] = coverage;
     if (wants & LANE_BITS)
         note_lanes(batch, i, covered);
 }
 
-INLINE void cover_vectors(pixel_batch *batch, size_t end, unsigned wants)
+INLINE void cover_vectors(pixel_batch *batch, size_t first, size_t end, unsigned wants)
 {
-    size_t i = 0;
-    for (size_t narrow_end = is_narrow(batch) ? end : 0; i < narrow_end; i++)
+    for (size_t i = first; i < end; i++)
         cover(batch, i, wants);
-    for (; i < end; i++)
-        cover(batch, i, wants | LOOKS_FOR_SOLID);
 }
 
 static void hide_tail(pixel_batch *batch)
@@ -90,16 +86,18 @@ static void hide_padding(pixel_batch *batch)
 void KERNEL(cover)(const draw_plan *plan, pixel_batch *batch, bool tests_early)
 {
     size_t end = first_seen_vector(batch);
-    if (plan->aliased)
-        cover_vectors(batch, end, ALIASED | LANE_BITS);
+    if (!plan->counts_samples)
+        cover_vectors(batch, 0, end, ALIASED | LANE_BITS);
+    else if (plan->aliased)
+        cover_vectors(batch, 0, end, COUNT | ALIASED | LANE_BITS);
     else if (tests_early) /* which finds the lanes again */
-        cover_vectors(batch, end, FIRST_SAMPLE);
+        cover_vectors(batch, 0, end, COUNT | FIRST_SAMPLE);
     else if (plan->finds_samples)
-        cover_vectors(batch, end, FIRST_SAMPLE | LANE_BITS);
+        cover_vectors(batch, 0, end, COUNT | FIRST_SAMPLE | LANE_BITS);
     else
-        cover_vectors(batch, end, LANE_BITS);
-    for (size_t i = end; i < batch->granules.vectors; i++)
-        cover(batch, i, FIRST_SAMPLE | LANE_BITS | BARE_PIXELS | (plan->aliased ? ALIASED : 0));
+        cover_vectors(batch, 0, end, COUNT | LANE_BITS);
+    cover_vectors(batch, end, batch->granules.vectors,
+                  COUNT | FIRST_SAMPLE | LANE_BITS | BARE_PIXELS | (plan->aliased ? ALIASED : 0));
 
     if (batch->granules.has_tail)
         hide_tail(batch);

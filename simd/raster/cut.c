@@ -60,7 +60,8 @@ static bool add_with_overlap(row_cutter *cutter, size_t row)
     add_granules(cutter, row, moved_site(site, x - x_of(&site)), whole);
     add_granules(cutter, row, moved_site(site, limits->width - 8 - x_of(&site)), 1);
     plane_granule *ranges = granules_of(cutter->batch->granules.ranges) + cutter->granules - 1;
-    vec rest = maximum((vec)repeat(*ranges), keep(~odd_lanes(), splat(2 * (x + whole * 8))));
+    vec rest = maximum((vec)repeat(*ranges), keep(greater(splat(TO_LANE), lanes_in_granule()),
+                                                  splat(2 * (x + whole * 8))));
     *ranges = load_quad(&rest);
     return true;
 }
@@ -193,9 +194,10 @@ static size_t cut_table(row_cutter *cutter, size_t count, bool is_last)
     return ROW_GROUP;
 }
 
-INLINE void set_up(const draw_plan *plan, const htx_primitive *primitive, primitive_setup *setup)
+INLINE void set_up(const draw_plan *plan, const htx_primitive *primitive, int spare,
+                   primitive_setup *setup)
 {
-    set_up_edges(primitive, &setup->edges);
+    set_up_edges(primitive, spare, &setup->edges);
     set_up_scalars(primitive, setup);
     set_up_gradients(primitive, &setup->gradients);
     if (plan->shade_color || plan->shade_alpha)
@@ -214,13 +216,14 @@ void KERNEL(cut)(row_cutter *cutter, size_t first, size_t end)
     pixel_batch *batch = cutter->batch;
     span_table *table = &cutter->table;
     size_t rows = 0;
+    int spare = spare_bits(&cutter->unit->state);
     cutter->granules = batch->list.count = 0;
     batch->granules.ends_run = batch->granules.has_tail = false;
     ran(cutter->unit, lists_rows(cutter) ? "list-rows" : "rows");
 
     for (size_t i = first; i < end; i++) {
         const htx_primitive *primitive = &batch->run->primitives[i];
-        set_up(cutter->plan, primitive, &batch->setups[i]);
+        set_up(cutter->plan, primitive, spare, &batch->setups[i]);
         int32_t y = first_row_of(primitive);
         int32_t left = (end_row_of(primitive) - y + ROW_GROUP - 1) & -ROW_GROUP;
         for (;;) {

@@ -49,8 +49,8 @@ INLINE void put_granules(pixel_batch *batch, size_t at, const span_table *table,
     attributes values[2];
 #pragma GCC unroll 2
     for (size_t i = 0; i < PARTS; i++) {
-        values[0].part[i] = part_at(gradients, i, table->scanline[row], table->x_fraction[row],
-                                    table->steps[row] + skipped);
+        values[0].part[i] = part_at(gradients, i, table->scanline[row],
+                                    table->sites[row].x_fraction, table->steps[row] + skipped);
         values[1].part[i] = values[0].part[i] + gradients->per_x.part[i] * 8;
     }
     quad site = load_quad(table->sites + row) + (quad){skipped, skipped << 16};

@@ -1,4 +1,4 @@
-/* The edge walker, with a scanline in each lane. Positions are in quarters of a pixel. */
+/* The edge walker, with a scanline in each lane. */
 #include "simd/raster/edges.h"
 
 /* A granule of each lane's edge_setup. A granule of lanes has two owners, so it has two. */
@@ -51,33 +51,29 @@ INLINE walking_edge start_edge(edge_x x, edge_x step, vec line)
     return (walking_edge){add((edge_x){x.high, x.low ^ 0x8000}, moved), step};
 }
 
-/* An edge's x in whole quarters. */
-typedef struct rounded {
-    vec down, up;
-} rounded;
-
-/* The very last position counts as the one before, so that it can be rounded up. */
-INLINE rounded rounded_of(edge_x x, int bits)
+/* The high half rounded up, less one: so it cannot overflow. */
+INLINE vec last_before(edge_x x)
 {
-    uint16_t unused = (uint16_t)(WALKER_BITS - bits);
-    vec down =
-        unused ? shift_signed(x.high << unused, unused) : minimum(x.high, splat(INT16_MAX - 1));
-    return (rounded){down, increment(greater(x.low, splat(INT16_MIN)), down)};
+    return add_or_limit(x.high, keep(equal(x.low, splat(INT16_MIN)), splat(-1)));
 }
 
 /* The spans of LANES scanlines, in pixels. */
 typedef struct span_lanes {
     mask exists, is_first, is_last; /* of its primitive's scanlines */
-    vec left, right, covered_end, origin_x, x_fraction;
+    vec left, right, origin_x, x_fraction;
+    vec inner_end; /* the right end rounded up */
     vec ranges[8];
+    vec least_from, greatest_to; /* of those that are not empty */
 } span_lanes;
 
-INLINE void walk(const edge_setup *first_owner, const htx_scissor *scissor, int bits,
-                 const int16_t *owners, vec y, span_lanes *spans)
+INLINE void walk(const edge_setup *first_owner, const htx_state *state, const int16_t *owners,
+                 vec y, span_lanes *spans)
 {
     const uint8_t *edges = (const uint8_t *)first_owner;
     const owners_record own[3] = {record_of(edges, owners), record_of(edges + 16, owners),
                                   record_of(edges + 32, owners)};
+    const int spare = spare_bits(state);
+    const vec one_quarter = splat(1 << spare);
     vec line = y * 4;
     walking_edge major = start_edge(OWN_WORD(own, major.x), OWN_WORD(own, major.step), line);
     walking_edge upper = start_edge(OWN_WORD(own, upper.x), OWN_WORD(own, upper.step), line);
@@ -86,41 +82,46 @@ INLINE void walk(const edge_setup *first_owner, const htx_scissor *scissor, int 
     vec top = OWN(own, top_y) - line;
     vec end = OWN(own, end_y) - line;
     vec turn = maximum(OWN(own, turn_y), line) - line;
-    vec scissor_left = OWN(own, scissor_left);
-    vec scissor_right = OWN(own, scissor_right);
+    vec scissor_left = OWN(own, scissor_left) * one_quarter;
+    vec scissor_right = OWN(own, scissor_right) * one_quarter;
     vec flip = OWN(own, left_major); /* inverting both sides turns a comparison round */
     mask left_major = as_mask(flip);
 
-    vec leftmost = splat(INT16_MAX);
-    vec rightmost = splat(0);
-    vec covered_end = splat(0);
-    vec least_x = splat(INT16_MAX);
+    mask any_counts = nowhere();
+    vec leftmost = scissor_right;
+    vec rightmost = scissor_left;
+    vec least_x = scissor_right;
     vec greatest_x = splat(INT16_MIN);
+    spans->least_from = splat(INT16_MAX);
+    spans->greatest_to = splat(0);
     edge_x outermost = major.x;
 #pragma GCC unroll 4
     for (int quarter = 0; quarter < 4; quarter++) {
         mask above_turn = greater(turn, splat(quarter));
         edge_x minor = {pick(above_turn, upper.x.high, lower.x.high),
                         pick(above_turn, upper.x.low, lower.x.low)};
-        rounded major_x = rounded_of(major.x, bits);
-        rounded minor_x = rounded_of(minor, bits);
-        vec left = minimum(major_x.down, minor_x.down);
-        vec right = maximum(major_x.down, minor_x.down);
+        vec left = minimum(major.x.high, minor.high);
+        vec right = maximum(major.x.high, minor.high);
         least_x = minimum(least_x, left);
         greatest_x = maximum(greatest_x, right);
 
-        mask crossed = greater(minor_x.down ^ flip, major_x.down ^ flip);
+        mask crossed = greater((minor.high ^ flip) & -one_quarter, major.x.high ^ flip);
         mask counts = greater(end, splat(quarter)) & ~(greater(top, splat(quarter)) | crossed);
+        any_counts |= counts;
         leftmost = pick(counts, minimum(leftmost, left), leftmost);
         rightmost = maximum(rightmost, keep(counts, right));
 
-        vec from = maximum(pick(left_major, major_x.up, minor_x.up), scissor_left);
-        vec to = minimum(pick(left_major, minor_x.up, major_x.up), scissor_right);
-        to = keep(counts, maximum(to, splat(0)));
-        covered_end = maximum(covered_end, to);
         /* The sample points of odd quarters are a quarter of a pixel further right. */
-        spans->ranges[2 * quarter] = (from + splat(~quarter & 1)) >> 1;
-        spans->ranges[2 * quarter + 1] = (to + splat(~quarter & 1)) >> 1;
+        vec rounding = quarter % 2 ? one_quarter : one_quarter * 2;
+        vec from = pick(left_major, last_before(major.x), last_before(minor));
+        vec to = pick(left_major, last_before(minor), last_before(major.x));
+        from = (maximum(from, scissor_left - 1) + rounding) >> (uint16_t)(spare + 1);
+        to = shift_signed(minimum(to, scissor_right - 1) + rounding, spare + 1);
+        mask covers = counts & greater(to, from);
+        spans->ranges[FROM_LANE + quarter] = from;
+        spans->ranges[TO_LANE + quarter] = to = keep(covers, to);
+        spans->least_from = pick(covers, minimum(spans->least_from, from), spans->least_from);
+        spans->greatest_to = maximum(spans->greatest_to, to);
 
         if (quarter == 3) {
             mask last = as_mask(OWN(own, outermost_is_last));
@@ -132,20 +133,23 @@ INLINE void walk(const edge_setup *first_owner, const htx_scissor *scissor, int 
         lower.x = add(lower.x, lower.step);
     }
 
-    spans->exists = greater(splat(INT16_MAX), leftmost) & ~greater(scissor_left, greatest_x) &
+    spans->exists = any_counts & ~greater(scissor_left, greatest_x) &
                     greater(scissor_right, maximum(least_x, scissor_left));
-    if (scissor->one_field)
-        spans->exists &= equal(y & 1, splat(scissor->odd_field));
+    if (state->scissor.one_field)
+        spans->exists &= equal(y & 1, splat(state->scissor.odd_field));
     spans->is_first = greater(top, splat(-1));
     spans->is_last = greater(splat(5), end);
-    spans->left = minimum(maximum(leftmost, scissor_left), scissor_right) >> 2;
-    spans->right = minimum(maximum(rightmost, scissor_left), scissor_right) >> 2;
-    spans->covered_end = (covered_end + 3) >> 2;
-    spans->x_fraction = (outermost.high << 6 | (outermost.low ^ 0x8000) >> 10) & 255;
+    vec right = minimum(rightmost, scissor_right) >> (uint16_t)spare;
+    spans->left = maximum(leftmost, scissor_left) >> (uint16_t)(spare + 2);
+    spans->right = right >> 2;
+    spans->inner_end = (right + 3) >> 2;
+    spans->x_fraction = (outermost.high << (uint16_t)(6 - spare) |
+                         (outermost.low ^ 0x8000) >> (uint16_t)(10 + spare)) &
+                        255;
 
     /* The count of pixels that the scissor hides wraps, as x does. */
-    vec wrap = splat((1 << (bits - 16)) - 1);
-    vec edge = outermost.high >> 2;
+    vec wrap = splat(0x3FFF >> spare);
+    vec edge = outermost.high >> (uint16_t)(spare + 2);
     spans->origin_x = pick(left_major, spans->left - ((spans->left - edge) & wrap),
                            spans->right + ((edge - spans->right) & wrap));
 }
@@ -159,8 +163,15 @@ INLINE vec aligned(const row_limits *limits, vec row_start, vec x)
 /* Gives the lanes of each row's granule_site, and returns where it has any granule. */
 INLINE mask place(const row_limits *limits, const span_lanes *spans, vec owner, vec y, vec site[8])
 {
-    vec left = limits->first_samples ? (spans->ranges[0] + 1) >> 1 : spans->left;
-    vec end = limits->first_samples ? (spans->ranges[1] + 1) >> 1 : spans->covered_end;
+    vec left = minimum(spans->least_from >> 1, spans->right);
+    vec end = (spans->greatest_to + 1) >> 1;
+    if (limits->needs == FIRST_SAMPLES) {
+        left = minimum((spans->ranges[FROM_LANE] + 1) >> 1, spans->right + 1);
+        end = (spans->ranges[TO_LANE] + 1) >> 1;
+    } else if (RARELY(limits->needs == WHOLE_SPANS)) {
+        left = spans->left;
+        end = maximum(end, spans->inner_end);
+    }
     mask covered = spans->exists & greater(end, left);
     vec width = splat(limits->width);
     vec row_start = y * width;
@@ -182,7 +193,8 @@ INLINE mask place(const row_limits *limits, const span_lanes *spans, vec owner, 
     site[SITE_Y_LANE] = y;
     site[4] = owner;
     site[5] = keep(covered, pick(misfits, splat(MISFIT), pixels >> 3));
-    site[6] = site[7] = splat(0);
+    site[6 + LOW_HALF] = spans->x_fraction;
+    site[6 + HIGH_HALF] = splat(0);
     return covered;
 }
 
@@ -214,8 +226,8 @@ INLINE uint32_t sum_of_lanes(vec values)
     return (uint32_t)(sum + (sum >> 32));
 }
 
-INLINE void fill_table(const primitive_setup *setups, const htx_scissor *scissor, int bits,
-                       const row_limits *limits, size_t rows, span_table *table)
+void KERNEL(walk_edges)(const primitive_setup *setups, const htx_state *state,
+                        const row_limits *limits, size_t rows, span_table *table)
 {
     uint64_t exists = 0;
     uint64_t covered = 0;
@@ -223,7 +235,7 @@ INLINE void fill_table(const primitive_setup *setups, const htx_scissor *scissor
     for (size_t row = 0, i = 0; row < rows; row += LANES, i++) {
         vec y = table->y.vectors[i];
         span_lanes spans;
-        walk(&setups->edges, scissor, bits, table->owner.row + row, y, &spans);
+        walk(&setups->edges, state, table->owner.row + row, y, &spans);
         vec length = keep(spans.exists, spans.right - spans.left + 1);
         table->left.vectors[i] = spans.left;
         table->length.vectors[i] = length;
@@ -235,7 +247,6 @@ INLINE void fill_table(const primitive_setup *setups, const htx_scissor *scissor
                    << row;
         vec steps = site[SITE_X_LANE] - spans.origin_x;
         store_zipped(table->steps + row, steps, shift_signed(steps, 15));
-        store_zipped(table->x_fraction + row, spans.x_fraction, splat(0));
         store_zipped(table->scanline + row, y, splat(0));
         transpose(site, table->sites + row);
         transpose(spans.ranges, table->ranges + row);
@@ -245,24 +256,14 @@ INLINE void fill_table(const primitive_setup *setups, const htx_scissor *scissor
     table->pixels = sum_of_lanes(pixels);
 }
 
-void KERNEL(walk_edges)(const primitive_setup *setups, const htx_state *state,
-                        const row_limits *limits, size_t rows, span_table *table)
-{
-    if (edge_bits(state) == CHIP_EDGE_BITS)
-        fill_table(setups, &state->scissor, CHIP_EDGE_BITS, limits, rows, table);
-    else
-        fill_table(setups, &state->scissor, WIDE_EDGE_BITS, limits, rows, table);
-}
-
 void KERNEL(walk_ends)(const htx_state *state, const htx_primitive *primitive, int32_t first_y,
                        walked_rows *ends)
 {
     static const int16_t owners[LANES];
     edge_setup edges;
-    set_up_edges(primitive, &edges);
+    set_up_edges(primitive, spare_bits(state), &edges);
     span_lanes spans;
-    walk(&edges, &state->scissor, (int)edge_bits(state), owners, lane_numbers() + splat(first_y),
-         &spans);
+    walk(&edges, state, owners, lane_numbers() + splat(first_y), &spans);
     ends->left.all = spans.left;
     ends->length.all = keep(spans.exists, spans.right - spans.left + 1);
 }

@@ -4,10 +4,13 @@
 
 #include "simd/raster/setup.h"
 
+/* A quarter of a scanline covers a range of sample points, from the first that it does to the first
+ * after that it does not. They are counted from x = 0, two to a pixel. A row's four ranges fill a
+ * granule, with their starts from one lane on and their ends from the other. */
+enum { FROM_LANE = 0, TO_LANE = 4 };
+
 typedef struct row_span {
-    /* For each quarter of the scanline, a halfword for the first sample point that is covered and
-     * one for the first after that is not. They are counted from x = 0, two to a pixel. */
-    quad ranges;
+    int32_t from[2], to[2]; /* of even quarters, and of odd ones */
     int32_t y, left, right; /* both ends included */
     int32_t covered_end;    /* the right end itself is often bare */
     int32_t origin_x;       /* the pixel where the attributes start */
@@ -27,11 +30,11 @@ typedef union row_values {
 
 /* Where a row's granules are, or one granule. It is itself the size of a granule. */
 typedef struct granule_site {
-    uint32_t offset; /* the first pixel's number in the image */
-    uint32_t place;  /* its x in the high half, and y in the low */
-    uint16_t owner;  /* see owner_of() */
-    uint16_t count;  /* of a row's granules, or MISFIT */
-    uint32_t unused;
+    uint32_t offset;     /* the first pixel's number in the image */
+    uint32_t place;      /* its x in the high half, and y in the low */
+    uint16_t owner;      /* see owner_of() */
+    uint16_t count;      /* of a row's granules, or MISFIT */
+    uint32_t x_fraction; /* as in row_span */
 } granule_site;
 
 enum { SITE_X_LANE = 2 + HIGH_HALF, SITE_Y_LANE = 2 + LOW_HALF };
@@ -57,14 +60,18 @@ INLINE granule_site moved_site(granule_site site, int32_t pixels)
     return site;
 }
 
+/* Which of a span's pixels need a granule: those that cover any sample point, or their first; or
+ * all but a bare right end. */
+typedef enum granule_need { ANY_SAMPLES, FIRST_SAMPLES, WHOLE_SPANS } granule_need;
+
 /* Where granules may lie. They never leave the scanlines of their own primitive. */
 typedef struct row_limits {
     int32_t width;
-    int32_t slack;      /* how far they may reach into the scanline before or after */
-    int32_t end_y;      /* from here on, no row is drawn in place */
-    int32_t pair_mask;  /* 1 if they must start with a word of RDRAM, and otherwise 0 */
-    int32_t parity;     /* 1 if pixel 0 is the second half of a word */
-    bool first_samples; /* only pixels whose first sample point is covered need a granule */
+    int32_t slack;     /* how far they may reach into the scanline before or after */
+    int32_t end_y;     /* from here on, no row is drawn in place */
+    int32_t pair_mask; /* 1 if they must start with a word of RDRAM, and otherwise 0 */
+    int32_t parity;    /* 1 if pixel 0 is the second half of a word */
+    granule_need needs;
 } row_limits;
 
 /* The walker takes a scanline in each lane, and each primitive's in groups of four:
@@ -84,10 +91,10 @@ typedef struct span_table {
     row_column owner, y; /* what is asked for */
 
     row_column left, length; /* the length is 0 where there is no span */
-    quad ranges[TABLE_ROWS]; /* as in row_span */
+    quad ranges[TABLE_ROWS];
     granule_site sites[TABLE_ROWS];
     /* As words, to be loaded into every lane. The steps are from the span's origin to its site. */
-    uint32_t scanline[TABLE_ROWS], x_fraction[TABLE_ROWS], steps[TABLE_ROWS];
+    uint32_t scanline[TABLE_ROWS], steps[TABLE_ROWS];
     uint64_t exists, covered; /* a bit for each row: it has a span, and it has granules */
     uint32_t pixels;          /* in all the spans */
 } span_table;
@@ -107,9 +114,8 @@ INLINE bool rectangle_span(const htx_scissor *scissor, const htx_primitive *prim
     int32_t right = min32(minor, scissor->right_10_2);
     if (minor < left || left >= scissor->right_10_2)
         return false;
-    uint32_t even = (uint32_t)((left + 1) >> 1 | (right + 1) >> 1 << 16);
-    uint32_t odd = (uint32_t)(left >> 1 | right >> 1 << 16);
-    *span = (row_span){.ranges = {even, odd, even, odd},
+    *span = (row_span){.from = {(left + 1) >> 1, left >> 1},
+                       .to = {(right + 1) >> 1, right >> 1},
                        .left = left >> 2,
                        .right = right >> 2,
                        .covered_end = (right + 3) >> 2,

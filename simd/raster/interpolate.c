@@ -3,111 +3,86 @@
 #include "simd/pixel/depth.h"
 #include "simd/raster/ramp.h"
 
-/* Of the first sample point that a pixel covers. */
-typedef struct sample_place {
-    vec column, row;
-} sample_place;
-
-INLINE sample_place first_sample(const pixel_batch *batch, size_t i)
-{
-    return (sample_place){batch->cover.first_sample[i] & 3, batch->cover.first_sample[i] >> 2};
-}
-
-INLINE bool any_off_corner(const pixel_batch *batch, size_t i)
-{
-    return any(greater(batch->cover.first_sample[i], splat(0)));
-}
-
-/* `steps` has a column's in the low half of that word, and a row's in the high. */
-#define MOVE_TO_SAMPLE(at_corner, sample, steps, word)                                             \
-    (((at_corner)&0xFFE0) + (sample).column * SPREAD(steps, 2 * (word) + LOW_HALF) +               \
-     (sample).row * SPREAD(steps, 2 * (word) + HIGH_HALF))
-
 /* Shade is worked out in 128ths, with 128 added so that its nine bits are unsigned. */
 INLINE vec shade_byte(vec sum)
 {
     return minimum(sub_or_zero(sum >> 7, splat(128)), splat(255));
 }
 
-INLINE void shade(pixel_batch *batch, size_t i, bool color, bool alpha, bool at_sample)
+INLINE vec shade_channel(const pixel_batch *batch, size_t i, vec at_corner, size_t channel,
+                         bool at_corners)
 {
-    vec sums[4];
-    step_out(((wide)batch->granules.shades[i] << 7) + (128U << 23),
-             OWNERS(batch, i, gradients.per_x.shade) << 7, sums);
-    if (at_sample) {
-        sample_place sample = first_sample(batch, i);
-        vec steps = (vec)OWNERS(batch, i, shade_per_sample);
-        sums[RED] = MOVE_TO_SAMPLE(sums[RED], sample, steps, RED);
-        sums[GREEN] = MOVE_TO_SAMPLE(sums[GREEN], sample, steps, GREEN);
-        sums[BLUE] = MOVE_TO_SAMPLE(sums[BLUE], sample, steps, BLUE);
-        sums[ALPHA] = MOVE_TO_SAMPLE(sums[ALPHA], sample, steps, ALPHA);
-    }
-    if (color) {
-        batch->shade[RED][i] = shade_byte(sums[RED]);
-        batch->shade[GREEN][i] = shade_byte(sums[GREEN]);
-        batch->shade[BLUE][i] = shade_byte(sums[BLUE]);
-    }
-    if (alpha)
-        batch->shade[ALPHA][i] = shade_byte(sums[ALPHA]);
+    if (at_corners)
+        return shade_byte(at_corner);
+    vec to_each = (vec)gather_from_owners(
+        batch, i, offsetof(primitive_setup, shade_to_sample) + channel * sizeof(quad));
+    return shade_byte((at_corner & 0xFFE0) + at_sample(to_each, batch->cover.first_sample[i]));
 }
 
-INLINE void shade_all(const draw_plan *plan, pixel_batch *batch, bool color, bool alpha)
+INLINE void shade(pixel_batch *batch, size_t i, size_t first, size_t end, bool at_corners)
+{
+    vec values[4];
+    step_out(((wide)batch->granules.shades[i] << 7) + (128U << 23),
+             OWNERS(batch, i, gradients.per_x.shade) << 7, values);
+#pragma GCC unroll 4
+    for (size_t channel = first; channel < end; channel++)
+        values[channel] = shade_channel(batch, i, values[channel], channel, at_corners);
+#pragma GCC unroll 4
+    for (size_t channel = first; channel < end; channel++)
+        batch->shade[channel][i] = values[channel];
+}
+
+/* The channels from `first` to before `end`. */
+INLINE void shade_all(const draw_plan *plan, pixel_batch *batch, size_t first, size_t end)
 {
     size_t vectors = batch->granules.vectors;
     size_t i = 0;
-    for (size_t end = plain_vectors(plan, batch); i < end; i++)
-        shade(batch, i, color, alpha, false);
-    for (size_t end = is_narrow(batch) ? vectors : 0; i < end; i++)
-        shade(batch, i, color, alpha, true);
+    for (size_t plain = plain_vectors(plan, batch); i < plain; i++)
+        shade(batch, i, first, end, true);
     for (; i < vectors; i++)
-        shade(batch, i, color, alpha, any_off_corner(batch, i));
+        shade(batch, i, first, end, false);
 }
 
 void KERNEL(shade)(const draw_plan *plan, pixel_batch *batch)
 {
     if (!plan->shade_alpha)
-        shade_all(plan, batch, true, false);
+        shade_all(plan, batch, RED, ALPHA);
     else if (!plan->shade_color)
-        shade_all(plan, batch, false, true);
+        shade_all(plan, batch, ALPHA, ALPHA + 1);
     else
-        shade_all(plan, batch, true, true);
+        shade_all(plan, batch, RED, ALPHA + 1);
 }
 
 /* The sum has 24 bits: the attribute's high half, and eight below it. */
-INLINE void interpolate_depth(pixel_batch *batch, size_t i, bool at_sample)
+INLINE void interpolate_depth(pixel_batch *batch, size_t i, bool at_corners)
 {
-    vec steps = (vec)OWNERS(batch, i, depth_steps);
-    wide even =
-        SPREAD_WORD(batch->granules.points[i], ATTR_Z - ATTR_S) + OWNERS(batch, i, depth_ramp);
-    wide odd = even + SPREAD_WORD(steps, DEPTH_PER_X);
-    vec high = high_halves(even, odd);
-    vec low = high_halves(even << 16, odd << 16) >> 10 << 2;
-    if (at_sample) {
-        sample_place sample = first_sample(batch, i);
-        low += sample.column * SPREAD(steps, 2 * DEPTH_PER_COLUMN + LOW_HALF) +
-               sample.row * SPREAD(steps, 2 * DEPTH_PER_ROW + LOW_HALF);
-        high += sample.column * SPREAD(steps, 2 * DEPTH_PER_COLUMN + HIGH_HALF) +
-                sample.row * SPREAD(steps, 2 * DEPTH_PER_ROW + HIGH_HALF) + (low >> 8);
+    enum { Z_LANES = 2 * (ATTR_Z - ATTR_S) };
+    vec start = batch->granules.points[i];
+    vec high = SPREAD(start, Z_LANES + HIGH_HALF) + (vec)OWNERS(batch, i, depth_ramp.high);
+    /* An average is a sum that keeps its carry. */
+    vec low =
+        average(SPREAD(start, Z_LANES + LOW_HALF), (vec)OWNERS(batch, i, depth_ramp.low)) >> 7;
+    if (!at_corners) {
+        vec picker = batch->cover.first_sample[i];
+        high += at_sample((vec)OWNERS(batch, i, depth_to_sample.high), picker);
+        low = (low & 0xFFFC) + at_sample((vec)OWNERS(batch, i, depth_to_sample.low), picker);
     }
+    high += low >> 8;
 
     /* The top quarter of the range counts as below zero, and the one before it as too far. */
-    vec outside = shift_signed(high, 15);
-    vec limit = outside & ~shift_signed(high << 1, 15);
-    batch->depth.high[i] = (high & ~outside) | limit >> 1;
-    batch->depth.low[i] = ((low >> 5 & ~outside) | limit) & 7;
+    vec too_far = keep(greater(splat(0xC000), high), splat(-1));
+    batch->depth.high[i] = maximum(high, too_far >> 1);
+    batch->depth.low[i] = (keep(~as_mask(high), low >> 5) | too_far) & 7;
 }
 
 void KERNEL(interpolate_depth)(const draw_plan *plan, pixel_batch *batch)
 {
     size_t vectors = batch->granules.drawn_vectors;
-    size_t done = 0;
-    for (size_t end = plan->aliased ? vectors : 0; done < end; done++)
-        interpolate_depth(batch, done, false);
-    for (size_t end = is_narrow(batch) ? vectors : 0; done < end; done++)
-        interpolate_depth(batch, done, true);
-    for (; done < vectors; done++)
-        interpolate_depth(batch, done, any_off_corner(batch, done));
+    for (size_t i = 0, end = plan->aliased ? vectors : 0; i < end; i++)
+        interpolate_depth(batch, i, true);
+    for (size_t i = 0, end = plan->aliased ? 0 : vectors; i < end; i++)
+        interpolate_depth(batch, i, false);
     for (size_t i = 0; i < vectors; i++)
-        batch->depth.stored[i] =
+        batch->depth.compressed[i] =
             compress_depth((depths){batch->depth.high[i], batch->depth.low[i]});
 }

@@ -7,7 +7,7 @@ static quad origin_of(const row_cutter *cutter, size_t row)
 {
     const span_table *table = &cutter->table;
     return point_at_origin(&setup_of(cutter->batch, table->sites[row].owner)->gradients,
-                           table->scanline[row], table->x_fraction[row]);
+                           table->scanline[row], table->sites[row].x_fraction);
 }
 
 INLINE void find_origins(const row_cutter *cutter, size_t row, listed_row *span)

@@ -254,6 +254,16 @@ static bool runs_into_next_span(const draw_plan *plan, htx_combine_cycle first,
             formula_inputs(first.alpha) & (USES_TEXEL0 | USES_TEXEL1 | USES_LOD));
 }
 
+static bool counts_samples(const htx_state *state, const draw_plan *plan)
+{
+    enum {
+        WEIGHS = HTX_RENDER_ANTIALIAS | HTX_RENDER_IMAGE_READ | HTX_RENDER_COVERAGE_TIMES_ALPHA |
+                 HTX_RENDER_FORCE_BLEND | HTX_RENDER_ALPHA_COMPARE
+    };
+    return has_render(state, WEIGHS) || plan->blends_first ||
+           (state->render & COVERAGE_FIELD) != HTX_RENDER_COVERAGE_FULL;
+}
+
 static void make_plan(const htx_unit *unit, pixel_batch *batch, bool with_alpha, draw_plan *plan)
 {
     const htx_state *state = &unit->state;
@@ -295,6 +305,7 @@ static void make_plan(const htx_unit *unit, pixel_batch *batch, bool with_alpha,
         plan->looks_ahead || plan->sees_next_span || plan->previous_memory || plan->recurrent;
     plan->tests_early = can_test_early(state->render) && !tests_alpha;
     plan->aliased = !has_render(state, HTX_RENDER_ANTIALIAS);
+    plan->counts_samples = counts_samples(state, plan);
     plan->finds_samples = plan->shade_color || plan->shade_alpha || plan->uses_depth;
 
     bool varies_level = plan->wants_lod && (plan->lod_fraction || has_mode(state, HTX_MODE_DETAIL));

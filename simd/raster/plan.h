@@ -53,6 +53,7 @@ INLINE bool can_test_early(uint32_t render)
 struct draw_plan {
     bool two_cycles;
     bool aliased, finds_samples;
+    bool counts_samples; /* it matters how many a pixel covers */
     bool shade_color, shade_alpha;
     bool reads_color, reads_depth, uses_depth, tests_early;
     bool random; /* anything reads the noise */

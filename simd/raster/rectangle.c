@@ -55,12 +55,11 @@ INLINE void plan_columns(rectangle *rect, size_t taps)
     vec x = lane_numbers() + splat(rect->x);
 
     for (size_t i = 0; rect->x + (int32_t)i * LANES < end_x; i++, x += LANES) {
-        vec even = samples_in(splat(span->ranges[0]), splat(span->ranges[0] >> 16), x * 2);
+        vec even = samples_in(splat(span->from[0]), splat(span->to[0]), x * 2);
         columns->even_samples[i] = even;
-        columns->odd_samples[i] =
-            samples_in(splat(span->ranges[1]), splat(span->ranges[1] >> 16), x * 2);
+        columns->odd_samples[i] = samples_in(splat(span->from[1]), splat(span->to[1]), x * 2);
         columns->first_sample[i] =
-            keep(~greater(splat(span->ranges[0]), x * 2) & ~is_zero(even), splat(-1));
+            keep(~greater(splat(span->from[0]), x * 2) & ~is_zero(even), splat(-1));
         if (!taps)
             continue;
         /* Pixels outside the span would only spread the texels out. */

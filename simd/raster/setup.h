@@ -4,7 +4,7 @@
 #define HTX_SIMD_RASTER_SETUP_H
 
 #include "lib/rdp/backend.h"
-#include "simd/isa/vector.h"
+#include "simd/isa/small.h"
 
 /* A primitive's eight attributes, in as few vectors as they fit. */
 enum { PART_WORDS = VECTOR_BYTES > 16 ? 8 : 4, PARTS = ATTR_COUNT / PART_WORDS };
@@ -67,9 +67,12 @@ INLINE quad point_at_origin(const gradient_set *of, uint32_t y, uint32_t x_fract
     return found.point;
 }
 
-/* The walker holds x in 32 bits, of which the high half counts quarter pixels. The chip has
- * fewer. */
-enum { WALKER_BITS = WIDE_EDGE_BITS };
+/* The walker holds x in the top bits of a word, so that it wraps as the chip's does. Its high half
+ * then counts quarter pixels, with this many bits to spare below them. */
+INLINE int spare_bits(const htx_state *state)
+{
+    return WIDE_EDGE_BITS - (int)edge_bits(state);
+}
 
 typedef struct walker_edge {
     uint32_t x; /* if the edge went on to scanline 0 */
@@ -79,37 +82,41 @@ typedef struct walker_edge {
 /* Three granules. Masks have all bits set or none. */
 typedef struct edge_setup {
     walker_edge major, upper, lower;
-    int16_t top_y, end_y, turn_y, left_major;
-    int16_t scissor_left, scissor_right, outermost_is_last, unused[5];
+    int16_t turn_y, left_major, outermost_is_last, unused;
+    int16_t start_y, lower_y, top_y, end_y;
+    int16_t scissor_left, scissor_top, scissor_right, scissor_bottom;
 } edge_setup;
 
-INLINE walker_edge walker_edge_of(htx_edge edge, int32_t start_y)
+INLINE walker_edge walker_edge_of(htx_edge edge, int32_t start_y, int spare)
 {
-    return (walker_edge){(edge.x_s11_16 - edge.step * (uint32_t)start_y) << (32 - WALKER_BITS),
-                         edge.step << (32 - WALKER_BITS)};
+    uint32_t step = edge.step << (32 - WIDE_EDGE_BITS + spare);
+    return (walker_edge){
+        (edge.x_s11_16 << (32 - WIDE_EDGE_BITS + spare)) - step * (uint32_t)start_y, step};
 }
 
-INLINE void set_up_edges(const htx_primitive *primitive, edge_setup *edges)
+INLINE void set_up_edges(const htx_primitive *primitive, int spare, edge_setup *edges)
 {
-    edges->major = walker_edge_of(primitive->major, primitive->start_y);
-    edges->upper = walker_edge_of(primitive->upper, primitive->start_y);
-    edges->lower = walker_edge_of(primitive->lower, primitive->lower_y);
-    edges->top_y = (int16_t)primitive->top_y;
-    edges->end_y = (int16_t)primitive->end_y;
+    edges->major = walker_edge_of(primitive->major, primitive->start_y, spare);
+    edges->upper = walker_edge_of(primitive->upper, primitive->start_y, spare);
+    edges->lower = walker_edge_of(primitive->lower, primitive->lower_y, spare);
     /* The lower edge takes over only if the walker passes its start. */
     edges->turn_y =
         (int16_t)(primitive->start_y <= primitive->lower_y ? primitive->lower_y : INT16_MAX);
     edges->left_major = (int16_t)-primitive->left_major;
-    edges->scissor_left = (int16_t)primitive->scissor.left_10_2;
-    edges->scissor_right = (int16_t)primitive->scissor.right_10_2;
     edges->outermost_is_last = (int16_t)-primitive->outermost_is_last;
+    vec halves[2];
+    unzip((vec)repeat(load_quad(&primitive->start_y)), (vec)repeat(load_quad(&primitive->scissor)),
+          &halves[0], &halves[1]);
+    memcpy(&edges->start_y, &halves[LOW_HALF], sizeof(quad));
 }
 
 /* The lanes of primitive_setup's `scalars`. */
 enum { SLOPE_LOG2_LANE, TOLERANCE_LOG2_LANE, NOISE_SEED_LANE };
 
-/* The words of its `depth_steps`: what a pixel adds, and a sample point's column and row. */
-enum { DEPTH_PER_X, DEPTH_PER_COLUMN, DEPTH_PER_ROW };
+/* 32-bit numbers for a granule's eight lanes. */
+typedef struct split_lanes {
+    quad high, low;
+} split_lanes;
 
 typedef struct primitive_setup {
     gradient_set gradients;
@@ -117,9 +124,9 @@ typedef struct primitive_setup {
     uint16_t scalars[8];
 
     /* Only what the plan asks for is filled in. */
-    quad shade_per_sample; /* for each channel: a column in the low half, and a row in the high */
-    quad depth_ramp;       /* what a granule's even pixels add */
-    quad depth_steps;
+    quad shade_to_sample[4]; /* for at_sample() */
+    split_lanes depth_to_sample;
+    split_lanes depth_ramp;        /* what each of a granule's pixels adds, less one */
     quad point_ahead, point_below; /* one pixel on in the order of drawing; one scanline down */
 } primitive_setup;
 
@@ -132,28 +139,67 @@ INLINE uint16_t owner_of(size_t index_in_run)
 INLINE void set_up_scalars(const htx_primitive *primitive, primitive_setup *setup)
 {
     setup->scalars[SLOPE_LOG2_LANE] = (uint16_t)primitive->depth_slope_log2;
-    setup->scalars[TOLERANCE_LOG2_LANE] = (uint16_t)log2_floor(primitive->depth_slope);
+    setup->scalars[TOLERANCE_LOG2_LANE] = (uint16_t)primitive->depth_tolerance_log2;
     setup->scalars[NOISE_SEED_LANE] = (uint16_t)primitive->noise_seed;
 }
+
+/* A pixel has eight sample points on a grid of quarter pixels:
+ *
+ *     0 . 1 .
+ *     . 2 . 3
+ *     4 . 5 .
+ *     . 6 . 7
+ *
+ * This gives what takes a value from the pixel's corner to each of them. */
+INLINE quad to_each_sample(vec per_column, vec per_row)
+{
+    vec row = lanes_in_granule() >> 1;
+    vec column = (lanes_in_granule() & 1) * 2 + (row & 1);
+    return first_granule(column * per_column + row * per_row);
+}
+
+INLINE vec sample_picker(vec sample)
+{
+    return HAS_SHUFFLES ? lane_picker(sample) : sample;
+}
+
+/* For each lane, its sample_picker()'s entry out of those. Points 1 and 2 lead to all the rest. */
+INLINE vec at_sample(vec to_each, vec picker)
+{
+    if (HAS_SHUFFLES)
+        return pick_bytes(to_each, picker);
+    return ((picker & 1) - (picker >> 2)) * SPREAD(to_each, 1) + (picker >> 1) * SPREAD(to_each, 2);
+}
+
+#define CHANNEL_TO_EACH_SAMPLE(channel)                                                            \
+    to_each_sample(SPREAD(per_column, 2 * (channel) + LOW_HALF),                                   \
+                   SPREAD(per_row, 2 * (channel) + LOW_HALF))
 
 /* Shade is worked out in 128ths, so that its nine bits are the top of a lane. */
 INLINE void set_up_shade(const htx_primitive *primitive, primitive_setup *setup)
 {
-    quad per_column = load_quad(primitive->per_x + ATTR_R) >> 14 << 3;
-    quad per_row = load_quad(primitive->per_y + ATTR_R) >> 14 << 3;
-    setup->shade_per_sample = (per_column & 0xFFFF) | per_row << 16;
+    vec per_column = (vec)(repeat(load_quad(primitive->per_x + ATTR_R)) >> 14 << 3);
+    vec per_row = (vec)(repeat(load_quad(primitive->per_y + ATTR_R)) >> 14 << 3);
+    setup->shade_to_sample[ATTR_R] = CHANNEL_TO_EACH_SAMPLE(ATTR_R);
+    setup->shade_to_sample[ATTR_G] = CHANNEL_TO_EACH_SAMPLE(ATTR_G);
+    setup->shade_to_sample[ATTR_B] = CHANNEL_TO_EACH_SAMPLE(ATTR_B);
+    setup->shade_to_sample[ATTR_A] = CHANNEL_TO_EACH_SAMPLE(ATTR_A);
 }
 
 /* Depth is summed in 24 bits. A sample point's steps keep 16 in the high half, and 8 in the low. */
 INLINE void set_up_depth(const htx_primitive *primitive, primitive_setup *setup)
 {
-    quad per_x = (quad){0} + primitive->per_x[ATTR_Z];
-    quad per_y = (quad){0} + primitive->per_y[ATTR_Z];
-    const quad is_row = {0, 0, UINT32_MAX};
-    const quad is_x = {UINT32_MAX};
-    quad per_sample = (quad)((signed_quad)((per_x & ~is_row) | (per_y & is_row)) >> 10);
-    setup->depth_ramp = per_x * (quad){0, 2, 4, 6};
-    setup->depth_steps = (per_x & is_x) | ((per_sample >> 8 << 16 | (per_sample & 255)) & ~is_x);
+    vec per_x = (vec)splat_wide(primitive->per_x[ATTR_Z]);
+    vec per_y = (vec)splat_wide(primitive->per_y[ATTR_Z]);
+    setup->depth_to_sample =
+        (split_lanes){to_each_sample(shift_signed(SPREAD(per_x, HIGH_HALF), 2),
+                                     shift_signed(SPREAD(per_y, HIGH_HALF), 2)),
+                      to_each_sample(SPREAD((vec)((wide)per_x >> 10), LOW_HALF) & 255,
+                                     SPREAD((vec)((wide)per_y >> 10), LOW_HALF) & 255)};
+    wide even = (wide)per_x * repeat((quad){0, 2, 4, 6}) - 1;
+    wide odd = even + (wide)per_x;
+    setup->depth_ramp = (split_lanes){first_granule(high_halves(even, odd)),
+                                      first_granule(high_halves(even << 16, odd << 16))};
 }
 
 #endif

@@ -111,7 +111,7 @@ void KERNEL(draw_run)(htx_unit *unit, const htx_run *run)
     cutter.tests_early = plan->tests_early && !lists_rows && !images->same_image;
     cutter.limits = images->limits;
     cutter.limits.slack = unit->shares_images ? 0 : images->limits.width;
-    cutter.limits.first_samples = !lists_rows && !has_render(&unit->state, HTX_RENDER_ANTIALIAS);
+    cutter.limits.needs = lists_rows ? WHOLE_SPANS : plan->aliased ? FIRST_SAMPLES : ANY_SAMPLES;
 
     size_t first = 0;
     for (size_t i = 0; i < run->count && !images->one_by_one && plan->suits_rectangles; i++) {
