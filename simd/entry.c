@@ -13,25 +13,20 @@ __attribute__((cold)) void KERNEL(report)(htx_unit *unit, const char *name)
         unit->kernels[unit->kernel_count++] = name;
 }
 
-static htx_tmem_words load_and_forget(htx_unit *unit, const htx_load *load)
+static void draw_run(htx_unit *unit, const htx_run *run)
 {
-    workspace_of(unit)->squares.known = 0;
-    return KERNEL(load)(unit, load);
-}
-
-static void draw(htx_unit *unit, const htx_primitive *primitive)
-{
-    if (cycle_type(&unit->state) == HTX_FILL)
-        KERNEL(fill)(unit, primitive);
+    if (cycle_type(&unit->state) < HTX_COPY)
+        KERNEL(draw_run)(unit, run);
+    else if (cycle_type(&unit->state) == HTX_COPY)
+        KERNEL(copy)(unit, run);
     else
-        KERNEL(copy)(unit, primitive);
+        KERNEL(fill)(unit, run);
 }
 
 const htx_backend_ops KERNEL(backend) = {.scratch_size = sizeof(workspace),
-                                         .load = load_and_forget,
+                                         .load = KERNEL(load),
                                          .read_leftovers = KERNEL(read_leftovers),
-                                         .draw = draw,
-                                         .draw_run = KERNEL(draw_run),
+                                         .draw_run = draw_run,
                                          .can_share = KERNEL(can_share),
                                          .scanout = KERNEL(scanout),
                                          .read_image = KERNEL(read_image),

@@ -14,7 +14,7 @@ typedef struct tlut_cache {
 
 /* For copy mode, with room round a row to read and write whole vectors. */
 typedef struct row_room {
-    vec values[BATCH_VECTORS + 2], passes[BATCH_VECTORS + 2];
+    vec values[2][BATCH_VECTORS + 2], passes[2][BATCH_VECTORS + 2]; /* for each direction */
     vec looked_up[TMEM_HIGH_HALF * 4 / LANES + 12]; /* all the indices that TMEM can hold */
 } row_room;
 
@@ -111,8 +111,8 @@ INLINE void ran(htx_unit *unit, const char *name)
 
 /* The four jobs. */
 htx_tmem_words KERNEL(load)(htx_unit *unit, const htx_load *load);
-void KERNEL(fill)(htx_unit *unit, const htx_primitive *primitive);
-void KERNEL(copy)(htx_unit *unit, const htx_primitive *primitive);
+void KERNEL(fill)(htx_unit *unit, const htx_run *run);
+void KERNEL(copy)(htx_unit *unit, const htx_run *run);
 void KERNEL(draw_run)(htx_unit *unit, const htx_run *run);
 
 bool KERNEL(can_share)(htx_unit *unit);

@@ -109,8 +109,17 @@ INLINE void read_registers(const htx_state *state, htx_primitive *primitive)
         primitive->depth_tolerance_log2 = (uint32_t)log2_floor(state->prim_depth_slope);
     }
     primitive->scissor = state->scissor;
+    primitive->fill_color = state->fill_color;
     primitive->number = state->primitives;
     primitive->noise_seed = (state->primitives - 1) * 0x9E3779B1U >> 16;
+}
+
+/* All that a run in fill mode needs of them. */
+INLINE void set_up_filled(const htx_state *state, htx_primitive *primitive)
+{
+    primitive->tile = primitive->max_level = 0;
+    primitive->scissor = state->scissor;
+    primitive->fill_color = state->fill_color;
 }
 
 INLINE void set_up_attributes(const htx_state *state, const uint32_t *words, bool rectangle,

@@ -33,7 +33,7 @@ typedef struct htx_primitive {
     uint32_t tile, max_level;
     uint32_t depth_slope_log2, depth_tolerance_log2; /* the same, but for the primitive depth */
     uint32_t number;                                 /* state.primitives when it came */
-    uint32_t noise_seed;
+    uint32_t noise_seed, fill_color;
     htx_scissor scissor; /* the register may have moved on by the time that a run is drawn */
 } htx_primitive;
 
@@ -96,9 +96,9 @@ enum { REPORT_TEXT_SIZE = 256, MOST_KERNELS = 32 };
  */
 enum { WIDEST_ROW = 1024, TALLEST_IMAGE = 1024 };
 
-/* One-cycle or two-cycle primitives that wait to be drawn together. They follow each other with no
- * load between them, use the same tile and levels, and see the same registers, but for the
- * scissor's corners and the primitive depth. See run.h. */
+/* Primitives that wait to be drawn together. They follow each other with no load between them, use
+ * the same tile and levels, and see the same registers, but for the scissor's corners, the
+ * primitive depth and the fill colour. See run.h. */
 enum { LONGEST_RUN = 64 };
 
 typedef struct htx_run {
@@ -158,8 +158,8 @@ typedef struct htx_backend_ops {
     size_t scratch_size;
     /* Returns a part of TMEM that holds all that it wrote. */
     htx_tmem_words (*load)(htx_unit *unit, const htx_load *load);
+    /* One of these two is NULL. */
     void (*draw)(htx_unit *unit, const htx_primitive *primitive);
-    /* NULL: every primitive goes to draw() as it comes. Otherwise only fill and copy mode do. */
     void (*draw_run)(htx_unit *unit, const htx_run *run);
     /* Whether threads can draw scanlines side by side with these registers, if the images lie
      * apart. NULL: none can. */

@@ -35,7 +35,7 @@ __attribute__((cold)) static void load_observed(htx_unit *unit, const htx_load *
 
 static inline bool is_for_runs(const htx_unit *unit)
 {
-    return cycle_type(&unit->state) < HTX_COPY && unit->backend->draw_run;
+    return unit->backend->draw_run;
 }
 
 static bool is_followed(const htx_observer *observer, const htx_primitive *primitive)
@@ -193,10 +193,11 @@ static const char *fault_of_fill_or_copy(const htx_unit *unit, const uint32_t *w
 /* A quick test that most primitives pass. */
 INLINE bool may_lock_up(const htx_state *state)
 {
-    return cycle_type(state) >= HTX_COPY &&
-           (state->color_image.size != HTX_16BIT ||
-            has_render(state,
-                       HTX_RENDER_IMAGE_READ | HTX_RENDER_DEPTH_COMPARE | HTX_RENDER_DEPTH_UPDATE));
+    if (cycle_type(state) != HTX_FILL)
+        return cycle_type(state) == HTX_COPY && state->color_image.size == HTX_32BIT;
+    return state->color_image.size == HTX_4BIT ||
+           has_render(state,
+                      HTX_RENDER_IMAGE_READ | HTX_RENDER_DEPTH_COMPARE | HTX_RENDER_DEPTH_UPDATE);
 }
 
 INLINE void note_drawn_image(htx_image *drawn, const htx_state *state)
@@ -260,36 +261,64 @@ draw_rectangle(htx_rdp *rdp, const uint32_t *words, const uint32_t *end, htx_pri
     return draw(rdp, words, end, true, primitive);
 }
 
-/* Whether triangles go straight into runs: nothing watches or shares them, and none can lock up. */
+/* Whether primitives go straight into runs: nothing watches or shares them, and none can lock up.
+ */
 static inline bool is_plain(const htx_rdp *rdp)
 {
-    return !rdp->unit->observer && !rdp->threads.policy && !rdp->shadowing.prepare &&
-           is_for_runs(rdp->unit);
+    const htx_unit *unit = rdp->unit;
+    bool is_blit = cycle_type(&unit->state) >= HTX_COPY; /* which never starts the threads */
+    return !unit->observer && !rdp->shadowing.prepare && is_for_runs(unit) &&
+           (is_blit ? !rdp->threads.sharing && !may_lock_up(&unit->state) : !rdp->threads.policy);
 }
 
-/* draw() for that case. Games send triangles by the dozen, so it goes on to those that follow
- * before `end`, and returns the last. */
-__attribute__((noinline)) static const uint32_t *
-gather_triangles(htx_rdp *rdp, const uint32_t *words, const uint32_t *end, uint64_t last_clock)
+static inline uint32_t length_of_shape(uint32_t opcode, bool rectangle)
+{
+    if (rectangle)
+        return opcode == HTX_OP_FILL_RECTANGLE ? 2 : 4;
+    return triangle_length(opcode);
+}
+
+/* draw() for that case. Games send primitives by the dozen, so it goes on to those with the same
+ * shape that follow before `end`, and returns the last. */
+INLINE const uint32_t *gather(htx_rdp *rdp, const uint32_t *words, const uint32_t *end,
+                              uint64_t last_clock, bool rectangle)
 {
     htx_unit *unit = rdp->unit;
     htx_state *state = &unit->state;
     for (bool is_noted = false;;) {
         htx_primitive *primitive = next_primitive(unit);
-        const uint32_t *next = words + triangle_length(opcode_of(words));
+        uint32_t opcode = opcode_of(words);
+        const uint32_t *next = words + length_of_shape(opcode, rectangle);
         state->primitives++;
-        if (set_up_shape(state, words, false, primitive)) {
+        if (set_up_shape(state, words, rectangle, primitive)) {
             rdp->clocks += clocks_of(state, primitive);
             if (!is_noted)
                 note_drawn_image(&rdp->drawn.image, state);
             is_noted = true;
-            set_up_attributes(state, words, false, primitive);
+            if (cycle_type(state) == HTX_FILL)
+                set_up_filled(state, primitive);
+            else
+                set_up_attributes(state, words, rectangle, primitive);
             add_to_run(unit, primitive);
         }
-        if (next >= end || !is_triangle(opcode_of(next)) || rdp->clocks > last_clock)
+        if (next >= end ||
+            (rectangle ? opcode_of(next) != opcode : !is_triangle(opcode_of(next))) ||
+            rdp->clocks > last_clock)
             return words;
         words = next;
     }
+}
+
+__attribute__((noinline)) static const uint32_t *
+gather_triangles(htx_rdp *rdp, const uint32_t *words, const uint32_t *end, uint64_t last_clock)
+{
+    return gather(rdp, words, end, last_clock, false);
+}
+
+__attribute__((noinline)) static const uint32_t *
+gather_rectangles(htx_rdp *rdp, const uint32_t *words, const uint32_t *end, uint64_t last_clock)
+{
+    return gather(rdp, words, end, last_clock, true);
 }
 
 /* After a command that sets registers. Returns the next. */
@@ -398,7 +427,10 @@ __attribute__((always_inline)) static inline htx_status run_whole(htx_rdp *rdp,
         case HTX_OP_TEXTURE_RECTANGLE:
         case HTX_OP_TEXTURE_RECTANGLE_FLIP: length = 4; /* fall through */
         case HTX_OP_FILL_RECTANGLE:
-            fault = draw_rectangle(rdp, command, words + count, next_primitive(rdp->unit));
+            if (is_plain(rdp))
+                command = gather_rectangles(rdp, command, unchecked, last_clock);
+            else
+                fault = draw_rectangle(rdp, command, words + count, next_primitive(rdp->unit));
             break;
         }
         bool past_limit = rdp->clocks > last_clock;

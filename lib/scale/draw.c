@@ -309,7 +309,8 @@ static void draw_run(htx_unit *unit, const htx_run *run)
 {
     /* Where one primitive can see another's last pixel, each starts from that pixel in RDRAM. The
      * result then does not depend on the length of a back end's runs. */
-    bool together = !unit->state.scissor.one_field && (unit->shares_images || can_share(unit));
+    bool together = cycle_type(&unit->state) < HTX_COPY && !unit->state.scissor.one_field &&
+                    (unit->shares_images || can_share(unit));
     htx_run *part = &workspace_of(unit)->part;
     for (size_t first = 0, count = 0; first < run->count; first += count) {
         const htx_primitive *primitives = run->primitives + first;
@@ -331,7 +332,7 @@ htx_backend_ops htx_scaling_backend(const htx_backend_ops *inner)
     htx_backend_ops ops = *inner;
     ops.scratch_size = (1 + TARGETS) * area_size(inner) + sizeof(workspace);
     ops.load = load;
-    ops.draw = draw;
+    ops.draw = inner->draw ? draw : NULL;
     ops.draw_run = inner->draw_run ? draw_run : NULL;
     ops.can_share = inner->can_share ? can_share : NULL;
     return ops;

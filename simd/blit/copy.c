@@ -2,52 +2,83 @@
 #include "simd/blit/copy.h"
 #include "simd/texture/grid.h"
 
-/* Quickest first. Each leaves to those below it the rows that it cannot draw. */
-static const struct copy_route {
-    const char *name;
-    bool needs_upright;
-    int32_t (*draw)(const copy_job *job);
-} routes[] = {
-    {"copy-in-order", true, KERNEL(copy_in_order)}, /* neither scaled nor wrapped */
-    {"copy-grid", true, KERNEL(copy_grid)},
-    {"copy-spans", false, KERNEL(copy_spans)},
-};
-
-/* Whether it is a rectangle whose S depends on x alone and T on y alone, with a halfword for each
- * texel and each pixel, all in RDRAM. If so, fills in the rest of the job. */
-INLINE bool find_upright(copy_job *job)
+/* Whether each texel and each pixel is a halfword, and every row starts at the same place in a
+ * word. */
+INLINE bool suits_halfwords(const htx_state *state, const htx_primitive *any, const htx_tile *tile)
 {
-    const htx_state *state = &job->unit->state;
     const htx_image *image = &state->color_image;
-    bool indexed = has_mode(state, HTX_MODE_TLUT);
-    row_span span;
-    if (!suits_grid(state, job->primitive) || has_mode(state, HTX_MODE_PERSPECTIVE) ||
-        has_levels(state, job->primitive) || job->tile->format == HTX_YUV ||
-        (!indexed && job->tile->size != HTX_16BIT) || image->size != HTX_16BIT ||
-        (image->address | image->width) & 1 ||
-        footprint_of_rows(image, rows_of(job->primitive)).end > job->unit->memory.size ||
-        !rectangle_span(&state->scissor, job->primitive, &span))
-        return false;
-    job->left = span.left;
-    job->right = span.right;
-    job->size = indexed ? (unsigned)min32(job->tile->size, HTX_8BIT) : HTX_16BIT;
-    job->palette = indexed ? KERNEL(palette_for)(job->unit, job->tile) : NULL;
-    return !indexed || job->palette;
+    return !has_mode(state, HTX_MODE_PERSPECTIVE) && !has_levels(state, any) &&
+           tile->format != HTX_YUV && (has_mode(state, HTX_MODE_TLUT) || tile->size == HTX_16BIT) &&
+           image->size == HTX_16BIT && !((image->address | image->width) & 1);
 }
 
-void KERNEL(copy)(htx_unit *unit, const htx_primitive *primitive)
+/* Whether it is a rectangle whose S depends on x alone and T on y alone, all in RDRAM. */
+INLINE bool is_upright(const htx_unit *unit, const htx_primitive *primitive)
 {
-    copy_job job = {unit, primitive, &unit->state.tile[primitive->tile], first_row_of(primitive),
-                    .end_y = end_row_of(primitive)};
-    bool upright = find_upright(&job);
-#pragma GCC unroll 3
-    for (size_t i = 0; i < sizeof routes / sizeof *routes; i++) {
-        int32_t top = job.top;
-        if (upright || !routes[i].needs_upright)
-            job.top = routes[i].draw(&job);
-        if (job.top > top)
-            ran(unit, routes[i].name);
-        if (job.top == job.end_y)
-            return;
+    return suits_grid(&unit->state, primitive) &&
+           footprint_of_rows(&unit->state.color_image, rows_of(primitive)).end <= unit->memory.size;
+}
+
+INLINE bool is_tiny(const htx_primitive *rectangle)
+{
+    return rectangle->end_y - rectangle->top_y <= 2 * 4 &&
+           rectangle->upper.x_s11_16 - rectangle->major.x_s11_16 < 4U << 16;
+}
+
+__attribute__((noinline)) static void copy_last_rows(const copy_job *job)
+{
+    htx_primitive rest = *job->primitive;
+    rest.top_y = max32(rest.top_y, job->top * 4);
+    KERNEL(copy_spans)(job->unit, &rest, &rest + 1);
+}
+
+/* Returns whether that finished the job. */
+INLINE bool try_route(copy_job *job, int32_t (*route)(const copy_job *), const char *name)
+{
+    int32_t top = job->top;
+    job->top = route(job);
+    if (job->top > top)
+        ran(job->unit, name);
+    return job->top == job->end_y;
+}
+
+INLINE void copy_upright(copy_job *job, const htx_primitive *rectangle)
+{
+    row_span span;
+    if (!rectangle_span(&rectangle->scissor, rectangle, &span))
+        return;
+    job->primitive = rectangle;
+    job->top = first_row_of(rectangle);
+    job->end_y = end_row_of(rectangle);
+    job->left = span.left;
+    job->right = span.right;
+    if (!try_route(job, KERNEL(copy_in_order), "copy-in-order") && /* neither scaled nor wrapped */
+        !try_route(job, KERNEL(copy_grid), "copy-grid"))
+        copy_last_rows(job);
+}
+
+void KERNEL(copy)(htx_unit *unit, const htx_run *run)
+{
+    enum { FEWEST_TOGETHER = 4 };
+    const htx_primitive *end = run->primitives + run->count;
+    const htx_tile *tile = &unit->state.tile[run->primitives->tile];
+    bool indexed = has_mode(&unit->state, HTX_MODE_TLUT);
+    copy_job job = {unit, .tile = tile,
+                    .size = indexed ? (unsigned)min32(tile->size, HTX_8BIT) : HTX_16BIT};
+    if (!suits_halfwords(&unit->state, run->primitives, tile) ||
+        (indexed && !(job.palette = KERNEL(palette_for)(unit, tile)))) {
+        KERNEL(copy_spans)(unit, run->primitives, end);
+        return;
+    }
+    /* Tiny rectangles are quicker as spans, if there are enough of them to share its vectors. */
+    for (const htx_primitive *first = run->primitives, *next; first < end; first = next) {
+        for (next = first; next < end && (is_tiny(next) || !is_upright(unit, next));)
+            next++;
+        if (next == first || (next - first < FEWEST_TOGETHER && is_upright(unit, first))) {
+            copy_upright(&job, first);
+            next = first + 1;
+        } else {
+            KERNEL(copy_spans)(unit, first, next);
+        }
     }
 }

@@ -12,22 +12,24 @@
 
 enum { CLOCK_BYTES = 8 };
 
+/* An upright rectangle. */
 typedef struct copy_job {
     htx_unit *unit;
     const htx_primitive *primitive;
     const htx_tile *tile;
-    int32_t top, end_y; /* the rows that are still to be drawn */
-
-    /* Of an upright rectangle. */
+    int32_t top, end_y;      /* the rows that are still to be drawn */
     int32_t left, right;     /* both included */
     unsigned size;           /* of an index, or HTX_16BIT for texels that need no palette */
     const uint16_t *palette; /* for an index */
 } copy_job;
 
-/* The routes. Each draws some rows from the top, if it can, and returns the first that is left. */
+/* The routes for an upright rectangle. Each draws some rows from the top, if it can, and returns
+ * the first that is left. */
 int32_t KERNEL(copy_in_order)(const copy_job *job);
 int32_t KERNEL(copy_grid)(const copy_job *job);
-int32_t KERNEL(copy_spans)(const copy_job *job);
+
+/* The route for any primitives of a run. */
+void KERNEL(copy_spans)(htx_unit *unit, const htx_primitive *first, const htx_primitive *end);
 
 /* The first two read and store whole vectors, here from pixel `first_x` up to `end_x` of each row.
  * Returns the first row in which that would leave the primitive's rows, and so perhaps the image.

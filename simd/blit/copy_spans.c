@@ -1,4 +1,4 @@
-/* Copy mode for any primitive. The clocks of several spans lie end to end in a batch, so that short
+/* Copy mode for any primitive. The clocks of a run's spans lie end to end in a batch, so that short
  * ones share vectors. Here spans of 6, 3 and 9 pixels have the lanes:
  *
  *     span     0 0 0 0   0 0 0 0   1 1 1 1   2 2 2 2   2 2 2 2   2 2 2 2
@@ -88,15 +88,15 @@ static void read_words(htx_unit *unit, const htx_tile *tile, const point_planes 
 }
 
 /* Each lane from the tile of its level of detail. */
-__attribute__((noinline)) static void read_levels(const copy_job *job, texture_room *room,
-                                                  size_t vectors, vec *words)
+__attribute__((noinline)) static void read_levels(htx_unit *unit, const htx_primitive *any,
+                                                  texture_room *room, size_t vectors, vec *words)
 {
-    const htx_state *state = &job->unit->state;
-    KERNEL(find_lod)(state, job->primitive, room, vectors, room->packed.lod_fraction);
-    for (uint32_t level = 0; level <= job->primitive->max_level + 1; level++) {
-        uint32_t tile = (job->primitive->tile + level) & 7;
+    const htx_state *state = &unit->state;
+    KERNEL(find_lod)(state, any, room, vectors, room->packed.lod_fraction);
+    for (uint32_t level = 0; level <= any->max_level + 1; level++) {
+        uint32_t tile = (any->tile + level) & 7;
         vec *of_tile = room->one_tile[0];
-        read_words(job->unit, &state->tile[tile], &room->here, vectors, of_tile);
+        read_words(unit, &state->tile[tile], &room->here, vectors, of_tile);
         for (size_t i = 0; i < vectors; i++)
             words[i] = pick(equal(room->lod_tile[0][i], splat(tile)), of_tile[i], words[i]);
     }
@@ -114,49 +114,55 @@ enum {
 typedef struct batched_span {
     uint32_t address; /* its lowest */
     uint16_t bytes, first_clock;
-    bool may_be_joined;
+    htx_range rows; /* see span_writer */
+    bool backwards, starts_primitive, may_be_joined;
 } batched_span;
 
 typedef struct copy_batch {
-    const copy_job *job;
-    bool backwards, projected, has_levels, random;
+    htx_unit *unit;
+    const htx_primitive *any; /* for the tile and the levels */
+    bool projected, has_levels, random;
+    bool has_direction[2]; /* forwards, and backwards */
+    bool starts_primitive; /* the next span does */
     span_writer writer;
-    uint32_t clocks, span_count;
     batched_span spans[BATCH_CLOCKS];
+    /* S, T and W of each clock; and with levels, of the next two. */
+    quad points[3][BATCH_CLOCKS];
     plane randoms, words;
 } copy_batch;
 
-INLINE void put_points(point_planes *points, size_t lane, quad start, quad step, vec clocks,
-                       bool with_w)
+/* From a point for each clock to one for each lane. */
+INLINE void spread_points(const quad *points, size_t vectors, bool with_w, point_planes *planes)
 {
-    store(lanes_of(points->s) + lane, stepped(start[0], step[0], clocks));
-    store(lanes_of(points->t) + lane, stepped(start[1], step[1], clocks));
-    if (with_w)
-        store(lanes_of(points->w) + lane, stepped(start[2], step[2], clocks));
+    static const uint32_t every_other[4] = {0, 2, 4, 6};
+    for (size_t i = 0; i < vectors; i++, points += VECTOR_CLOCKS) {
+        wide even = (wide)gather((const uint8_t *)points, every_other, sizeof *points) >> 16;
+        wide odd = (wide)gather((const uint8_t *)(points + 1), every_other, sizeof *points) >> 16;
+        even |= even << 16;
+        odd |= odd << 16;
+        planes->s[i] = SPREAD_WORDS((vec)even, (vec)odd, 0);
+        planes->t[i] = SPREAD_WORDS((vec)even, (vec)odd, 1);
+        if (with_w)
+            planes->w[i] = SPREAD_WORDS((vec)even, (vec)odd, 2);
+    }
 }
 
-/* Adds a span's clocks from `first` up to `end`. */
-INLINE void add_clocks(copy_batch *batch, const span_walk *span, quad start, quad step,
-                       uint32_t first, uint32_t end)
+/* What only some states need of `count` clocks, from the batch's `first` on. They start at pixel
+ * `x`. */
+__attribute__((noinline)) static void add_extras(copy_batch *batch, const htx_primitive *primitive,
+                                                 size_t first, size_t count, int32_t x, int32_t y)
 {
-    const copy_job *job = batch->job;
-    texture_room *room = &workspace_of(job->unit)->texture;
-    size_t lane = batch->clocks * 4;
-    batch->clocks += end - first;
-    for (uint32_t clock = first; clock < end; clock += VECTOR_CLOCKS, lane += LANES) {
-        vec clocks = (lane_numbers() >> 2) + splat(clock);
-        put_points(&room->here, lane, start, step, clocks, batch->projected);
-        if (RARELY(batch->has_levels)) {
-            put_points(&room->lod_points[0], lane, start, step, clocks + 1, true);
-            put_points(&room->lod_points[1], lane, start, step, clocks + 2, true);
-        }
-        if (RARELY(batch->random)) {
-            vec x = batch->backwards
-                        ? splat(span->left + (int32_t)span->length - 1) - clocks * CLOCK_BYTES
-                        : splat(span->left) + clocks * CLOCK_BYTES;
-            store(lanes_of(batch->randoms) + lane,
-                  random_at(x, splat(span->y), splat(job->primitive->noise_seed)));
-        }
+    const quad per_x = load_quad(primitive->per_x + ATTR_S);
+    const quad step = primitive->left_major ? per_x : -per_x;
+    for (size_t i = first; batch->has_levels && i < first + count; i++) {
+        batch->points[1][i] = batch->points[0][i] + step;
+        batch->points[2][i] = batch->points[1][i] + step;
+    }
+    for (size_t i = 0; batch->random && i < count; i += VECTOR_CLOCKS) {
+        vec steps = ((lane_numbers() >> 2) + splat((int64_t)i)) * CLOCK_BYTES;
+        store(lanes_of(batch->randoms) + (first + i) * 4,
+              random_at(primitive->left_major ? splat(x) + steps : splat(x) - steps, splat(y),
+                        splat(primitive->noise_seed)));
     }
 }
 
@@ -167,7 +173,7 @@ INLINE mask passes_as_bytes(const copy_batch *batch, size_t i)
     vec pairs = pick(has_bit(lane_numbers(), 2), batch->words[i], swap_words(batch->words[i]));
     pairs = pick(is_zero((lane_numbers() + 1) & 2), pairs, swap_halves(pairs));
     vec alpha = pick(odd_lanes(), pairs & 255, pairs >> 8);
-    vec threshold = splat(batch->job->unit->state.blend.a);
+    vec threshold = splat(batch->unit->state.blend.a);
     if (RARELY(batch->random)) {
         vec twice = (batch->randoms[i] & 255) * 0x0101;
         threshold = twice * power_of_two(8 - (lane_numbers() & 3) * 2) >> 8;
@@ -187,105 +193,146 @@ INLINE void put_bytes(vec *room, size_t i, vec halfwords, bool backwards)
         room[1 + i] = high_byte_first(halfwords);
 }
 
-INLINE void write_batch(copy_batch *batch, size_t vectors, bool eight_bit)
+INLINE void write_batch(copy_batch *batch, size_t vectors, const batched_span *end, bool eight_bit)
 {
-    htx_unit *unit = batch->job->unit;
-    bool tests_alpha = has_render(&unit->state, HTX_RENDER_ALPHA_COMPARE);
-    bool backwards = batch->backwards;
-    vec *values = workspace_of(unit)->row_room.values;
-    vec *passes = workspace_of(unit)->row_room.passes;
-    for (size_t i = 0; i < vectors; i++) {
-        put_bytes(values, i, batch->words[i], backwards);
-        if (tests_alpha) {
-            mask passed = eight_bit ? passes_as_bytes(batch, i) : has_bit(batch->words[i], 1);
-            put_bytes(passes, i, keep(passed, splat(-1)), backwards);
+    bool tests_alpha = has_render(&batch->unit->state, HTX_RENDER_ALPHA_COMPARE);
+    row_room *room = &workspace_of(batch->unit)->row_room;
+    for (size_t backwards = 0; backwards < 2; backwards++) {
+        for (size_t i = 0; batch->has_direction[backwards] && i < vectors; i++) {
+            put_bytes(room->values[backwards], i, batch->words[i], backwards);
+            if (tests_alpha) {
+                mask passed = eight_bit ? passes_as_bytes(batch, i) : has_bit(batch->words[i], 1);
+                put_bytes(room->passes[backwards], i, keep(passed, splat(-1)), backwards);
+            }
         }
     }
 
     span_writer writer = batch->writer;
-    for (const batched_span *span = batch->spans, *end = span + batch->span_count; span < end;
-         span++) {
+    for (const batched_span *span = batch->spans; span < end; span++) {
         size_t at = span->first_clock * (size_t)CLOCK_BYTES;
-        at = VECTOR_BYTES + (backwards ? sizeof(plane) - at - span->bytes : at);
-        span_bytes source = {(uint8_t *)values + at, tests_alpha ? (uint8_t *)passes + at : NULL,
-                             false};
+        at = VECTOR_BYTES + (span->backwards ? sizeof(plane) - at - span->bytes : at);
+        span_bytes source = {(uint8_t *)room->values[span->backwards] + at,
+                             tests_alpha ? (uint8_t *)room->passes[span->backwards] + at : NULL};
+        if (eight_bit && span->starts_primitive)
+            begin_primitive(&writer);
+        writer.rows = span->rows;
+        writer.backwards = span->backwards;
         write_span(&writer, span->address, span->bytes, source, eight_bit, span->may_be_joined);
     }
     batch->writer = writer;
 }
 
-__attribute__((noinline)) static void draw_batch(copy_batch *batch)
+__attribute__((noinline)) static void draw_batch(copy_batch *batch, size_t clocks,
+                                                 const batched_span *end)
 {
-    const copy_job *job = batch->job;
-    const htx_state *state = &job->unit->state;
-    texture_room *room = &workspace_of(job->unit)->texture;
-    size_t vectors = (batch->clocks + VECTOR_CLOCKS - 1) / VECTOR_CLOCKS;
+    htx_unit *unit = batch->unit;
+    const htx_state *state = &unit->state;
+    texture_room *room = &workspace_of(unit)->texture;
+    size_t vectors = (clocks + VECTOR_CLOCKS - 1) / VECTOR_CLOCKS;
+    for (size_t i = 0; i < (batch->has_levels ? 3U : 1U); i++) {
+        for (size_t spare = clocks; spare % VECTOR_CLOCKS; spare++)
+            batch->points[i][spare] = (quad){0};
+        spread_points(batch->points[i], vectors, batch->projected,
+                      i ? &room->lod_points[i - 1] : &room->here);
+    }
     if (batch->projected)
         KERNEL(project)(room, vectors);
     if (state->color_image.size == HTX_4BIT) /* it gets zeros */
         memset(batch->words, 0, vectors * sizeof *batch->words);
     else if (batch->has_levels)
-        read_levels(job, room, vectors, batch->words);
+        read_levels(unit, batch->any, room, vectors, batch->words);
     else
-        read_words(job->unit, job->tile, &room->here, vectors, batch->words);
+        read_words(unit, &state->tile[batch->any->tile], &room->here, vectors, batch->words);
 
     if (state->color_image.size == HTX_8BIT)
-        write_batch(batch, vectors, true);
+        write_batch(batch, vectors, end, true);
     else
-        write_batch(batch, vectors, false);
-    batch->clocks = batch->span_count = 0;
+        write_batch(batch, vectors, end, false);
 }
 
-INLINE void add_span(copy_batch *batch, const htx_image *image, const span_walk *span, quad start,
-                     quad step)
-{
-    /* Only this mode keeps an odd image address. Backwards, the first byte of the rightmost pixel
-     * is still the first to be stored. */
-    uint32_t halfwords = image->size == HTX_16BIT;
-    uint32_t address = pixel_address(image, span->left, span->y) + (image->address & halfwords) -
-                       (batch->backwards & halfwords);
-    uint32_t bytes = span->length << halfwords;
-    for (uint32_t done = 0, end; done < bytes; done = end) {
-        if (batch->clocks == BATCH_CLOCKS)
-            draw_batch(batch);
-        end = (uint32_t)min32((int32_t)bytes,
-                              (int32_t)(done + (BATCH_CLOCKS - batch->clocks) * CLOCK_BYTES));
-        batch->spans[batch->span_count++] = (batched_span){
-            address + (batch->backwards ? bytes - end : done), (uint16_t)(end - done),
-            (uint16_t)batch->clocks,
-            end < bytes || span->left + (int32_t)span->length >= (int32_t)image->width};
-        add_clocks(batch, span, start, step, done / CLOCK_BYTES,
-                   (end + CLOCK_BYTES - 1) / CLOCK_BYTES);
-    }
-}
+/* How full a batch is. It is apart so that it can stay in registers. */
+typedef struct batch_end {
+    size_t clocks;
+    batched_span *span;
+} batch_end;
 
-int32_t KERNEL(copy_spans)(const copy_job *job)
+INLINE void add_primitive(copy_batch *batch, batch_end *end, const htx_primitive *primitive,
+                          walked_rows *walked)
 {
-    htx_unit *unit = job->unit;
-    const htx_state *state = &unit->state;
-    const htx_primitive *primitive = job->primitive;
-    const htx_image image = state->color_image;
-    copy_batch batch;
-    batch.job = job;
-    batch.backwards = !primitive->left_major;
-    batch.projected = has_mode(state, HTX_MODE_PERSPECTIVE);
-    batch.has_levels = has_levels(state, primitive);
-    batch.random = has_random_alphas(state);
-    batch.writer = begin_writing(unit, primitive);
-    batch.writer.rows.start += image.address & (image.size == HTX_16BIT);
-    batch.clocks = batch.span_count = 0;
-
+    htx_unit *unit = batch->unit;
+    const htx_image *image = &unit->state.color_image;
+    uint32_t size_log2 = image->size == HTX_16BIT;
+    uint32_t pitch = image->width << size_log2;
+    bool backwards = !primitive->left_major;
+    batch->starts_primitive = true;
+    /* Only this mode keeps an odd image address. */
+    htx_range rows = {image->address + (uint32_t)first_row_of(primitive) * pitch,
+                      (uint32_t)min32((int32_t)((image->address & ~size_log2) +
+                                                (uint32_t)end_row_of(primitive) * pitch),
+                                      (int32_t)unit->memory.size)};
     gradient_set gradients;
     set_up_gradients(primitive, &gradients);
-    const quad per_x = load_quad(primitive->per_x + ATTR_S);
-    const quad step = batch.backwards ? -per_x : per_x;
-    walked_rows ends;
-    for (span_walk span = start_walk(state, primitive, job->top, &ends); walk_on(&span);) {
-        add_span(&batch, &image, &span, point_at_origin(&gradients, (uint32_t)span.y, 0), step);
+    const quad step = backwards ? -gradients.per_x.point : gradients.per_x.point;
+    batch->has_direction[backwards] = true;
+
+    for (span_walk span = start_walk(walked, primitive); walk_on(&span);) {
+        quad point = point_at_origin(&gradients, (uint32_t)span.y, 0);
+        /* Backwards, the first byte of the rightmost pixel is still the first to be stored. */
+        uint32_t address = image->address + (uint32_t)span.y * pitch +
+                           ((uint32_t)span.left << size_log2) - (backwards & size_log2);
+        uint32_t left = span.length << size_log2;
         unit->stats.pixels += span.length;
+        do {
+            if (RARELY(end->clocks == BATCH_CLOCKS)) {
+                draw_batch(batch, end->clocks, end->span);
+                *end = (batch_end){0, batch->spans};
+            }
+            uint32_t bytes =
+                (uint32_t)min32((int32_t)left, (int32_t)(BATCH_CLOCKS - end->clocks) * CLOCK_BYTES);
+            size_t first = end->clocks;
+            left -= bytes;
+            *end->span++ =
+                (batched_span){address + (backwards ? left : 0),
+                               (uint16_t)bytes,
+                               (uint16_t)first,
+                               rows,
+                               backwards,
+                               batch->starts_primitive,
+                               left || (uint32_t)span.left + span.length >= image->width};
+            address += backwards ? 0 : bytes;
+            batch->starts_primitive = false;
+            for (uint32_t done = 0; done < bytes; done += CLOCK_BYTES, point += step)
+                batch->points[0][end->clocks++] = point;
+            if (RARELY(batch->has_levels || batch->random))
+                add_extras(batch, primitive, first, end->clocks - first,
+                           span.left +
+                               (int32_t)(backwards ? left + bytes - 1 : span.length - left - bytes),
+                           span.y);
+        } while (RARELY(left));
     }
-    draw_batch(&batch);
-    if (image.size == HTX_8BIT)
+}
+
+void KERNEL(copy_spans)(htx_unit *unit, const htx_primitive *first, const htx_primitive *end)
+{
+    const htx_state *state = &unit->state;
+    copy_batch batch;
+    batch.unit = unit;
+    batch.any = first;
+    batch.projected = has_mode(state, HTX_MODE_PERSPECTIVE);
+    batch.has_levels = has_levels(state, first);
+    batch.random = has_random_alphas(state);
+    batch.has_direction[0] = batch.has_direction[1] = false;
+    batch.writer = begin_writing(unit, first);
+
+    walked_rows walked;
+    begin_rows(&walked, state, end);
+    batch_end filled = {0, batch.spans};
+    for (const htx_primitive *primitive = first; primitive < end; primitive++)
+        add_primitive(&batch, &filled, primitive, &walked);
+    draw_batch(&batch, filled.clocks, filled.span);
+    if (batch.starts_primitive) /* the last had no span */
+        begin_primitive(&batch.writer);
+    if (state->color_image.size == HTX_8BIT)
         end_writing(unit, &batch.writer);
-    return job->end_y;
+    ran(unit, "copy-spans");
 }

@@ -13,9 +13,8 @@ typedef struct fill_pattern {
     uint32_t hidden; /* and as four halfwords' bits lie in theirs */
 } fill_pattern;
 
-INLINE fill_pattern pattern_of(const htx_unit *unit)
+INLINE fill_pattern pattern_of(const htx_unit *unit, uint32_t color)
 {
-    uint32_t color = unit->state.fill_color;
     uint32_t hidden = (color >> 16 & 1) << 8 * LOW_HALF | (color & 1) << 8 * HIGH_HALF;
     return (fill_pattern){unit->memory, color,
                           memory_word_at(&unit->memory, (const uint8_t *)&color), hidden * 0x30003};
@@ -103,10 +102,10 @@ INLINE void fill_inside(const fill_pattern *with, size_t start, size_t size)
 }
 
 /* What is in RDRAM of any halfwords, before and after their addresses wrap. */
-__attribute__((noinline)) static void fill_near_end(const htx_unit *unit, uint32_t start,
-                                                    uint32_t size)
+__attribute__((noinline)) static void fill_near_end(const htx_unit *unit, uint32_t color,
+                                                    uint32_t start, uint32_t size)
 {
-    const fill_pattern with = pattern_of(unit);
+    const fill_pattern with = pattern_of(unit, color);
     for (uint32_t part; size; size -= part, start += part) {
         start = memory_wrap(&with.memory, start);
         uint32_t to_wrap = memory_wrap(&with.memory, ~start) + 1;
@@ -121,7 +120,7 @@ INLINE void fill_halfwords(const htx_unit *unit, const fill_pattern *with, uint3
                            uint32_t size)
 {
     if (RARELY((uint64_t)start + size > with->memory.size))
-        fill_near_end(unit, start, size);
+        fill_near_end(unit, with->color, start, size);
     else
         fill_inside(with, start, size);
 }
@@ -152,14 +151,13 @@ INLINE void fill_bytes(const htx_unit *unit, const fill_pattern *with, byte_writ
     fill_byte(with, writer, backwards ? start : last);
 }
 
-INLINE void fill_each_span(htx_unit *unit, const htx_primitive *primitive, bool eight_bit)
+INLINE void fill_spans(htx_unit *unit, const htx_primitive *primitive, walked_rows *walked,
+                       bool eight_bit)
 {
     const htx_image image = unit->state.color_image;
-    const fill_pattern with = pattern_of(unit);
+    const fill_pattern with = pattern_of(unit, primitive->fill_color);
     byte_writer writer = begin_bytes(unit);
-    walked_rows ends;
-    for (span_walk span = start_walk(&unit->state, primitive, first_row_of(primitive), &ends);
-         walk_on(&span);) {
+    for (span_walk span = start_walk(walked, primitive); walk_on(&span);) {
         uint32_t start = pixel_address(&image, span.left, span.y);
         if (eight_bit)
             fill_bytes(unit, &with, &writer, start, span.length, !primitive->left_major);
@@ -169,58 +167,78 @@ INLINE void fill_each_span(htx_unit *unit, const htx_primitive *primitive, bool 
     }
     if (eight_bit)
         end_bytes(unit, &writer);
-}
-
-__attribute__((noinline)) static void fill_spans(htx_unit *unit, const htx_primitive *primitive)
-{
-    if (unit->state.color_image.size == HTX_8BIT)
-        fill_each_span(unit, primitive, true);
-    else
-        fill_each_span(unit, primitive, false);
     ran(unit, "fill-spans");
 }
 
-INLINE void fill_rows(const htx_unit *unit, size_t start, size_t size, size_t last, size_t pitch)
+INLINE void fill_rows(const htx_unit *unit, uint32_t color, size_t start, size_t size, size_t last,
+                      size_t pitch)
 {
-    const fill_pattern with = pattern_of(unit);
+    const fill_pattern with = pattern_of(unit, color);
     for (; start <= last; start += pitch)
         fill_inside(&with, start, size);
 }
 
 /* Apart, so that the narrowest rectangles do not pay for getting vectors ready. */
-__attribute__((noinline)) static void fill_wide_rows(const htx_unit *unit, size_t start,
-                                                     size_t size, size_t last, size_t pitch)
+__attribute__((noinline)) static void fill_wide_rows(const htx_unit *unit, uint32_t color,
+                                                     size_t start, size_t size, size_t last,
+                                                     size_t pitch)
 {
     if (size >= pitch) { /* the rows join up, as in most clears */
         size += last - start;
         last = start;
     }
-    fill_rows(unit, start, size, last, pitch);
+    fill_rows(unit, color, start, size, last, pitch);
 }
 
-void KERNEL(fill)(htx_unit *unit, const htx_primitive *primitive)
+/* Returns false if it passes the end of RDRAM. */
+INLINE bool fill_rectangle(htx_unit *unit, const htx_image *image, const htx_primitive *primitive)
 {
-    const htx_state *state = &unit->state;
-    const htx_image *image = &state->color_image;
     row_span span;
-    if (image->size < HTX_16BIT || !primitive->rectangle || state->scissor.one_field ||
-        !rectangle_span(&state->scissor, primitive, &span)) {
-        fill_spans(unit, primitive);
-        return;
-    }
+    if (!rectangle_span(&primitive->scissor, primitive, &span))
+        return true;
     uint32_t rows = (uint32_t)(end_row_of(primitive) - first_row_of(primitive));
     size_t start = pixel_address(image, span.left, first_row_of(primitive));
     size_t size = length_of(&span) * bytes_per_pixel(image);
     size_t pitch = image->width * bytes_per_pixel(image);
     size_t last = start + (rows - 1) * pitch;
-    if (last + size > unit->memory.size) {
-        fill_spans(unit, primitive);
-        return;
-    }
+    if (last + size > unit->memory.size)
+        return false;
     unit->stats.pixels += rows * length_of(&span);
     if (size <= 4)
-        fill_rows(unit, start, size, last, pitch);
+        fill_rows(unit, primitive->fill_color, start, size, last, pitch);
     else
-        fill_wide_rows(unit, start, size, last, pitch);
+        fill_wide_rows(unit, primitive->fill_color, start, size, last, pitch);
     ran(unit, "fill");
+    return true;
+}
+
+__attribute__((noinline)) static void fill_any_spans(htx_unit *unit, const htx_primitive *primitive,
+                                                     walked_rows *walked)
+{
+    fill_spans(unit, primitive, walked, false);
+}
+
+__attribute__((noinline)) static void fill_8_bit_run(htx_unit *unit, const htx_run *run)
+{
+    walked_rows walked;
+    begin_rows(&walked, &unit->state, run->primitives + run->count);
+    for (size_t i = 0; i < run->count; i++)
+        fill_spans(unit, &run->primitives[i], &walked, true);
+}
+
+void KERNEL(fill)(htx_unit *unit, const htx_run *run)
+{
+    const htx_image image = unit->state.color_image;
+    if (image.size < HTX_16BIT) {
+        fill_8_bit_run(unit, run);
+        return;
+    }
+    walked_rows walked;
+    begin_rows(&walked, &unit->state, run->primitives + run->count);
+    for (const htx_primitive *primitive = run->primitives, *end = primitive + run->count;
+         primitive < end; primitive++) {
+        if (!primitive->rectangle || primitive->scissor.one_field ||
+            !fill_rectangle(unit, &image, primitive))
+            fill_any_spans(unit, primitive, &walked);
+    }
 }

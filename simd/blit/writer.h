@@ -6,9 +6,9 @@
  *     address   0  2  4  6  8  A  C  E    10 12 14 16 18 1A 1C 1E
  *     written   .. .. .w ww w. .w ww ww   ww ww ww ww .. .. .. ..
  *
- * A piece is a vector, from the start of a word. In an 8-bit image it is an aligned granule, which
- * wider vectors hold several times. It is read and stored whole if it lies in the primitive's
- * rows, and otherwise only its written bytes are stored. */
+ * A piece is a vector, from the start of a word. For a short span it is a granule, which wider
+ * vectors hold several times, and in an 8-bit image an aligned one. It is read and stored whole if
+ * it lies in the primitive's rows, and otherwise only its written bytes are stored. */
 #ifndef HTX_SIMD_BLIT_WRITER_H
 #define HTX_SIMD_BLIT_WRITER_H
 
@@ -32,7 +32,6 @@ typedef struct span_writer {
 typedef struct span_bytes {
     const uint8_t *values;
     const uint8_t *passes; /* 255 or 0 for each; NULL if all pass */
-    bool repeats;          /* `values` is one vector, which serves for all */
 } span_bytes;
 
 INLINE span_writer begin_writing(const htx_unit *unit, const htx_primitive *primitive)
@@ -49,6 +48,13 @@ INLINE span_writer begin_writing(const htx_unit *unit, const htx_primitive *prim
                          .last_byte = NO_BYTE};
 }
 
+/* To go on to another primitive in an 8-bit image. */
+INLINE void begin_primitive(span_writer *writer)
+{
+    writer->odd_bits = keep(~is_zero(lane_numbers() & 3), writer->odd_bits);
+    writer->last_byte = NO_BYTE;
+}
+
 /* For an 8-bit image. */
 INLINE void end_writing(htx_unit *unit, const span_writer *writer)
 {
@@ -58,14 +64,9 @@ INLINE void end_writing(htx_unit *unit, const span_writer *writer)
     unit->leftovers.odd_bits = (bits | swap_halves(bits))[0];
 }
 
-INLINE int32_t piece_bytes(bool eight_bit)
+INLINE vec piece_at(const uint8_t *bytes, int32_t size)
 {
-    return eight_bit ? GRANULE_BYTES : VECTOR_BYTES;
-}
-
-INLINE vec piece_at(const uint8_t *bytes, bool eight_bit)
-{
-    return eight_bit ? (vec)repeat(load_quad(bytes)) : load(bytes);
+    return size == GRANULE_BYTES ? (vec)repeat(load_quad(bytes)) : load(bytes);
 }
 
 /* A piece's halfwords and their hidden bits, and for each the bits that are written. */
@@ -89,11 +90,10 @@ write_sparingly(const htx_memory *memory, uint32_t address, const masked_piece *
     }
 }
 
-INLINE void write_piece(span_writer *writer, uint32_t address, vec value, vec written,
+INLINE void write_piece(span_writer *writer, uint32_t address, vec value, vec written, size_t size,
                         bool eight_bit)
 {
     static const uint32_t all_at_zero[4];
-    const size_t size = (size_t)piece_bytes(eight_bit);
     /* In other images the odd byte sets both hidden bits. */
     vec hidden = (value & 1) * 3;
     vec hidden_written = written & 3;
@@ -111,8 +111,10 @@ INLINE void write_piece(span_writer *writer, uint32_t address, vec value, vec wr
     uint8_t *to = memory->rdram + address;
     uint8_t *to_hidden = memory->hidden + address / 2;
     vec where = in_layout(written, memory->swizzle);
-    vec bytes = (in_layout(value, memory->swizzle) & where) | (piece_at(to, eight_bit) & ~where);
-    vec old_hidden = eight_bit ? gather_bytes(to_hidden, all_at_zero, 1) : load_bytes(to_hidden);
+    vec bytes =
+        (in_layout(value, memory->swizzle) & where) | (piece_at(to, (int32_t)size) & ~where);
+    vec old_hidden =
+        size == GRANULE_BYTES ? gather_bytes(to_hidden, all_at_zero, 1) : load_bytes(to_hidden);
     lane_bytes bits = narrow((hidden & hidden_written) | (old_hidden & ~hidden_written));
     memcpy(to, &bytes, size);
     memcpy(to_hidden, &bits, size / 2);
@@ -138,29 +140,37 @@ join_to_last_span(const htx_memory *memory, int32_t last_byte, uint32_t address,
     return (int32_t)memory_wrap(memory, address + (backwards ? low : high));
 }
 
-/* `count` bytes from `address` up. `may_be_joined` says that another span may start right after
- * them. */
-INLINE void write_span(span_writer *writer, uint32_t address, uint32_t count, span_bytes source,
-                       bool eight_bit, bool may_be_joined)
+INLINE void write_pieces(span_writer *writer, uint32_t address, uint32_t count, span_bytes source,
+                         int32_t size, bool eight_bit)
 {
     /* Read from the right place, this gives a piece with any number of bytes at either end. */
     enum { ONES = 64 };
     static const int64_t window[3 * ONES / 8] = {[ONES / 8] = -1, -1, -1, -1, -1, -1, -1, -1};
     const uint8_t *ones = (const uint8_t *)window + ONES;
-    const int32_t size = piece_bytes(eight_bit);
     int32_t before = (int32_t)(address % (eight_bit ? GRANULE_BYTES : 4));
     int32_t pieces = (before + (int32_t)count - 1) / size + 1;
     bool backwards = eight_bit && writer->backwards; /* no other image shows the order */
     int32_t at = (backwards ? (pieces - 1) * size : 0) - before;
     for (; pieces--; at += backwards ? -size : size) {
-        vec written = piece_at(ones + min32(at, 0), eight_bit) &
-                      piece_at(ones + max32(at + ONES - (int32_t)count, 0), eight_bit);
+        vec written = piece_at(ones + min32(at, 0), size) &
+                      piece_at(ones + max32(at + ONES - (int32_t)count, 0), size);
         if (source.passes)
-            written &= piece_at(source.passes + at, eight_bit);
-        vec value = piece_at(source.values + (source.repeats ? 0 : at), eight_bit);
+            written &= piece_at(source.passes + at, size);
+        vec value = piece_at(source.values + at, size);
         write_piece(writer, address + (uint32_t)at, high_byte_first(value),
-                    high_byte_first(written), eight_bit);
+                    high_byte_first(written), (size_t)size, eight_bit);
     }
+}
+
+/* `count` bytes from `address` up. `may_be_joined` says that another span may start right after
+ * them. */
+INLINE void write_span(span_writer *writer, uint32_t address, uint32_t count, span_bytes source,
+                       bool eight_bit, bool may_be_joined)
+{
+    if (eight_bit || count < GRANULE_BYTES || GRANULES == 1)
+        write_pieces(writer, address, count, source, GRANULE_BYTES, eight_bit);
+    else
+        write_pieces(writer, address, count, source, VECTOR_BYTES, false);
     if (eight_bit && (may_be_joined || writer->last_byte != NO_BYTE))
         writer->last_byte = join_to_last_span(&writer->unit->memory, writer->last_byte, address,
                                               count, source.passes, writer->backwards);

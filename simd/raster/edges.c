@@ -256,14 +256,13 @@ void KERNEL(walk_edges)(const primitive_setup *setups, const htx_state *state,
     table->pixels = sum_of_lanes(pixels);
 }
 
-void KERNEL(walk_ends)(const htx_state *state, const htx_primitive *primitive, int32_t first_y,
-                       walked_rows *ends)
+void KERNEL(walk_ends)(const edge_setup *edges, const htx_state *state, size_t rows,
+                       end_table *table)
 {
-    static const int16_t owners[LANES];
-    edge_setup edges;
-    set_up_edges(primitive, spare_bits(state), &edges);
-    span_lanes spans;
-    walk(&edges, state, owners, lane_numbers() + splat(first_y), &spans);
-    ends->left.all = spans.left;
-    ends->length.all = keep(spans.exists, spans.right - spans.left + 1);
+    for (size_t row = 0, i = 0; row < rows; row += LANES, i++) {
+        span_lanes spans;
+        walk(edges, state, table->owner.row + row, table->y.vectors[i], &spans);
+        table->left.vectors[i] = spans.left;
+        table->length.vectors[i] = keep(spans.exists, spans.right - spans.left + 1);
+    }
 }

@@ -124,12 +124,12 @@ INLINE bool rectangle_span(const htx_scissor *scissor, const htx_primitive *prim
     return true;
 }
 
-/* For LANES scanlines of one primitive. The length is 0 where there is no span. */
-typedef struct walked_rows {
-    row_values left, length;
-} walked_rows;
+/* All that fill and copy mode need of a span_table. */
+typedef struct end_table {
+    row_column owner, y, left, length;
+} end_table;
 
-void KERNEL(walk_ends)(const htx_state *state, const htx_primitive *primitive, int32_t first_y,
-                       walked_rows *ends);
+void KERNEL(walk_ends)(const edge_setup *edges, const htx_state *state, size_t rows,
+                       end_table *table);
 
 #endif

@@ -185,7 +185,7 @@ INLINE void store_four_times(uint16_t *to, vec entries)
     }
 }
 
-__attribute__((noinline)) static void load_tlut(htx_unit *unit, const htx_load *load)
+INLINE void load_entries(htx_unit *unit, const htx_load *load)
 {
     for (uint32_t first = 0; first < load->steps; first += LANES) {
         vec entries = read_source(load->source, load->address + first * 2, READ_NEAR_END);
@@ -373,9 +373,10 @@ INLINE htx_tmem_words load_tmem(htx_unit *unit, const htx_load *load, const htx_
     source_order reading =
         order_of_source(load->source, load->address, load->rows > 1 ? load->row_bytes : 0,
                         (load->rows - 1) * load->row_bytes + row_size);
+    bool in_parts = reading == READ_NEAR_END || tile->tmem + words > TMEM_HALFWORDS / 4;
     if (load->kind == LOADS_TLUT)
-        load_tlut(unit, as_given);
-    else if (reading == READ_NEAR_END || tile->tmem + words > TMEM_HALFWORDS / 4)
+        load_entries(unit, load);
+    else if (in_parts)
         load_in_parts(unit, as_given, split);
     else if (reading == READ_IN_PLACE)
         load_rows(unit, load, READ_IN_PLACE);
@@ -386,21 +387,34 @@ INLINE htx_tmem_words load_tmem(htx_unit *unit, const htx_load *load, const htx_
                                                    : (htx_tmem_words){tile->tmem, (uint16_t)words};
 }
 
-/* Nearly every sprite comes with a block, so that is built again with its constants. */
-__attribute__((noinline)) static htx_tmem_words load_block(htx_unit *unit, const htx_load *load)
+/* Each kind is built with its constants. Only a tile load has more than one row. */
+INLINE htx_tmem_words load_of_kind(htx_unit *unit, const htx_load *load, htx_load_kind kind)
 {
-    htx_load block = *load;
-    block.kind = LOADS_BLOCK;
-    block.rows = 1;
-    return load_tmem(unit, &block, load);
+    htx_load known = *load;
+    known.kind = kind;
+    known.rows = kind == LOADS_TILE ? load->rows : kind == LOADS_BLOCK || load->rows;
+    return load_tmem(unit, &known, load);
 }
 
-__attribute__((noinline)) static htx_tmem_words load_other(htx_unit *unit, const htx_load *load)
+__attribute__((noinline)) static htx_tmem_words load_block(htx_unit *unit, const htx_load *load)
 {
-    return load_tmem(unit, load, load);
+    return load_of_kind(unit, load, LOADS_BLOCK);
+}
+
+__attribute__((noinline)) static htx_tmem_words load_tile(htx_unit *unit, const htx_load *load)
+{
+    return load_of_kind(unit, load, LOADS_TILE);
+}
+
+__attribute__((noinline)) static htx_tmem_words load_tlut(htx_unit *unit, const htx_load *load)
+{
+    return load_of_kind(unit, load, LOADS_TLUT);
 }
 
 htx_tmem_words KERNEL(load)(htx_unit *unit, const htx_load *load)
 {
-    return load->kind == LOADS_BLOCK ? load_block(unit, load) : load_other(unit, load);
+    workspace_of(unit)->squares.known = 0;
+    if (load->kind == LOADS_BLOCK)
+        return load_block(unit, load);
+    return load->kind == LOADS_TILE ? load_tile(unit, load) : load_tlut(unit, load);
 }
