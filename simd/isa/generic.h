@@ -162,7 +162,8 @@ INLINE vec sub_bytes_or_zero(vec a, vec b)
 #ifndef dot_bytes
 INLINE vec dot_bytes(vec a, vec b)
 {
-    return (a & 255) * (b & 255) + (a >> 8) * (b >> 8);
+    /* The second product takes back what a's high byte adds to the first. */
+    return a * (b & 255) + (a >> 8) * ((b >> 8) - (b << 8));
 }
 #endif
 

@@ -145,6 +145,12 @@ INLINE vec lane_numbers(void)
 
 enum { HAS_SHUFFLES = SHUFFLED_TABLE > 0 };
 
+#ifdef dot_bytes
+enum { HAS_DOT_BYTES = true };
+#else
+enum { HAS_DOT_BYTES = false };
+#endif
+
 /* Between lanes and pairs of bytes of which the first is the low one. Nothing on most hosts. */
 INLINE vec low_byte_first(vec value)
 {
@@ -278,30 +284,35 @@ INLINE void load_unzipped(const void *from, vec *even, vec *odd)
           odd);
 }
 
-/* In each granule, the four words of a table from the one that its lane numbers. */
-INLINE vec words_at(const void *table, const vec *indices, size_t lane)
+/* In each granule, the eight halfwords of a table at `scale` bytes times one of its lanes. */
+INLINE vec granules_at(const void *table, size_t scale, const vec *indices, size_t lane)
 {
     uint32_t at[GRANULES];
 #pragma GCC unroll 4
-    for (size_t i = 0; i < GRANULES; i++)
-        at[i] = ((const uint16_t *)indices)[i * 8 + lane];
-    return gather(table, at, sizeof(uint32_t));
+    for (size_t i = 0; i < GRANULES; i++) {
+        uint64_t four; /* a load for each lane would hold up those from the table */
+        memcpy(&four, (const uint16_t *)indices + i * 8 + lane / 4 * 4, sizeof four);
+        at[i] = four >> 16 * (LOW_HALF ? 3 - lane % 4 : lane % 4) & 0xFFFF;
+    }
+    return gather(table, at, scale);
 }
 
-/* out[0] to out[3] get the four halfwords at each lane's word of a table. It reads eight. */
-INLINE void look_up_four(const void *table, const vec *indices, vec out[4])
+/* Each lane's eight, to that lane of out[0] to out[7]. Those that nothing uses cost nothing. */
+INLINE void look_up_eight(const void *table, size_t scale, const vec *indices, vec out[8])
 {
-    vec pairs[4];
-    vec unused;
+    vec pairs[2][4];
 #pragma GCC unroll 4
     for (size_t i = 0; i < 4; i++)
-        zip(words_at(table, indices, 2 * i), words_at(table, indices, 2 * i + 1), pairs + i,
-            &unused);
-    vec fours[4];
-    zip_words(pairs[0], pairs[1], fours, fours + 1);
-    zip_words(pairs[2], pairs[3], fours + 2, fours + 3);
-    zip_doublewords(fours[0], fours[2], out, out + 1);
-    zip_doublewords(fours[1], fours[3], out + 2, out + 3);
+        zip(granules_at(table, scale, indices, 2 * i),
+            granules_at(table, scale, indices, 2 * i + 1), &pairs[0][i], &pairs[1][i]);
+#pragma GCC unroll 2
+    for (size_t half = 0; half < 2; half++, out += 4) {
+        vec fours[4];
+        zip_words(pairs[half][0], pairs[half][1], fours, fours + 1);
+        zip_words(pairs[half][2], pairs[half][3], fours + 2, fours + 3);
+        zip_doublewords(fours[0], fours[2], out, out + 1);
+        zip_doublewords(fours[1], fours[3], out + 2, out + 3);
+    }
 }
 
 INLINE uint16_t *lanes_of(vec *values)

@@ -1,42 +1,17 @@
 /* From fetched texels to a colour: the palette, widening, and the three-point filter. */
 #include "simd/texture/texels.h"
 
-INLINE vec filtered(const vec weights[2], vec own, vec beside, vec below)
-{
-    return own + shift_rounded((beside - own) * weights[0] + (below - own) * weights[1], 5);
-}
-
-INLINE colors tap_color(const texture_room *room, texel_kind kind, size_t tap)
-{
-    return widened(kind, room->taps[tap], room->high_taps[tap]);
-}
-
 INLINE void filter_taps(const draw_plan *plan, const sampling *job, texel_kind kind, bool bilerp)
 {
-    texture_room *room = job->room;
-    bool color = plan->texel_color;
-    bool alpha = plan->texel_alpha;
-    plane *out = job->color;
-    size_t end = job->end;
-
-    for (size_t i = job->first; i < end; i++) {
-        colors result = tap_color(room, kind, bilerp ? 3 * i : i);
-        if (bilerp) {
-            colors beside = tap_color(room, kind, 3 * i + 1);
-            colors below = tap_color(room, kind, 3 * i + 2);
-            vec weights[2] = {room->weights[0][i], room->weights[1][i]};
-            result = (colors){filtered(weights, result.r, beside.r, below.r),
-                              filtered(weights, result.g, beside.g, below.g),
-                              filtered(weights, result.b, beside.b, below.b),
-                              filtered(weights, result.a, beside.a, below.a)};
+    const texture_room *room = job->room;
+    const color_target out = target_of(plan, job);
+    for (size_t i = job->first, end = job->end; i < end; i++) {
+        if (!bilerp) {
+            put_color(&out, i, widened(kind, room->taps[i], room->high_taps[i]));
+            continue;
         }
-        if (color) {
-            out[RED][i] = result.r;
-            out[GREEN][i] = result.g;
-            out[BLUE][i] = result.b;
-        }
-        if (alpha)
-            out[ALPHA][i] = result.a;
+        vec weights[2] = {room->weights[0][i], room->weights[1][i]};
+        put_color(&out, i, three_point(kind, room->taps + 3 * i, room->high_taps + 3 * i, weights));
     }
 }
 
@@ -115,11 +90,4 @@ void KERNEL(filter)(htx_unit *unit, const draw_plan *plan, const sampling *job,
     }
     ran(unit, filter->kernel->name);
     filter->kernel->run(plan, job);
-}
-
-void KERNEL(filter_decoded)(htx_unit *unit, const draw_plan *plan, const sampling *job,
-                            texel_kind kind)
-{
-    ran(unit, kernels[kind][true].name);
-    kernels[kind][true].run(plan, job);
 }

@@ -36,8 +36,8 @@ INLINE void read_table(const vec indices[2], vec entries[2], vec slopes[2])
     static const uint16_t table[2 * 64 + 6] = {SIXTY_FOUR_OF(ENTRY_AND_SLOPE)};
 #pragma GCC unroll 2
     for (size_t n = 0; n < 2; n++) {
-        vec found[4];
-        look_up_four(table, indices + n, found);
+        vec found[8];
+        look_up_eight(table, 4, indices + n, found);
         entries[n] = found[0];
         slopes[n] = found[1];
     }

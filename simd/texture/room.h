@@ -43,23 +43,32 @@ typedef struct texture_room {
 } texture_room;
 
 /* See squares.c. The sizes hold a mirrored tile of 64 by 32, or a whole TMEM with its mipmaps. */
-enum { DECODED_TEXELS = 8704, SQUARE_WORDS = 11264 };
+enum {
+    DECODED_TEXELS = 8704,
+    SQUARE_WORDS = 11264,
+    TABLE_WORDS = SQUARE_WORDS + DECODED_TEXELS / 2
+};
 
 typedef struct square_table {
     htx_tile tile;
     uint32_t palette_modes;
-    uint32_t sampled; /* points, while it is not made */
-    bool made;
-    uint8_t kind;
+    uint32_t sampled; /* points, towards making it or its wide form */
+    bool made, gray;
     int32_t start, pitch, rows;
+    int32_t wide_start; /* in doublewords, or 0 */
 } square_table;
 
 typedef struct square_tables {
     uint32_t known; /* a bit for each of `of_tile` that is of TMEM as it is now */
-    int32_t used;
+    int32_t used, used_with_wide;
     square_table of_tile[8];
-    vec image[DECODED_TEXELS / LANES + 8]; /* while a table is made */
-    _Alignas(64) uint32_t words[SQUARE_WORDS + 2 * LANES];
+    union { /* wide forms follow the other tables, so making one of those drops them */
+        _Alignas(64) uint32_t words[TABLE_WORDS + LANES];
+        struct {
+            uint32_t narrow_words[SQUARE_WORDS + LANES];
+            vec image[DECODED_TEXELS / LANES + 8]; /* while a table is made */
+        };
+    };
 } square_tables;
 
 #endif

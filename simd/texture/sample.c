@@ -84,11 +84,9 @@ void KERNEL(sample)(htx_unit *unit, const draw_plan *plan, const sampling *job)
         KERNEL(sample_four)(unit, job);
         return;
     }
-    const square_table *table =
-        KERNEL(find_squares)(unit, job->tile, &filter, job->end - job->first);
+    square_table *table = KERNEL(find_squares)(unit, job->tile, &filter, job->end - job->first);
     if (table) {
-        KERNEL(locate_squares)(job, table, NULL, 0);
-        KERNEL(filter_squares)(unit, plan, job, table);
+        KERNEL(sample_squares)(unit, plan, job, table);
         return;
     }
     tmem_window window = filter.taps == 3 ? locate(unit, job, true) : locate(unit, job, false);

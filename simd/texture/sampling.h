@@ -53,14 +53,19 @@ void KERNEL(filter)(htx_unit *unit, const draw_plan *plan, const sampling *job,
 /* From texels at the top of their halfwords to the palette's entries. */
 void KERNEL(apply_palette)(const uint16_t *palette, unsigned size, vec *texels, size_t count);
 
-/* The quick way for the three-point filter. The first is told how many vectors are about to be
- * sampled, and may return NULL. Points can be located in several tables of one kind. */
-const square_table *KERNEL(find_squares)(htx_unit *unit, const htx_tile *tile,
-                                         const tap_filter *filter, size_t vectors);
-void KERNEL(locate_squares)(const sampling *job, const square_table *table, const vec *tiles,
-                            int number);
-void KERNEL(filter_squares)(htx_unit *unit, const draw_plan *plan, const sampling *job,
-                            const square_table *table);
+/* The quick way. These two are told how many vectors are about to be sampled, and give a table, or
+ * its wide form, once that is worth making. */
+square_table *KERNEL(find_squares)(htx_unit *unit, const htx_tile *tile, const tap_filter *filter,
+                                   size_t vectors);
+bool KERNEL(widen_squares)(htx_unit *unit, square_table *table, size_t vectors);
+
+void KERNEL(sample_squares)(htx_unit *unit, const draw_plan *plan, const sampling *job,
+                            square_table *table);
+
+/* Each lane from the table of its own tile, from `first_tile` to `last_tile`. All must be made, and
+ * all gray or none. */
+void KERNEL(sample_level_squares)(htx_unit *unit, const draw_plan *plan, const sampling *job,
+                                  const vec *tiles, int first_tile, int last_tile);
 
 /* look_up() for any count. */
 void KERNEL(look_up_all)(const uint16_t *table, size_t size, vec *values, size_t count);

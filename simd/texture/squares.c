@@ -1,13 +1,17 @@
 /* A tile decoded so that one load gives the four texels round a point.
  *
- * Each word of the table has a texel and the one below it, as RGBA16 or IA16, with the palette,
- * the mirror and the odd rows' order already applied. There is one more column and row than the
- * tile has, for what follows its last:
+ * Each word of the table has a texel and the one below it, with the palette, the mirror and the odd
+ * rows' order already applied. There is one more column and row than the tile has, for what follows
+ * its last:
  *
  *     texels   a b c (a)        table   a d | b e | c f | a d
  *              d e f (d)                d g | e h | f i | d g
  *              g h i (g)                g a | h b | i c | g a
  *             (a b c  a)
+ *
+ * The two texels are RGBA16, or in a gray table their bytes of intensity and of alpha, each beside
+ * its like, where one multiplication weighs both. An RGBA16 table that is much used gets a wide
+ * form too, with four such pairs of bytes.
  *
  * A table lasts until the next load, and is made only once its tile has been sampled enough. */
 #include "simd/texture/texels.h"
@@ -28,45 +32,60 @@ static int32_t texel_at_place(const htx_tile_axis *axis, int32_t place)
     return (axis->mirror && place & period ? ~place : place) & (period - 1);
 }
 
-/* From a row of TMEM, each to the top of its halfword. It writes whole vectors. */
-INLINE void spread_texels(const uint16_t *from, bool odd_row, unsigned size, int32_t count,
-                          uint16_t *to)
+/* A vector from a row of TMEM, each texel to the top of its halfword. */
+INLINE void spread_texels(vec halfwords, unsigned size, uint16_t *to)
 {
-    int32_t per_vector = LANES << (HTX_16BIT - size);
-    for (int32_t done = 0; done < count; done += per_vector, from += LANES, to += per_vector) {
-        vec halfwords = odd_row ? swap_words(load(from)) : load(from);
-        if (size == HTX_16BIT) {
-            store(to, halfwords);
-            continue;
-        }
-        vec bytes[2];
-        halfwords = deal(halfwords);
-        zip(halfwords, halfwords << 8, &bytes[0], &bytes[1]);
+    if (size == HTX_16BIT) {
+        store(to, halfwords);
+        return;
+    }
+    vec bytes[2];
+    halfwords = deal(halfwords);
+    zip(halfwords, halfwords << 8, &bytes[0], &bytes[1]);
 #pragma GCC unroll 2
-        for (size_t half = 0; half < 2; half++) {
-            vec nibbles[2];
-            zip(deal(bytes[half]), deal(bytes[half]) << 4, &nibbles[0], &nibbles[1]);
-            store(to + (size == HTX_4BIT ? 2 * half : half) * LANES,
-                  size == HTX_4BIT ? nibbles[0] : bytes[half]);
-            if (size == HTX_4BIT)
-                store(to + (2 * half + 1) * LANES, nibbles[1]);
-        }
+    for (size_t half = 0; half < 2; half++) {
+        vec nibbles[2];
+        zip(deal(bytes[half]), deal(bytes[half]) << 4, &nibbles[0], &nibbles[1]);
+        store(to + (size == HTX_4BIT ? 2 * half : half) * LANES,
+              size == HTX_4BIT ? nibbles[0] : bytes[half]);
+        if (size == HTX_4BIT)
+            store(to + (2 * half + 1) * LANES, nibbles[1]);
     }
 }
 
-/* Reads the rows that TMEM has, with `pitch` halfwords to each. */
-INLINE void read_rows(const htx_unit *unit, const htx_tile *tile, unsigned size, int32_t columns,
-                      int32_t rows, int32_t pitch, uint16_t *image)
+/* TMEM, or a copy that goes on round its end if the rows would. */
+static const uint16_t *unwrapped_tmem(htx_unit *unit, const htx_tile *tile, int32_t columns,
+                                      int32_t rows)
 {
     int32_t reach = reach_in_tmem(&unit->state, tile);
-    int32_t halfwords = (((columns << size) + 15) >> 4) * 4;
-    for (int32_t row = 0; row < rows; row++) {
-        int32_t start = (tile->tmem + row * tile->line) * 4 & (reach - 1);
-        int32_t before_end = min32(columns, (reach - start) * 4 >> size);
-        spread_texels(unit->tmem + start, row & 1, size, before_end, image + row * pitch);
-        if (RARELY(start + halfwords > reach))
-            spread_texels(unit->tmem, row & 1, size, columns - before_end,
-                          image + row * pitch + before_end);
+    int32_t words = ((columns << tile->size) + 15) >> 4;
+    if (USUALLY((tile->tmem + (rows - 1) * tile->line + words) * 4 <= reach))
+        return unit->tmem;
+    uint16_t *copy = workspace_of(unit)->columns.tmem_twice;
+    for (int32_t i = 0; i < reach + words * 4; i += LANES)
+        store(copy + i, load(unit->tmem + (i & (reach - 1))));
+    return copy;
+}
+
+/* Reads the rows that TMEM has, with `pitch` halfwords to each. It goes down them a vector wide,
+ * from the right, so that what spills into the next row is written over. */
+INLINE void read_rows(htx_unit *unit, const htx_tile *tile, unsigned size, int32_t columns,
+                      int32_t rows, int32_t pitch, uint16_t *image)
+{
+    const uint16_t *tmem = unwrapped_tmem(unit, tile, columns, rows);
+    size_t last = (size_t)reach_in_tmem(&unit->state, tile) - 1;
+    size_t per_row = tile->line * 4U;
+    int32_t per_vector = LANES << (HTX_16BIT - size);
+    for (int32_t column = (columns - 1) & -per_vector; column >= 0; column -= per_vector) {
+        const uint16_t *from = tmem + (column >> (HTX_16BIT - size));
+        uint16_t *to = image + column;
+        size_t start = tile->tmem * 4U;
+        for (int32_t row = 0; row < rows; row += 2, start += 2 * per_row, to += 2 * pitch) {
+            spread_texels(load(from + (start & last)), size, to);
+            if (row + 1 < rows)
+                spread_texels(swap_words(load(from + ((start + per_row) & last))), size,
+                              to + pitch);
+        }
     }
 }
 
@@ -112,7 +131,27 @@ static void repeat_columns(const htx_tile_axis *axis, int32_t known, int32_t row
     }
 }
 
-static void make_table(const htx_unit *unit, const htx_tile *tile, const tap_filter *filter,
+/* In whole vectors. */
+static int32_t words_of(const square_table *table)
+{
+    return (table->rows * table->pitch + LANES - 1) & -LANES;
+}
+
+INLINE void pair_rows(const uint16_t *image, const square_table *table, bool bytes, uint32_t *words)
+{
+    const uint16_t *next_row = image + table->pitch;
+    for (int32_t i = 0, end = words_of(table); i < end; i += LANES) {
+        vec pairs[2];
+        if (bytes)
+            zip_bytes(deal(load(image + i)), deal(load(next_row + i)), &pairs[0], &pairs[1]);
+        else
+            zip(deal(load(image + i)), deal(load(next_row + i)), &pairs[0], &pairs[1]);
+        store(words + i, pairs[0]);
+        store(words + i + LANES / 2, pairs[1]);
+    }
+}
+
+static void make_table(htx_unit *unit, const htx_tile *tile, const tap_filter *filter,
                        square_tables *tables, square_table *table)
 {
     int32_t pitch = table->pitch;
@@ -136,15 +175,21 @@ static void make_table(const htx_unit *unit, const htx_tile *tile, const tap_fil
     }
 
     table->start = tables->used;
-    uint32_t *words = tables->words + table->start;
-    for (int32_t i = 0; i < rows * pitch; i += LANES) {
-        vec pairs[2];
-        zip(deal(load(image + i)), deal(load(image + i + pitch)), &pairs[0], &pairs[1]);
-        store(words + i, pairs[0]);
-        store(words + i + LANES / 2, pairs[1]);
-    }
-    tables->used += (rows * pitch + LANES - 1) & -LANES;
+    table->gray = (filter->palette ? tlut_kind(&unit->state) : kind_of(tile)) != TEXEL_RGBA16;
+    if (table->gray)
+        pair_rows(image, table, true, tables->words + table->start);
+    else
+        pair_rows(image, table, false, tables->words + table->start);
     table->made = true;
+    table->sampled = 0;
+    tables->used += words_of(table);
+
+    tables->used_with_wide = tables->used;
+    for (size_t i = 0; i < 8; i++) {
+        square_table *other = &tables->of_tile[i];
+        other->sampled = other->wide_start ? 0 : other->sampled;
+        other->wide_start = 0;
+    }
 }
 
 static bool is_for(const square_table *table, const htx_tile *tile, uint32_t palette_modes)
@@ -153,13 +198,21 @@ static bool is_for(const square_table *table, const htx_tile *tile, uint32_t pal
            memcmp(&table->tile, tile, offsetof(htx_tile, palette) + 1) == 0;
 }
 
-const square_table *KERNEL(find_squares)(htx_unit *unit, const htx_tile *tile,
-                                         const tap_filter *filter, size_t vectors)
+/* Whether a shuffle or two reach all of the tile in TMEM, which no table can beat for one tap. */
+static bool is_soon_shuffled(const htx_tile *tile)
+{
+    return tile->line * 4 * places_on(&tile->t) <= SHUFFLED_TABLE / 4;
+}
+
+square_table *KERNEL(find_squares)(htx_unit *unit, const htx_tile *tile, const tap_filter *filter,
+                                   size_t vectors)
 {
     square_tables *tables = &workspace_of(unit)->squares;
-    if (!filter->kernel || filter->taps != 3 || tile->size > HTX_16BIT)
+    if (!filter->kernel || tile->size > HTX_16BIT)
         return NULL;
     follow_tmem(unit);
+    if (filter->taps == 1 && is_soon_shuffled(tile))
+        return NULL;
     size_t index = (size_t)(tile - unit->state.tile);
     square_table *table = &tables->of_tile[index];
     uint32_t palette_modes = unit->state.modes & (HTX_MODE_TLUT | HTX_MODE_TLUT_IA);
@@ -177,91 +230,43 @@ const square_table *KERNEL(find_squares)(htx_unit *unit, const htx_tile *tile,
     if (table->made)
         return table;
 
-    /* Making it costs about as much as it saves on a sixteenth as many points. */
+    /* Making it costs about as much as it saves on a sixteenth as many filtered points. */
     int32_t size = table->pitch * table->rows;
-    table->sampled += (uint32_t)vectors * LANES;
+    table->sampled += (uint32_t)(vectors * LANES * filter->taps / 3);
     if (table->sampled < (uint32_t)(size + 32 * table->rows) / 16 || table->rows > 255 ||
         size + table->pitch > DECODED_TEXELS || tables->used + size > SQUARE_WORDS)
         return NULL;
     ran(unit, "make-squares");
     make_table(unit, tile, filter, tables, table);
-    table->kind = (uint8_t)(filter->palette                 ? tlut_kind(&unit->state)
-                            : kind_of(tile) == TEXEL_RGBA16 ? TEXEL_RGBA16
-                                                            : TEXEL_IA16);
     return table;
 }
 
-/* An axis with no mirror, which the table has applied, and a mask that wraps at its end. */
-INLINE tile_axis axis_in_table(const htx_tile_axis *axis)
+/* Widening costs about as much as it saves on as many points as the table has texels. */
+bool KERNEL(widen_squares)(htx_unit *unit, square_table *table, size_t vectors)
 {
-    tile_axis in_table = axis_of(axis);
-    in_table.mirrors = false;
-    in_table.mask = splat(axis->mask ? (1 << min32(axis->mask, 10) << axis->mirror) - 1 : 0x3FF);
-    return in_table;
-}
+    square_tables *tables = &workspace_of(unit)->squares;
+    if (table->wide_start)
+        return true;
+    int32_t size = words_of(table);
+    table->sampled += (uint32_t)vectors * LANES;
+    if (table->sampled < (uint32_t)size || tables->used_with_wide + 2 * size > TABLE_WORDS)
+        return false;
 
-INLINE position place_on(const tile_axis *axis, vec coordinate, bool only_wraps)
-{
-    if (!only_wraps)
-        return position_on(axis, coordinate);
-    vec in_tile = coordinate - axis->low;
-    return (position){{in_tile >> 5 & axis->mask}, in_tile & 31};
-}
-
-/* With `tiles`, it changes only the lanes that chose this one. */
-INLINE void locate(const sampling *job, const square_table *table, const vec *tiles, vec number,
-                   bool only_wraps)
-{
-    texture_room *room = job->room;
-    const tile_axis s = axis_in_table(&table->tile.s);
-    const tile_axis t = axis_in_table(&table->tile.t);
-    vec start = splat(table->start);
-    vec pitch = splat(table->pitch);
-    for (size_t i = job->first, end = job->end; i < end; i++) {
-        mask chosen = tiles ? equal(tiles[i], number) : everywhere();
-        if (tiles && !any(chosen))
-            continue;
-        position column = place_on(&s, room->here.s[i], only_wraps);
-        position row = place_on(&t, room->here.t[i], only_wraps);
-        vec found[] = {start + row.texel[0] * pitch + column.texel[0], column.fraction,
-                       row.fraction};
-        vec *planes[] = {room->square, room->weights[0], room->weights[1]};
-#pragma GCC unroll 3
-        for (size_t n = 0; n < 3; n++)
-            planes[n][i] = tiles ? pick(chosen, found[n], planes[n][i]) : found[n];
+    ran(unit, "widen-squares");
+    const uint32_t *from = tables->words + table->start;
+    uint32_t *to = tables->words + tables->used_with_wide;
+    for (int32_t i = 0; i < size; i += LANES / 2, to += LANES) {
+        colors color = widened(TEXEL_RGBA16, deal(load(from + i)), splat(0));
+        vec red_green;
+        vec blue_alpha;
+        vec texels[2];
+        zip(clamp_to_bytes(color.r, color.b), clamp_to_bytes(color.g, color.a), &red_green,
+            &blue_alpha);
+        zip_words(red_green, blue_alpha, &texels[0], &texels[1]);
+        store(to, texels[0]);
+        store(to + LANES / 2, texels[1]);
     }
-}
-
-static bool only_wraps(const htx_tile_axis *axis)
-{
-    return axis->mask && !axis->clamp && !axis->shift;
-}
-
-void KERNEL(locate_squares)(const sampling *job, const square_table *table, const vec *tiles,
-                            int number)
-{
-    if (tiles)
-        locate(job, table, tiles, splat(number), false);
-    else if (only_wraps(&table->tile.s) && only_wraps(&table->tile.t))
-        locate(job, table, NULL, splat(0), true);
-    else
-        locate(job, table, NULL, splat(0), false);
-}
-
-void KERNEL(filter_squares)(htx_unit *unit, const draw_plan *plan, const sampling *job,
-                            const square_table *table)
-{
-    texture_room *room = job->room;
-    const uint32_t *words = workspace_of(unit)->squares.words;
-    ran(unit, "squares");
-    for (size_t i = job->first, end = job->end; i < end; i++) {
-        enum { NEAR_CORNER, BELOW, BESIDE, FAR_CORNER };
-        vec corners[4];
-        look_up_four(words, &room->square[i], corners);
-        mask is_far = weigh_corners(room, i, room->weights[0][i], room->weights[1][i]);
-        room->taps[3 * i] = pick(is_far, corners[FAR_CORNER], corners[NEAR_CORNER]);
-        room->taps[3 * i + 1] = corners[BESIDE];
-        room->taps[3 * i + 2] = corners[BELOW];
-    }
-    KERNEL(filter_decoded)(unit, plan, job, (texel_kind)table->kind);
+    table->wide_start = tables->used_with_wide / 2;
+    tables->used_with_wide += 2 * size;
+    return true;
 }

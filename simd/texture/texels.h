@@ -155,11 +155,21 @@ INLINE tmem_window window_of_tile(const htx_unit *unit, const htx_tile *tile, co
 
 /* Which triangle of the four texels holds the point, and the weights of the two corners beside its
  * own. In the far one, 32 less the other fraction is also the smaller. */
+INLINE mask weigh_fractions(vec s_fraction, vec t_fraction, vec weights[2])
+{
+    vec t_rest = 32 - t_fraction;
+    weights[0] = minimum(s_fraction, t_rest);
+    weights[1] = minimum(t_fraction, 32 - s_fraction);
+    return greater(s_fraction, t_rest); /* on the diagonal, the own corner has no weight */
+}
+
 INLINE mask weigh_corners(texture_room *room, size_t i, vec s_fraction, vec t_fraction)
 {
-    room->weights[0][i] = minimum(s_fraction, 32 - t_fraction);
-    room->weights[1][i] = minimum(t_fraction, 32 - s_fraction);
-    return greater(s_fraction + t_fraction, splat(31));
+    vec weights[2];
+    mask is_far = weigh_fractions(s_fraction, t_fraction, weights);
+    room->weights[0][i] = weights[0];
+    room->weights[1][i] = weights[1];
+    return is_far;
 }
 
 /* Moves the addressed nibble or byte to the top of its halfword. */
@@ -264,8 +274,50 @@ INLINE vec banked_entry(const htx_unit *unit, const htx_tile *tile, vec index, v
     return entry;
 }
 
-/* KERNEL(filter) for three taps that are already of this kind. */
-void KERNEL(filter_decoded)(htx_unit *unit, const draw_plan *plan, const sampling *job,
-                            texel_kind kind);
+INLINE vec filtered(const vec weights[2], vec own, vec beside, vec below)
+{
+    return own + shift_rounded((beside - own) * weights[0] + (below - own) * weights[1], 5);
+}
+
+/* The filter, on the triangle's own corner and those beside and below it. */
+INLINE colors three_point(texel_kind kind, const vec taps[3], const vec rest[3],
+                          const vec weights[2])
+{
+    colors own = widened(kind, taps[0], rest[0]);
+    colors beside = widened(kind, taps[1], rest[1]);
+    colors below = widened(kind, taps[2], rest[2]);
+    colors result = {
+        filtered(weights, own.r, beside.r, below.r), filtered(weights, own.g, beside.g, below.g),
+        filtered(weights, own.b, beside.b, below.b), filtered(weights, own.a, beside.a, below.a)};
+    if (kind == TEXEL_RGBA16) { /* one bit of alpha is quicker to weigh first and widen after */
+        vec bit = taps[0] & 1;
+        vec opaque =
+            bit * 32 + ((taps[1] & 1) - bit) * weights[0] + ((taps[2] & 1) - bit) * weights[1];
+        result.a = ~increment(greater(opaque, splat(16)), ~(opaque * 8));
+    }
+    return result;
+}
+
+/* The planes that something reads. The compiler moves the work for each under its test. */
+typedef struct color_target {
+    plane *planes;
+    bool color, alpha;
+} color_target;
+
+INLINE color_target target_of(const draw_plan *plan, const sampling *job)
+{
+    return (color_target){job->color, plan->texel_color, plan->texel_alpha};
+}
+
+INLINE void put_color(const color_target *target, size_t i, colors color)
+{
+    if (target->color) {
+        target->planes[RED][i] = color.r;
+        target->planes[GREEN][i] = color.g;
+        target->planes[BLUE][i] = color.b;
+    }
+    if (target->alpha)
+        target->planes[ALPHA][i] = color.a;
+}
 
 #endif

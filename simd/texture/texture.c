@@ -98,18 +98,16 @@ static void unpack_texels(const draw_plan *plan, const texture_room *room, pixel
 static bool sample_levels_together(htx_unit *unit, const draw_plan *plan, sampling job,
                                    const vec *tiles, int first_tile, int last_tile)
 {
-    const square_table *tables[8] = {0};
+    const square_table *first = &workspace_of(unit)->squares.of_tile[first_tile];
     for (int tile = first_tile; tile <= last_tile; tile++) {
         tap_filter filter;
         job.tile = &unit->state.tile[tile];
         KERNEL(choose_filter)(unit, &job, &filter);
-        tables[tile] = KERNEL(find_squares)(unit, job.tile, &filter, job.end);
-        if (!tables[tile] || tables[tile]->kind != tables[first_tile]->kind)
+        const square_table *table = KERNEL(find_squares)(unit, job.tile, &filter, job.end);
+        if (!table || table->gray != first->gray)
             return false;
     }
-    for (int tile = first_tile; tile <= last_tile; tile++)
-        KERNEL(locate_squares)(&job, tables[tile], tile == first_tile ? NULL : tiles, tile);
-    KERNEL(filter_squares)(unit, plan, &job, tables[first_tile]);
+    KERNEL(sample_level_squares)(unit, plan, &job, tiles, first_tile, last_tile);
     return true;
 }
 
@@ -125,7 +123,8 @@ static void sample_levels(htx_unit *unit, const draw_plan *plan, const sampling 
     }
     int first_tile = least(lowest);
     int last_tile = greatest(highest);
-    if (sample_levels_together(unit, plan, *all, tiles, first_tile, last_tile))
+    if (first_tile < last_tile &&
+        sample_levels_together(unit, plan, *all, tiles, first_tile, last_tile))
         return;
 
     for (int tile = first_tile; tile <= last_tile; tile++) {
