@@ -46,22 +46,11 @@ typedef struct image_aim {
     row_limits limits;
 } image_aim;
 
-/* What a span_writer must keep from one batch to the next. */
-typedef struct byte_progress {
-    vec odd_bits;
-    const htx_primitive *primitive; /* or NULL */
-    htx_range rows;
-    int32_t last_byte;
-} byte_progress;
-
 /* See stand_in.c. They are in the host's words. */
 typedef struct stand_in_images {
     uint32_t color[BATCH_GRANULES * 8];
     uint16_t color_hidden[BATCH_GRANULES * 8], depth[BATCH_GRANULES * 8];
     uint8_t depth_hidden[BATCH_GRANULES * 8];
-    /* For an 8-bit image, with a granule of room at either end. */
-    uint8_t bytes[BATCH_GRANULES * 8 + 32], passes[BATCH_GRANULES * 8 + 32];
-    byte_progress progress;
 } stand_in_images;
 
 typedef struct workspace {

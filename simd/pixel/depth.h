@@ -71,11 +71,16 @@ INLINE halfwords read_depths(const draw_target *target, const uint32_t *offsets)
     return read_halfwords(target->depth, target->depth_hidden, offsets, target->swizzled);
 }
 
-INLINE void write_depths(const draw_target *target, const uint32_t *offsets, mask where,
-                         vec compressed, vec slope_log2, halfwords old)
+INLINE halfwords depths_to_store(vec compressed, vec slope_log2)
 {
-    write_halfwords(target->depth, target->depth_hidden, offsets, target->swizzled, where,
-                    (halfwords){compressed << 2 | slope_log2 >> 2, slope_log2 & 3}, old);
+    return (halfwords){compressed << 2 | slope_log2 >> 2, slope_log2 & 3};
+}
+
+INLINE void write_depths(const draw_target *target, const uint32_t *offsets, mask where,
+                         halfwords fresh, halfwords old)
+{
+    write_halfwords(target->depth, target->depth_hidden, offsets, target->swizzled, where, fresh,
+                    old);
 }
 
 INLINE vec slope_log2_in(halfwords stored)

@@ -8,7 +8,7 @@
  * the mode as a constant. */
 #include "simd/kernels.h"
 #include "simd/pixel/blend.h"
-#include "simd/pixel/depth.h"
+#include "simd/pixel/formats.h"
 
 /* The blender's selectors in the manual's render modes. */
 #define PASS HTX_BLENDER(0, HTX_BLEND_PIXEL, HTX_BLEND_A_ZERO, HTX_BLEND_PIXEL, HTX_BLEND_B_ONE)
@@ -196,8 +196,9 @@ INLINE void test_vectors(const merge_job *job, const draw_target *images, uint32
             write_coverage(&target, offsets, deep, verdict.passes,
                            coverage_to_store(render, &verdict, in_memory), old);
         if (render & HTX_RENDER_DEPTH_UPDATE)
-            write_depths(&target, offsets, verdict.passes, batch->depth.compressed[i],
-                         SPREAD(own, SLOPE_LOG2_LANE), old_depth);
+            write_depths(&target, offsets, verdict.passes,
+                         depths_to_store(batch->depth.compressed[i], SPREAD(own, SLOPE_LOG2_LANE)),
+                         old_depth);
     }
 }
 
@@ -235,7 +236,7 @@ INLINE void merge(const merge_job *job, const draw_target *images, uint32_t rend
         uint32_t offsets[GRANULES];
         offsets_of(batch, i, offsets);
         vec own = (vec)OWNERS(batch, i, scalars);
-        stored_pixels old = read_pixels(&target, offsets, deep);
+        stored_pixels old = read_any_pixels(&target, offsets, deep);
         in.memory = colors_in(old, deep, render & HTX_RENDER_IMAGE_READ);
         if (has_coverage)
             in.memory.a = batch->cover.underneath[i] & MEMORY_COVERAGE;
@@ -248,7 +249,7 @@ INLINE void merge(const merge_job *job, const draw_target *images, uint32_t rend
             in.memory.a);
         halfwords old_depth = {0};
         if (compares || updates)
-            old_depth = read_depths(&target, offsets);
+            old_depth = read_any_depths(&target, offsets);
         if (compares)
             test_depth(render, narrow, batch, i, old_depth, own, in.memory.a, &verdict);
         if (tested && needs_underneath(render)) {
@@ -289,10 +290,13 @@ INLINE void merge(const merge_job *job, const draw_target *images, uint32_t rend
         if (has_coverage && !deep)
             write_color_only(&target, offsets, verdict.passes, color, old);
         else
-            write_pixels(&target, offsets, deep, verdict.passes, color, old);
+            write_any_pixels(&target, offsets, deep, verdict.passes, color, old,
+                             batch->bytes.marks + i * LANES);
         if (updates)
-            write_depths(&target, offsets, verdict.passes, batch->depth.compressed[i],
-                         SPREAD(own, SLOPE_LOG2_LANE), old_depth);
+            write_any_depths(
+                &target, offsets, verdict.passes,
+                depths_to_store(batch->depth.compressed[i], SPREAD(own, SLOPE_LOG2_LANE)),
+                old_depth);
     }
 }
 
@@ -330,9 +334,19 @@ enum {
     ROW(aa_zb_opa_surf, EDGE | SMOOTH | READ | SOLID_Z)                                            \
     ROW(aa_zb_xlu_surf, OVER | LAYER | CLEAR_Z)
 
+/* Tells the compiler what holds for all kernels but merge_any_image(). */
+INLINE draw_target unconverted(const draw_target *images)
+{
+    draw_target target = *images;
+    target.converts = NOT_CONVERTED;
+    target.odd_depth = false;
+    return target;
+}
+
 #define KERNEL_OF(name, call)                                                                      \
-    static void name(const merge_job *job, const draw_target *target)                              \
+    static void name(const merge_job *job, const draw_target *images)                              \
     {                                                                                              \
+        const draw_target plain = unconverted(images), *target = &plain;                           \
         call;                                                                                      \
     }
 
@@ -349,13 +363,21 @@ RENDER_MODES(DEFINE_WHOLE)
 EARLY_RENDER_MODES(DEFINE_SPLIT)
 DEFINE_SPLIT(any, job->plan->render)
 /* Few programs have a depth image beside 32-bit colour. */
-KERNEL_OF(any_32, merge(job, target, job->plan->render, true, false))
 KERNEL_OF(test_32, test_early(job, target, job->plan->render, true))
 KERNEL_OF(after_32, merge(job, target, job->plan->render, true, true))
 
+void KERNEL(merge_any_image)(const merge_job *job, const draw_target *target)
+{
+    merge(job, target, job->plan->render, true, false);
+}
+
 #define WHOLE_ROW(name, mode) {"merge-" #name, mode, .whole = {name##_16, name##_32}},
 #define SPLIT_ROW(name, mode)                                                                      \
-    {"merge-" #name, mode, {name##_16, any_32}, {test_##name, test_32}, {after_##name, after_32}},
+    {"merge-" #name,                                                                               \
+     mode,                                                                                         \
+     {name##_16, KERNEL(merge_any_image)},                                                         \
+     {test_##name, test_32},                                                                       \
+     {after_##name, after_32}},
 
 /* The bits of a render mode that make a difference. */
 static uint32_t bits_that_matter(uint32_t render, bool tests_alpha)

@@ -1,6 +1,6 @@
 /* The last stages a row at a time: where a pixel sees the memory of the one before, where one
  * pixel's colour is another's depth, and where a row needs a stand-in. */
-#include "simd/pixel/depth.h"
+#include "simd/pixel/formats.h"
 #include "simd/pixel/stand_in.h"
 
 /* How many of a row's pixels can be read together and then written, or 0 for all. */
@@ -31,10 +31,10 @@ static void look_back(const htx_unit *unit, const merge_job *job, const draw_tar
     for (size_t i = job->first; i < job->end; i++) {
         uint32_t offsets[GRANULES];
         offsets_of(job->batch, i, offsets);
-        colors color = colors_in(read_pixels(target, offsets, target->deep), target->deep,
+        colors color = colors_in(read_any_pixels(target, offsets, target->deep), target->deep,
                                  has_render(job->state, HTX_RENDER_IMAGE_READ));
         vec values[] = {color.r, color.g, color.b, color.a,
-                        job->plan->reads_depth ? slope_log2_in(read_depths(target, offsets))
+                        job->plan->reads_depth ? slope_log2_in(read_any_depths(target, offsets))
                                                : splat(15)};
 #pragma GCC unroll 5
         for (unsigned n = RED; n <= SLOPE; n++)
@@ -93,7 +93,7 @@ static void merge_piece(htx_unit *unit, const draw_plan *plan, pixel_batch *batc
     }
     if (plan->previous_memory || row->ends_run)
         keep_pixel(unit, batch, row, piece.last);
-    plan->merge->whole[target.deep](&job, &target);
+    merge_whole(unit, &job, &target);
     if (!in_place)
         KERNEL(copy_from_stand_in)(unit, piece);
 }
@@ -134,7 +134,7 @@ static void merge_joined(htx_unit *unit, const draw_plan *plan, pixel_batch *bat
         KERNEL(blend_first)(unit, &job);
         keep_pixel(unit, batch, last, last->last);
     }
-    plan->merge->whole[batch->target.deep](&job, &batch->target);
+    merge_whole(unit, &job, &batch->target);
 }
 
 /* Rows of one primitive that all need the stand-in, and share no memory. */

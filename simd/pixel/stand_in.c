@@ -1,6 +1,6 @@
 /* Single pixels of any image: for the stand-in, and for what the last pixel leaves in the chip. */
 #include "simd/pixel/stand_in.h"
-#include "simd/blit/writer.h"
+#include "simd/pixel/bytes.h"
 
 enum { UNTOUCHED = 0xFFFF }; /* in the stand-in's hidden bits, which a write makes 0 or 3 */
 
@@ -44,65 +44,22 @@ INLINE void write_from_32_bits(const htx_memory *memory, const htx_image *image,
     }
 }
 
-/* An 8-bit image's hidden bits depend on the bytes that the same primitive wrote before. */
-static void begin_bytes_of(htx_unit *unit, const htx_primitive *primitive)
-{
-    byte_progress *progress = &workspace_of(unit)->stand_in.progress;
-    if (progress->primitive)
-        end_writing(unit, &(span_writer){.odd_bits = progress->odd_bits});
-    progress->primitive = primitive;
-    if (!primitive)
-        return;
-    span_writer writer = begin_writing(unit, primitive);
-    *progress = (byte_progress){writer.odd_bits, primitive, writer.rows, writer.last_byte};
-}
-
-void KERNEL(end_byte_writes)(htx_unit *unit, const htx_run *run)
-{
-    const htx_primitive *last = &run->primitives[run->count - 1];
-    if (workspace_of(unit)->stand_in.progress.primitive != last)
-        begin_bytes_of(unit, last); /* it had no span, but even beginning loses bits */
-    begin_bytes_of(unit, NULL);
-}
-
 /* Bytes travel on the lanes of a 32-bit pixel's red and green. */
 static void copy_back_bytes(htx_unit *unit, row_piece piece)
 {
-    stand_in_images *images = &workspace_of(unit)->stand_in;
+    const htx_memory memory = unit->memory;
+    const stand_in_images *images = &workspace_of(unit)->stand_in;
     const listed_row *row = piece.row;
     const htx_primitive *primitive = primitive_of(&workspace_of(unit)->batch, row->owner);
-    int32_t left = min32(piece.first, piece.last);
-    int32_t right = max32(piece.first, piece.last);
-    size_t first = lane_of(row, left);
-    uint32_t address = pixel_address(&unit->state.color_image, left, row->y);
-    mask odd_address = has_bit(lane_numbers() + splat(address - (uint32_t)first), 1);
-    for (size_t lane = first / LANES * LANES; lane <= lane_of(row, right); lane += LANES) {
-        vec halves[2];
-        load_unzipped(images->color + lane, &halves[0], &halves[1]);
-        vec red_green = halves[HIGH_HALF];
-        lane_bytes values = narrow(pick(odd_address, red_green & 255, red_green >> 8));
-        lane_bytes passes =
-            narrow(keep(~equal(load(images->color_hidden + lane), splat(UNTOUCHED)), splat(255)));
-        memcpy(images->bytes + GRANULE_BYTES + lane, &values, sizeof values);
-        memcpy(images->passes + GRANULE_BYTES + lane, &passes, sizeof passes);
+    byte_writer writer = resume_bytes(unit, primitive);
+    uint32_t start = pixel_address(&unit->state.color_image, 0, row->y);
+    for (int32_t x = piece.first; x != piece.last + row->direction; x += row->direction) {
+        uint32_t address = memory_wrap(&memory, start + (uint32_t)x);
+        size_t lane = lane_of(row, x);
+        if (images->color_hidden[lane] != UNTOUCHED)
+            put_byte(&memory, &writer, address, images->color[lane] >> (address & 1 ? 16 : 24));
     }
-
-    byte_progress *progress = &images->progress;
-    if (progress->primitive != primitive)
-        begin_bytes_of(unit, primitive);
-    span_writer writer = {.unit = unit,
-                          .memory = unit->memory,
-                          .rows = progress->rows,
-                          .backwards = row->direction < 0,
-                          .odd_bits = progress->odd_bits,
-                          .last_byte = progress->last_byte};
-    bool may_go_on = piece.last != row->last || !row->ends_span ||
-                     right + 1 >= (int32_t)unit->state.color_image.width;
-    span_bytes source = {.values = images->bytes + GRANULE_BYTES + first,
-                         .passes = images->passes + GRANULE_BYTES + first};
-    write_span(&writer, address, (uint32_t)(right - left + 1), source, true, may_go_on);
-    progress->odd_bits = writer.odd_bits;
-    progress->last_byte = writer.last_byte;
+    pause_bytes(unit, primitive, &writer);
 }
 
 void KERNEL(copy_to_stand_in)(htx_unit *unit, const draw_plan *plan, row_piece piece)

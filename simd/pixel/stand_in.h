@@ -1,6 +1,6 @@
-/* Images that whole granules cannot be read from: 4-bit, 8-bit and IA ones, and rows at odd places
- * or past the end of memory. Pixels are copied one by one to a small 32-bit image, which stands in
- * while they are drawn, and copied back. */
+/* Rows that whole granules cannot be read from: those that leave no room for them, lie past the end
+ * of memory, or meet their own depth. Pixels are copied one by one to a small 32-bit image, which
+ * stands in while they are drawn, and copied back. */
 #ifndef HTX_SIMD_PIXEL_STAND_IN_H
 #define HTX_SIMD_PIXEL_STAND_IN_H
 

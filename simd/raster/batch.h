@@ -63,11 +63,16 @@ typedef struct colors {
     vec r, g, b, a;
 } colors;
 
+typedef enum conversion { NOT_CONVERTED, FROM_RGBA16, FROM_IA16, FROM_8BIT, FROM_4BIT } conversion;
+
 /* Where the images are read and written: RDRAM, or a stand-in. */
 typedef struct draw_target {
     uint8_t *color, *color_hidden, *depth, *depth_hidden;
     bool swizzled;
-    bool deep; /* it has 32 bits to a pixel */
+    bool deep;           /* it has 32 bits to a pixel, or is converted to that */
+    bool odd_depth;      /* the depth image's granules start in the middle of swizzled words */
+    conversion converts; /* see formats.h */
+    uint32_t apart;      /* in pixels, if 16-bit colour and depth images overlap; or else 0 */
 } draw_target;
 
 /* From cut.c or rectangle.c. */
@@ -153,6 +158,13 @@ typedef struct neighbor_planes {
     plane memory[5]; /* red, green, blue, coverage and depth slope */
 } neighbor_planes;
 
+/* For an 8-bit image: see bytes.c. */
+typedef struct byte_trail {
+    uint8_t marks[BATCH_GRANULES * 8];
+    const htx_primitive *primitive; /* that wrote last in this run, or NULL */
+    uint32_t next;                  /* as in its byte_writer */
+} byte_trail;
+
 /* Each member is written by one stage, and read by later ones. */
 typedef struct pixel_batch {
     const htx_run *run;
@@ -168,6 +180,7 @@ typedef struct pixel_batch {
     combiner_planes combiner;
     neighbor_planes neighbors;
     plane blended[3]; /* by the first of two cycles */
+    byte_trail bytes;
     primitive_setup setups[LONGEST_RUN];
 } pixel_batch;
 

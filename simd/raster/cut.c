@@ -33,15 +33,18 @@ static bool lists_rows(const row_cutter *cutter)
 
 static void add_granules(row_cutter *cutter, size_t row, granule_site site, int32_t count)
 {
+    /* An 8-bit image shows in which order a row's parts are drawn. */
+    bool rightwards = setup_of(cutter->batch, site.owner)->edges.left_major;
     if (collides(cutter->batch->granules.sites, cutter->granules, site.offset, (uint32_t)count))
         end_vector(cutter);
     for (int32_t taken = 0; count; count -= taken) {
         if (cutter->granules >= FULL_BATCH)
             KERNEL(draw_batch)(cutter);
         taken = min32(count, FULL_BATCH - (int32_t)cutter->granules);
-        KERNEL(put_some)(cutter, row, site, taken);
+        KERNEL(put_some)
+        (cutter, row, moved_site(site, rightwards ? 0 : (count - taken) * 8), taken);
         cutter->granules += (size_t)taken;
-        site = moved_site(site, taken * 8);
+        site = moved_site(site, rightwards ? taken * 8 : 0);
     }
 }
 
@@ -52,8 +55,9 @@ static bool add_with_overlap(row_cutter *cutter, size_t row)
 {
     const row_limits *limits = &cutter->limits;
     granule_site site = cutter->table.sites[row];
-    if (limits->width < 8 || (limits->width | limits->parity) & limits->pair_mask ||
-        y_of(&site) >= limits->end_y || workspace_of(cutter->unit)->aim.end_x > limits->width)
+    if (cutter->batch->target.converts == FROM_8BIT || limits->width < 8 ||
+        (limits->width | limits->parity) & limits->pair_mask || y_of(&site) >= limits->end_y ||
+        workspace_of(cutter->unit)->aim.end_x > limits->width)
         return false;
     int32_t x = cutter->table.left.row[row] & ~limits->pair_mask;
     int32_t whole = (limits->width - x) / 8;

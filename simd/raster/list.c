@@ -1,7 +1,20 @@
 /* Listing rows, for the stages that must know where each starts and ends. */
 #include "simd/raster/cut.h"
 
-enum { PART_GRANULES = FULL_BATCH / 2 }; /* a longer row is listed in parts */
+/* A longer row is listed in parts. If they can be, those are too short to meet their own depth. */
+static int32_t granules_in_part(const draw_target *target)
+{
+    return target->apart < 8 ? FULL_BATCH / 2 : min32((int32_t)target->apart / 8, FULL_BATCH / 2);
+}
+
+/* Whether a row that need not wait for itself need not wait for the one before either. Memory is
+ * read ahead for one primitive at most, whose rows never cover each other. */
+INLINE bool can_join(const row_cutter *cutter, const listed_row *listed, uint32_t owner)
+{
+    return listed > cutter->batch->list.rows && listed[-1].is_whole &&
+           (!cutter->plan->previous_memory ||
+            (listed[-1].owner == owner && !workspace_of(cutter->unit)->aim.collide));
+}
 
 static quad origin_of(const row_cutter *cutter, size_t row)
 {
@@ -71,6 +84,11 @@ INLINE void list_part(row_cutter *cutter, size_t row, granule_site site, listed_
     part->x = x_of(&site);
     part->granule = (uint32_t)at;
     part->granules = site.count;
+    const image_aim *aim = &workspace_of(cutter->unit)->aim;
+    part->is_whole = part->in_place && site.count && !part->ends_run &&
+                     !cutter->plan->previous_memory &&
+                     (!aim->collide || site.count * 8U <= batch->target.apart);
+    part->joins = part->is_whole && can_join(cutter, list->rows + list->count, part->owner);
     list->rows[list->count++] = *part;
 }
 
@@ -85,16 +103,17 @@ void KERNEL(list_row)(row_cutter *cutter, size_t row, bool ends_run)
     if (!span.in_place || !granules)
         site = moved_site(site, left - x_of(&site));
 
+    const int32_t most = granules_in_part(&cutter->batch->target);
     listed_row part = span;
     if (cutter->plan->sees_next_span)
         find_origins(cutter, row, &part);
-    int32_t parts = max32(granules - 1, 0) / PART_GRANULES + 1;
+    int32_t parts = max32(granules - 1, 0) / most + 1;
     for (int32_t i = 0; i < parts; i++) {
         int32_t index = span.direction > 0 ? i : parts - 1 - i;
-        granule_site drawn = moved_site(site, index * PART_GRANULES * 8);
-        drawn.count = (uint16_t)min32(granules - index * PART_GRANULES, PART_GRANULES);
+        granule_site drawn = moved_site(site, index * most * 8);
+        drawn.count = (uint16_t)min32(granules - index * most, most);
         int32_t low = max32(left, x_of(&drawn));
-        int32_t high = index == parts - 1 ? right : x_of(&drawn) + PART_GRANULES * 8 - 1;
+        int32_t high = index == parts - 1 ? right : x_of(&drawn) + most * 8 - 1;
         part.first = span.direction > 0 ? low : high;
         part.last = span.direction > 0 ? high : low;
         part.ends_span = i == parts - 1;
@@ -107,8 +126,31 @@ void KERNEL(list_row)(row_cutter *cutter, size_t row, bool ends_run)
     list->after_lane = lane_of(&part, part.last + part.direction);
 }
 
+static bool is_outside(const htx_memory *memory, uint32_t first, uint32_t last)
+{
+    uint32_t low = memory_wrap(memory, first < last ? first : last);
+    return low >= memory->size && memory_wrap(memory, first < last ? last : first) >= low;
+}
+
+/* Whether a row lies past the end of RDRAM, and leaves nothing in the chip either. */
+static bool is_lost(const row_cutter *cutter, size_t row)
+{
+    const htx_state *state = &cutter->unit->state;
+    const htx_memory *memory = &cutter->unit->memory;
+    listed_row span;
+    describe_span(cutter, row, &span);
+    htx_site first = site_of(state, span.first, span.y);
+    htx_site last = site_of(state, span.last, span.y);
+    return !cutter->plan->needs_rows && first.size != HTX_8BIT &&
+           is_outside(memory, first.color_address, last.color_address) &&
+           (!has_render(state, HTX_RENDER_DEPTH_UPDATE) ||
+            is_outside(memory, first.depth_address, last.depth_address));
+}
+
 void KERNEL(draw_alone)(row_cutter *cutter, size_t row, bool ends_run)
 {
+    if (!ends_run && is_lost(cutter, row))
+        return;
     row_list *list = &cutter->batch->list;
     bool tests_early = cutter->tests_early;
     KERNEL(draw_batch)(cutter);
@@ -129,7 +171,9 @@ INLINE uint64_t list_whole_rows(row_cutter *cutter, uint64_t rows, bool one_by_o
     const row_limits limits = cutter->limits;
     const span_table *table = &cutter->table;
     const int32_t lead = plan->lead;
+    const bool collide = one_by_one && aim->collide;
     pixel_batch *batch = cutter->batch;
+    const draw_target *target = &batch->target;
     granule_site *sites = batch->granules.sites;
     listed_row *listed = batch->list.rows + batch->list.count;
     size_t at = cutter->granules;
@@ -147,13 +191,13 @@ INLINE uint64_t list_whole_rows(row_cutter *cutter, uint64_t rows, bool one_by_o
         uint32_t count = (uint32_t)(right + (lead & rightwards) - x) / 8 + 1;
         uint32_t offset = site->offset + (uint32_t)moved;
         if (RARELY(x < 0 || x + (int32_t)count * 8 > limits.width || y_of(site) >= limits.end_y ||
-                   at + count > FULL_BATCH || (one_by_one && count > aim->granules_apart)))
+                   at + count > FULL_BATCH || (collide && count * 8 > target->apart)))
             break;
 
-        /* Memory is read ahead for one primitive at most, whose rows never cover each other. */
-        bool joins = one_by_one && listed > batch->list.rows && listed[-1].is_whole &&
-                     (!plan->previous_memory || (listed[-1].owner == site->owner && !aim->collide));
-        if ((one_by_one && (!joins || aim->collide)) || RARELY(collides(sites, at, offset, count)))
+        bool joins = one_by_one && can_join(cutter, listed, site->owner);
+        bool meets_depth = collide && (collides(sites, at, offset + target->apart, count) |
+                                       collides(sites, at, offset - target->apart, count));
+        if ((one_by_one && !joins) || meets_depth || RARELY(collides(sites, at, offset, count)))
             at = pad(sites, batch->granules.ranges, at);
         put_granules(batch, at, table, row, (uint32_t)moved, count);
         describe_span(cutter, row, listed);

@@ -53,13 +53,13 @@ void KERNEL(finish_batch)(htx_unit *unit, const draw_plan *plan, pixel_batch *ba
                            batch->granules.drawn_vectors};
     if (plan->blends_first && !plan->previous_memory)
         KERNEL(blend_first)(unit, &job);
-    ran(unit, plan->merge->name);
+    ran(unit, batch->target.converts ? "merge-converted" : plan->merge->name);
     if (batch->list.one_by_one)
         KERNEL(merge_one_by_one)(unit, plan, batch);
     else if (tested)
         plan->merge->after_test[batch->target.deep](&job, &batch->target);
     else
-        plan->merge->whole[batch->target.deep](&job, &batch->target);
+        merge_whole(unit, &job, &batch->target);
 }
 
 void KERNEL(run_batch)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, bool tests_early)

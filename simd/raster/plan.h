@@ -43,6 +43,10 @@ typedef struct merge_kernel {
 /* The kernel for a render mode whose last blender cycle has been moved to the first's place. */
 const merge_kernel *KERNEL(find_merge)(uint32_t render, bool tests_alpha);
 
+/* What `whole` does, for any deep target; and that with the hidden bits of an 8-bit image. */
+void KERNEL(merge_any_image)(const merge_job *job, const draw_target *target);
+void KERNEL(merge_bytes)(htx_unit *unit, const merge_job *job, const draw_target *target);
+
 /* Whether a pixel's fate is known before its colour. */
 INLINE bool can_test_early(uint32_t render)
 {
@@ -115,6 +119,16 @@ typedef struct plan_cache {
 
 const draw_plan *KERNEL(find_plan)(const htx_unit *unit, plan_cache *cache, pixel_batch *batch);
 void KERNEL(refresh_constants)(const draw_plan *plan);
+
+INLINE void merge_whole(htx_unit *unit, const merge_job *job, const draw_target *target)
+{
+    if (USUALLY(target->converts == NOT_CONVERTED))
+        job->plan->merge->whole[target->deep](job, target);
+    else if (target->converts == FROM_8BIT)
+        KERNEL(merge_bytes)(unit, job, target);
+    else
+        KERNEL(merge_any_image)(job, target);
+}
 
 /* From here on, pixels that are not drawn may be seen: by a neighbour, or as the run's last. */
 INLINE size_t first_seen_vector(const pixel_batch *batch)

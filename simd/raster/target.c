@@ -22,25 +22,40 @@ static int32_t rows_in_memory(const htx_memory *memory, uint32_t address, uint32
     return address < memory->size ? (int32_t)((memory->size - address) / row_bytes) : 0;
 }
 
+static conversion conversion_of(const htx_image *image, bool odd_depth)
+{
+    switch (image->size) {
+    case HTX_4BIT: return FROM_4BIT;
+    case HTX_8BIT: return FROM_8BIT;
+    case HTX_16BIT:
+        return image->format != HTX_RGBA ? FROM_IA16 : odd_depth ? FROM_RGBA16 : NOT_CONVERTED;
+    default: return NOT_CONVERTED;
+    }
+}
+
 /* Finds out how the images are reached, down to `end_y` and across to `end_x`. */
 static void aim(htx_unit *unit, const draw_plan *plan, int32_t end_x, int32_t end_y)
 {
     const htx_state *state = &unit->state;
     const htx_image *image = &state->color_image;
     const htx_memory *memory = &unit->memory;
-    bool deep = image->size == HTX_32BIT;
     uint32_t color = pixel_address(image, 0, 0);
     uint32_t depth = plan->uses_depth ? depth_address(state, 0, 0) : color;
-    /* Swizzled halfwords are in order only two at a time. */
-    bool in_pairs = memory->swizzle && (!deep || plan->uses_depth);
-    bool suits_granules = deep || (image->size == HTX_16BIT && image->format == HTX_RGBA &&
-                                   !(in_pairs && (color ^ depth) & 2));
-    int32_t rows = suits_granules ? end_y : 0;
-    rows = rows_in_memory(memory, color, image->width << (1 + deep), rows);
-    rows = rows_in_memory(memory, depth, image->width * 2, rows);
+    uint32_t bytes = bytes_per_pixel(image);
+    /* Swizzled memory is in order only a word at a time, so granules start with one: of the colour
+     * image, unless all its pixels do. */
+    uint32_t word_pixels = bytes == 1                                            ? 4
+                           : memory->swizzle && (bytes == 2 || plan->uses_depth) ? 2
+                                                                                 : 1;
+    uint32_t first_pixel = bytes == 4 ? depth / 2 : color / bytes;
+    bool odd_depth = plan->uses_depth && memory->swizzle && (first_pixel ^ depth / 2) & 1;
+    int32_t rows = rows_in_memory(memory, color, image->width * bytes, end_y);
+    if (plan->uses_depth)
+        rows = rows_in_memory(memory, depth, image->width * 2, rows);
     uint32_t pixels = (uint32_t)(end_y - 1) * image->width + (uint32_t)end_x;
     bool collide = plan->uses_depth && images_collide(state, memory, pixels);
-    uint32_t apart = deep ? 0 : color > depth ? color - depth : depth - color;
+    uint32_t distance = color > depth ? color - depth : depth - color;
+    conversion converts = conversion_of(image, odd_depth);
 
     workspace *work = workspace_of(unit);
     work->aim = (image_aim){.end_x = end_x,
@@ -48,16 +63,21 @@ static void aim(htx_unit *unit, const draw_plan *plan, int32_t end_x, int32_t en
                             .collide = collide,
                             .one_by_one = collide || !rows,
                             .same_image = plan->uses_depth && color == depth,
-                            .granules_apart = collide ? apart / 16 : FULL_BATCH,
                             .limits = {.width = (int32_t)image->width,
                                        .end_y = rows,
-                                       .pair_mask = in_pairs,
-                                       .parity = bit(depth, 1)}};
+                                       .pair_mask = (int32_t)word_pixels - 1,
+                                       .parity = (int32_t)(first_pixel & 3)}};
     color = rows ? color : 0;
     depth = rows ? depth : 0;
-    work->batch.target =
-        (draw_target){memory->rdram + color,      memory->hidden + color / 2, memory->rdram + depth,
-                      memory->hidden + depth / 2, memory->swizzle != 0,       deep};
+    work->batch.target = (draw_target){.color = memory->rdram + color,
+                                       .color_hidden = memory->hidden + color / 2,
+                                       .depth = memory->rdram + depth,
+                                       .depth_hidden = memory->hidden + depth / 2,
+                                       .swizzled = memory->swizzle != 0,
+                                       .deep = bytes == 4 || converts != NOT_CONVERTED,
+                                       .odd_depth = odd_depth,
+                                       .converts = converts,
+                                       .apart = collide && bytes == 2 ? distance / 2 : 0};
 }
 
 static const draw_plan *current_plan(htx_unit *unit)
@@ -108,13 +128,17 @@ void KERNEL(draw_run)(htx_unit *unit, const htx_run *run)
     batch->list.one_by_one = images->one_by_one || plan->previous_memory;
     bool lists_rows = batch->list.one_by_one || plan->needs_rows;
     cutter.unit = unit;
-    cutter.tests_early = plan->tests_early && !lists_rows && !images->same_image;
+    cutter.tests_early = plan->tests_early && !lists_rows && !images->same_image &&
+                         batch->target.converts == NOT_CONVERTED;
     cutter.limits = images->limits;
     cutter.limits.slack = unit->shares_images ? 0 : images->limits.width;
     cutter.limits.needs = lists_rows ? WHOLE_SPANS : plan->aliased ? FIRST_SAMPLES : ANY_SAMPLES;
 
+    /* Rectangles go a column at a time, and an 8-bit image would show that. */
+    bool has_rectangles =
+        plan->suits_rectangles && !images->one_by_one && batch->target.converts != FROM_8BIT;
     size_t first = 0;
-    for (size_t i = 0; i < run->count && !images->one_by_one && plan->suits_rectangles; i++) {
+    for (size_t i = 0; i < run->count && has_rectangles; i++) {
         if (!deserves_own_batches(run, &run->primitives[i]))
             continue;
         if (first < i)
