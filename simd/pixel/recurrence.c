@@ -7,8 +7,9 @@
  * others. */
 #include "simd/pixel/combine.h"
 
-/* A sum has the top 17 bits of a word, so that the result's nine wrap by themselves. */
-enum { SUM_SHIFT = 15, RESULT_SHIFT = 23 };
+/* A sum has the top 17 bits of a word, so that the result's nine wrap by themselves. The
+ * lowest bits of an intercept say how many times the sum also has x * x: -1, 0 or 1. */
+enum { SUM_SHIFT = 15, RESULT_SHIFT = 23, SQUARE_BITS = 2 };
 
 /* x goes in and out through a lane that no pixel has. Were the channels side by side, GCC would put
  * them in a vector, in which each step takes twice as long. */
@@ -32,7 +33,6 @@ static int32_t bias_of(const draw_plan *plan, unsigned cycle, unsigned channel)
     return feedback_of(plan, cycle, channel).c ? 256 : 128;
 }
 
-/* How many times the sum also has x * x, which is left out of the line. */
 static int32_t squares_in(feedback is_x)
 {
     return is_x.c * (is_x.a - is_x.b);
@@ -61,6 +61,7 @@ static void find_lines(const draw_plan *plan, unsigned cycle, unsigned channel, 
     step.c = is_x.c ? (operand){&lowest_x, 0} : step.c;
     step.d = is_x.d ? (operand){&lowest_x, 0} : step.d;
     const vec bias = splat(bias_after(plan, cycle, channel));
+    const vec squares = splat(squares_in(is_x) & ((1 << SQUARE_BITS) - 1));
 
     for (size_t i = 0; i < vectors; i++) {
         vec a = value_of(step.a, i);
@@ -70,7 +71,8 @@ static void find_lines(const draw_plan *plan, unsigned cycle, unsigned channel, 
         vec whole = evaluate(a, b, c, value_of(step.d, i) + bias);
         vec fraction = fraction_of_sum(a, b, c);
         step.result[i] = slope + splat(is_x.d * 256);
-        store_zipped(intercepts + i * LANES, fraction << SUM_SHIFT, whole << 7 | fraction >> 1);
+        store_zipped(intercepts + i * LANES, fraction << SUM_SHIFT | squares,
+                     whole << 7 | fraction >> 1);
     }
 }
 
@@ -111,15 +113,16 @@ static size_t order_lanes(const draw_plan *plan, pixel_batch *batch, recurrence_
     return count;
 }
 
-INLINE uint32_t with_square(uint32_t sum, uint32_t x, int32_t squares)
+INLINE uint32_t square_term(uint32_t x, uint32_t intercept)
 {
+    uint32_t squares = (uint32_t)sign_extend(intercept, SQUARE_BITS);
     uint32_t in_difference = ((x - 128) & 511) - 128;
-    return sum + (x - 256) * ((uint32_t)squares << SUM_SHIFT) * in_difference;
+    return (x - 256) * (squares << SUM_SHIFT) * in_difference;
 }
 
-/* `squares` is for each cycle's colour. Alpha is never its own factor. */
+/* Alpha is never its own factor, so only colour can have squares. */
 INLINE void follow(combiner_planes *planes, const recurrence_room *room, size_t count,
-                   unsigned first_channel, bool two_cycles, const int32_t squares[2])
+                   unsigned first_channel, bool two_cycles, bool has_squares)
 {
     uint32_t x[4];
 #pragma GCC unroll 4
@@ -138,10 +141,11 @@ INLINE void follow(combiner_planes *planes, const recurrence_room *room, size_t 
 #pragma GCC unroll 4
             for (unsigned channel = first_channel; channel <= ALPHA; channel++) {
                 int32_t slope = (int16_t)lanes_of(planes->result[cycle][channel])[lane];
-                uint32_t sum = x[channel] * ((uint32_t)slope << SUM_SHIFT) +
-                               room->intercepts[cycle][channel][lane];
-                x[channel] = with_square(sum, x[channel], channel == ALPHA ? 0 : squares[cycle]) >>
-                             RESULT_SHIFT;
+                uint32_t intercept = room->intercepts[cycle][channel][lane];
+                uint32_t sum = x[channel] * ((uint32_t)slope << SUM_SHIFT) + intercept;
+                if (has_squares && channel != ALPHA)
+                    sum += square_term(x[channel], intercept);
+                x[channel] = sum >> RESULT_SHIFT;
             }
         }
     }
@@ -155,12 +159,11 @@ INLINE void follow(combiner_planes *planes, const recurrence_room *room, size_t 
 static void solve(const draw_plan *plan, pixel_batch *batch, recurrence_room *room,
                   unsigned first_channel, uint32_t combined[4])
 {
-    static const int32_t none[2] = {0, 0};
     const size_t vectors = batch->granules.vectors;
     plane *before = batch->combiner.before;
-    int32_t squares[2] = {0, 0};
+    bool has_squares = false;
     for (unsigned cycle = 2; cycle-- > first_cycle(plan);) { /* the last reads the first's alpha */
-        squares[cycle] = squares_in(feedback_of(plan, cycle, first_channel));
+        has_squares |= squares_in(feedback_of(plan, cycle, first_channel)) != 0;
         for (unsigned channel = first_channel; channel <= ALPHA; channel++)
             find_lines(plan, cycle, channel, vectors, room->intercepts[cycle][channel]);
     }
@@ -170,13 +173,13 @@ static void solve(const draw_plan *plan, pixel_batch *batch, recurrence_room *ro
             (combined[channel] + (uint32_t)bias_after(plan, 1, channel)) & 511;
 
     if (first_channel == ALPHA)
-        follow(&batch->combiner, room, count, ALPHA, plan->two_cycles, none);
-    else if (squares[0] || squares[1])
-        follow(&batch->combiner, room, count, RED, plan->two_cycles, squares);
+        follow(&batch->combiner, room, count, ALPHA, plan->two_cycles, false);
+    else if (has_squares)
+        follow(&batch->combiner, room, count, RED, plan->two_cycles, true);
     else if (plan->two_cycles)
-        follow(&batch->combiner, room, count, RED, true, none);
+        follow(&batch->combiner, room, count, RED, true, false);
     else
-        follow(&batch->combiner, room, count, RED, false, none);
+        follow(&batch->combiner, room, count, RED, false, false);
 
     for (unsigned channel = first_channel; channel <= ALPHA; channel++) {
         int32_t bias = bias_after(plan, 1, channel);
