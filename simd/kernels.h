@@ -39,6 +39,7 @@ typedef struct recurrence_room {
 /* How the images are reached. It holds for pixels before `end_x` and `end_y`. */
 typedef struct image_aim {
     int32_t end_x, end_y;
+    bool uses_depth;         /* as the plan did that it was made for */
     bool collide;            /* one pixel's colour may be another's depth */
     bool one_by_one;         /* that, or no row can be drawn in place */
     bool same_image;         /* each pixel's colour is its own depth */

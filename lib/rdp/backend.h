@@ -83,11 +83,13 @@ static inline htx_tmem_words all_of_tmem(void)
 
 /* Which registers changed since a back end last cleared these. */
 enum {
-    CHANGED_MODES = 1, /* or the combiner, or the colour image */
-    CHANGED_COLORS = 2,
-    CHANGED_TMEM = 4,
-    CHANGED_BOUNDS = 8, /* the scissor or the depth image */
-    CHANGED_ALL = 15
+    CHANGED_MODES = 1, /* or the combiner */
+    CHANGED_PRIM = 2,
+    CHANGED_ENV = 4,
+    CHANGED_OTHER_COLORS = 8,
+    CHANGED_TMEM = 16,
+    CHANGED_BOUNDS = 32, /* the scissor, the colour image or the depth image */
+    CHANGED_ALL = 63
 };
 
 enum { REPORT_TEXT_SIZE = 256, MOST_KERNELS = 32 };

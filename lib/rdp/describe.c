@@ -1,4 +1,5 @@
 /* Names for errors and reports. */
+#include "lib/rdp/combine.h"
 #include "lib/rdp/decode.h"
 
 #include <stdio.h>
@@ -35,9 +36,9 @@ void htx_describe_primitive(const htx_state *state, const htx_primitive *primiti
     static const char cycles[][5] = {"1cyc", "2cyc", "copy", "fill"};
     htx_cycle cycle = cycle_type(state);
     const htx_tile *tile = &state->tile[primitive->tile];
-    uint32_t inputs = cycle_inputs(state->combine[1]);
+    uint32_t inputs = cycle_inputs(combine_cycle_of(state, 1));
     if (cycle == HTX_2CYCLE)
-        inputs |= cycle_inputs(state->combine[0]);
+        inputs |= cycle_inputs(combine_cycle_of(state, 0));
 
     char texture[48] = "";
     if (cycle == HTX_COPY || (cycle != HTX_FILL && inputs & (USES_TEXEL0 | USES_TEXEL1)))

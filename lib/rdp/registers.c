@@ -1,43 +1,10 @@
 /* The commands that only set registers. */
 #include "lib/rdp/decode.h"
 
-/* Selectors 0 to 5 are the same six colours in every slot. The rest differ, and any past a table's
- * end is zero. */
-#define COLORS IN_COMBINED, IN_TEXEL0, IN_TEXEL1, IN_PRIM, IN_SHADE, IN_ENV
-#define OTHER_ALPHAS IN_TEXEL0_ALPHA, IN_TEXEL1_ALPHA, IN_PRIM_ALPHA, IN_SHADE_ALPHA, IN_ENV_ALPHA
-
-static inline htx_formula color_formula(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
-{
-    static const uint8_t a_inputs[9] = {COLORS, IN_ONE, IN_NOISE, IN_ZERO};
-    static const uint8_t b_inputs[9] = {COLORS, IN_KEY_CENTER, IN_K4, IN_ZERO};
-    static const uint8_t c_inputs[17] = {COLORS,       IN_KEY_SCALE,    IN_COMBINED_ALPHA,
-                                         OTHER_ALPHAS, IN_LOD_FRACTION, IN_PRIM_LOD_FRACTION,
-                                         IN_K5,        IN_ZERO};
-    static const uint8_t d_inputs[8] = {COLORS, IN_ONE, IN_ZERO};
-    return (htx_formula){a_inputs[a < 8 ? a : 8], b_inputs[b < 8 ? b : 8],
-                         c_inputs[c < 16 ? c : 16], d_inputs[d]};
-}
-
-static inline htx_formula alpha_formula(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
-{
-    static const uint8_t inputs[8] = {IN_COMBINED_ALPHA, OTHER_ALPHAS, IN_ONE, IN_ZERO};
-    static const uint8_t factors[8] = {IN_LOD_FRACTION, OTHER_ALPHAS, IN_PRIM_LOD_FRACTION,
-                                       IN_ZERO};
-    return (htx_formula){inputs[a], inputs[b], factors[c], inputs[d]};
-}
-
 static void set_combine(htx_state *state, uint32_t high, uint32_t low)
 {
     state->combine_words[0] = field(high, 0, 24);
     state->combine_words[1] = low;
-    state->combine[0].color =
-        color_formula(field(high, 20, 4), field(low, 28, 4), field(high, 15, 5), field(low, 15, 3));
-    state->combine[0].alpha =
-        alpha_formula(field(high, 12, 3), field(low, 12, 3), field(high, 9, 3), field(low, 9, 3));
-    state->combine[1].color =
-        color_formula(field(high, 5, 4), field(low, 24, 4), field(high, 0, 5), field(low, 6, 3));
-    state->combine[1].alpha =
-        alpha_formula(field(low, 21, 3), field(low, 3, 3), field(low, 18, 3), field(low, 0, 3));
 }
 
 void htx_power_on(htx_unit *unit)
@@ -90,13 +57,7 @@ static void set_color(htx_state *state, uint32_t opcode, uint32_t high, uint32_t
         break;
     case HTX_OP_SET_CONVERT: set_convert(state, (uint64_t)high << 32 | low); break;
     case HTX_OP_SET_FOG_COLOR: state->fog = color_of(low); break;
-    case HTX_OP_SET_BLEND_COLOR: state->blend = color_of(low); break;
-    case HTX_OP_SET_ENV_COLOR: state->env = color_of(low); break;
-    default:
-        state->prim = color_of(low);
-        state->min_lod = number(high, 8, 5);
-        state->prim_lod_fraction = number(high, 0, 8);
-        break;
+    default: state->blend = color_of(low); break;
     }
 }
 
@@ -153,7 +114,7 @@ void htx_set_register(htx_unit *unit, const uint32_t *words)
         break;
     case HTX_OP_SET_COLOR_IMAGE:
         state->color_image = image_of(words);
-        unit->changed |= CHANGED_MODES;
+        unit->changed |= CHANGED_BOUNDS;
         break;
     case HTX_OP_SET_OTHER_MODES:
         state->modes = field(high, 0, 24);
@@ -169,10 +130,18 @@ void htx_set_register(htx_unit *unit, const uint32_t *words)
     case HTX_OP_SET_CONVERT:
     case HTX_OP_SET_FOG_COLOR:
     case HTX_OP_SET_BLEND_COLOR:
-    case HTX_OP_SET_PRIM_COLOR:
-    case HTX_OP_SET_ENV_COLOR:
         set_color(state, opcode_of(words), high, low);
-        unit->changed |= CHANGED_COLORS;
+        unit->changed |= CHANGED_OTHER_COLORS;
+        break;
+    case HTX_OP_SET_PRIM_COLOR:
+        state->prim = color_of(low);
+        state->min_lod = number(high, 8, 5);
+        state->prim_lod_fraction = number(high, 0, 8);
+        unit->changed |= CHANGED_PRIM;
+        break;
+    case HTX_OP_SET_ENV_COLOR:
+        state->env = color_of(low);
+        unit->changed |= CHANGED_ENV;
         break;
     default: break;
     }

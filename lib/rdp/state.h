@@ -7,70 +7,14 @@
 #include <halftexel/inspect.h>
 #include <halftexel/rdp.h>
 
-/* What the combiner's selectors can choose. The alpha of a colour comes six after it. */
-typedef enum htx_combiner_input {
-    IN_COMBINED,
-    IN_TEXEL0,
-    IN_TEXEL1,
-    IN_PRIM,
-    IN_SHADE,
-    IN_ENV,
-    IN_COMBINED_ALPHA,
-    IN_TEXEL0_ALPHA,
-    IN_TEXEL1_ALPHA,
-    IN_PRIM_ALPHA,
-    IN_SHADE_ALPHA,
-    IN_ENV_ALPHA,
-    IN_KEY_CENTER,
-    IN_KEY_SCALE,
-    IN_K4,
-    IN_K5,
-    IN_NOISE,
-    IN_LOD_FRACTION,
-    IN_PRIM_LOD_FRACTION,
-    IN_ONE,
-    IN_ZERO,
-    IN_COUNT
-} htx_combiner_input;
-
-/* Sets of inputs. */
-enum {
-    USES_COMBINED = 1 << IN_COMBINED | 1 << IN_COMBINED_ALPHA,
-    USES_TEXEL0 = 1 << IN_TEXEL0 | 1 << IN_TEXEL0_ALPHA,
-    USES_TEXEL1 = 1 << IN_TEXEL1 | 1 << IN_TEXEL1_ALPHA,
-    USES_SHADE = 1 << IN_SHADE | 1 << IN_SHADE_ALPHA,
-    USES_NOISE = 1 << IN_NOISE,
-    USES_LOD = 1 << IN_LOD_FRACTION
-};
-
-/* (a - b) * c + d */
-typedef struct htx_formula {
-    uint8_t a, b, c, d;
-} htx_formula;
-
-typedef struct htx_combine_cycle {
-    htx_formula color, alpha;
-} htx_combine_cycle;
-
-static inline uint32_t formula_inputs(htx_formula formula)
-{
-    return 1U << formula.a | 1U << formula.b | 1U << formula.c | 1U << formula.d;
-}
-
-static inline uint32_t cycle_inputs(htx_combine_cycle cycle)
-{
-    return formula_inputs(cycle.color) | formula_inputs(cycle.alpha);
-}
-
 typedef struct htx_scissor {
     int32_t left_10_2, top_10_2, right_10_2, bottom_10_2;
     bool one_field, odd_field;
 } htx_scissor;
 
 typedef struct htx_state {
-    uint32_t modes, render; /* the words of SetOtherModes: HTX_MODE_* and HTX_RENDER_* */
-    uint32_t combine_words[2];
-    htx_combine_cycle combine[2];
+    uint32_t modes, render;    /* the words of SetOtherModes: HTX_MODE_* and HTX_RENDER_* */
+    uint32_t combine_words[2]; /* see combine.h */
     htx_scissor scissor;
     htx_image color_image, texture_image;
     uint32_t depth_address;

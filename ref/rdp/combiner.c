@@ -137,7 +137,7 @@ void htx_ref_combine_first(htx_pipeline *pipeline, htx_pixel *pixel)
 {
     set_pixel_inputs(pipeline, pipeline->needs.inputs[0], &pixel->sample[0].result,
                      &pixel->sample[1].result, pixel);
-    combine_cycle(pipeline, &pipeline->unit->state.combine[0], &pixel->combine[0]);
+    combine_cycle(pipeline, &pipeline->combine[0], &pixel->combine[0]);
 }
 
 void htx_ref_combine_last(htx_pipeline *pipeline, const htx_color *texel0, const htx_color *texel1,
@@ -146,14 +146,14 @@ void htx_ref_combine_last(htx_pipeline *pipeline, const htx_color *texel0, const
     const htx_state *state = &pipeline->unit->state;
     htx_combine_step *step = &pixel->combine[1];
     set_pixel_inputs(pipeline, pipeline->needs.inputs[1], texel0, texel1, pixel);
-    combine_cycle(pipeline, &state->combine[1], step);
+    combine_cycle(pipeline, &pipeline->combine[1], step);
 
     /* A keyed pixel keeps the colour that went in. */
     bool keyed = has_mode(state, HTX_MODE_CHROMA_KEY);
-    htx_color color = keyed ? pipeline->input[state->combine[1].color.a] : step->result;
+    htx_color color = keyed ? pipeline->input[pipeline->combine[1].color.a] : step->result;
     int32_t alpha =
         keyed && !has_render(state, HTX_RENDER_ALPHA_FROM_COVERAGE)
-            ? key_alpha(state, sums(pipeline->input, &state->combine[1]))
+            ? key_alpha(state, sums(pipeline->input, &pipeline->combine[1]))
             : htx_ref_final_alpha(state, step->result.a, pixel->coverage, pixel->alpha_dither);
 
     pixel->color = (htx_color){clamp_nine_bits(color.r), clamp_nine_bits(color.g),

@@ -4,7 +4,11 @@
 
 void htx_ref_begin_pipeline(htx_pipeline *pipeline, htx_unit *unit, const htx_primitive *primitive)
 {
-    *pipeline = (htx_pipeline){.unit = unit, .primitive = primitive, .needs = find_needs(unit)};
+    *pipeline = (htx_pipeline){
+        .unit = unit,
+        .primitive = primitive,
+        .combine = {combine_cycle_of(&unit->state, 0), combine_cycle_of(&unit->state, 1)}};
+    pipeline->needs = find_needs(unit, pipeline->combine);
     htx_ref_begin_combiner(pipeline);
 }
 

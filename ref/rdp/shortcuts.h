@@ -4,6 +4,7 @@
 #define HTX_REF_RDP_SHORTCUTS_H
 
 #include "lib/rdp/backend.h"
+#include "lib/rdp/combine.h"
 
 /* Marks a function that has all that it calls inlined, and is not inlined itself. See stages.c. */
 #define FLATTENED __attribute__((flatten, noinline))
@@ -16,11 +17,11 @@ typedef struct htx_needs {
     bool record; /* of the working values that no later stage reads */
 } htx_needs;
 
-static inline htx_needs find_needs(const htx_unit *unit)
+static inline htx_needs find_needs(const htx_unit *unit, const htx_combine_cycle combine[2])
 {
     const htx_state *state = &unit->state;
-    uint32_t first = cycle_type(state) == HTX_2CYCLE ? cycle_inputs(state->combine[0]) : 0;
-    uint32_t last = cycle_inputs(state->combine[1]);
+    uint32_t first = cycle_type(state) == HTX_2CYCLE ? cycle_inputs(combine[0]) : 0;
+    uint32_t last = cycle_inputs(combine[1]);
     bool observed = unit->observer && unit->observer->on_pixel;
     bool blends_by_shade = blend_selectors(state->render, 0).a == HTX_BLEND_A_SHADE ||
                            blend_selectors(state->render, 1).a == HTX_BLEND_A_SHADE;

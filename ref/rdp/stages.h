@@ -11,6 +11,7 @@
 typedef struct htx_pipeline {
     htx_unit *unit;
     const htx_primitive *primitive;
+    htx_combine_cycle combine[2];
     htx_needs needs;
     htx_color input[IN_COUNT]; /* what the combiner can select, each from -128 to 383 */
     htx_pixel pixels[2];       /* one is finished while the next is begun */

@@ -88,11 +88,11 @@ static void texture_between_spans(const htx_pipeline *pipeline, const htx_cursor
 }
 
 /* The oracle models the change of span only where this pixel's own result can show it. */
-static bool shows_next_pixel(const htx_state *state)
+static bool shows_next_pixel(const htx_pipeline *pipeline)
 {
-    uint32_t first_alpha = formula_inputs(state->combine[0].alpha);
-    return cycle_inputs(state->combine[1]) & USES_TEXEL1 ||
-           (has_render(state, HTX_RENDER_ALPHA_COMPARE) &&
+    uint32_t first_alpha = formula_inputs(pipeline->combine[0].alpha);
+    return cycle_inputs(pipeline->combine[1]) & USES_TEXEL1 ||
+           (has_render(&pipeline->unit->state, HTX_RENDER_ALPHA_COMPARE) &&
             first_alpha & (USES_TEXEL0 | USES_TEXEL1 | USES_LOD));
 }
 
@@ -104,7 +104,7 @@ void htx_ref_texture_2cycle(const htx_pipeline *pipeline, const htx_cursor *at, 
     uint32_t second = pipeline->needs.inputs[1];
     if (!((first | second) & (USES_TEXEL0 | USES_TEXEL1 | USES_LOD)))
         return;
-    if (clocks_to_next_span(at, SHORTEST_UNPADDED_2CYCLE) == 0 && shows_next_pixel(state)) {
+    if (clocks_to_next_span(at, SHORTEST_UNPADDED_2CYCLE) == 0 && shows_next_pixel(pipeline)) {
         texture_between_spans(pipeline, at, pixel);
         return;
     }

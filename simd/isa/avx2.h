@@ -86,6 +86,14 @@ INLINE vec power_of_two(vec n)
     return up;
 }
 
+#define lane_picker lane_picker
+INLINE vec lane_picker(vec n)
+{
+    vec factor = splat(0x0202);
+    __asm__("" : "+x"(factor)); /* or GCC makes three steps of the multiplication */
+    return n * factor + 0x0100;
+}
+
 #define look_up look_up
 INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t count)
 {
@@ -105,7 +113,7 @@ INLINE void look_up(const uint16_t *table, size_t size, vec *values, size_t coun
     native before = (native)repeat(load_quad(table));
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
-        at[i] = (native)(values[i] * 0x0202 + 0x0100);
+        at[i] = (native)lane_picker(values[i]);
         values[i] = (vec)_mm256_shuffle_epi8(before, at[i]);
     }
     for (size_t first = 8; first < size; first += 8) {

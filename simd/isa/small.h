@@ -10,10 +10,12 @@ INLINE quad first_granule(vec value)
 }
 
 /* What makes pick_bytes() take lane `n` of its granule. */
+#ifndef lane_picker
 INLINE vec lane_picker(vec n)
 {
     return n * 0x0202 + 0x0100;
 }
+#endif
 
 /* function(n), for lanes below eight. All eight results are worked out before the loop. */
 #define OF_EIGHT(function, n)                                                                      \

@@ -1,32 +1,40 @@
 /* The combiner and the chroma key. */
 #include "simd/pixel/combine.h"
 
-/* Two vectors at a time; planes have room for one too many. */
-INLINE void modulate(const vec *a, operand c, size_t vectors, vec *result)
+/* `count` channels, which have one formula. */
+INLINE void combine(htx_unit *unit, const combiner_step *first, size_t count,
+                    const pixel_batch *batch)
 {
-    for (size_t i = 0; i < vectors; i += 2) {
-        const vec *factor = c.values + i * c.step;
-        result[i] = (a[i] * factor[0] + 128) >> 8;
-        result[i + 1] = (a[i + 1] * factor[c.step] + 128) >> 8;
+    combiner_step steps[3];
+    memcpy(steps, first, count * sizeof *steps);
+    plane *results = (plane *)first->result;
+    bool modulates = first->modulates && !batch->wide_texels;
+    ran(unit, modulates ? "modulate" : "combine");
+    size_t vectors = batch->granules.vectors;
+    size_t a = 0, b = 0, c = 0, d = 0;
+    for (size_t i = 0; i < (modulates ? vectors : 0); i++, a += steps->a.step, c += steps->c.step) {
+#pragma GCC unroll 3
+        for (size_t n = 0; n < count; n++)
+            results[n][i] = (steps[n].a.values[a] * steps[n].c.values[c] + 128) >> 8;
+    }
+    for (size_t i = 0; i < (modulates ? 0 : vectors); i++) {
+#pragma GCC unroll 3
+        for (size_t n = 0; n < count; n++)
+            results[n][i] = wrap_nine_bits(evaluate(steps[n].a.values[a], steps[n].b.values[b],
+                                                    steps[n].c.values[c], steps[n].d.values[d]));
+        a += steps->a.step;
+        b += steps->b.step;
+        c += steps->c.step;
+        d += steps->d.step;
     }
 }
 
 void KERNEL(combine)(htx_unit *unit, const combiner_cycle *cycle, const pixel_batch *batch)
 {
-    size_t vectors = batch->granules.vectors;
-    for (size_t n = 0; n < cycle->step_count; n++) {
-        const combiner_step step = cycle->steps[cycle->computed[n]];
-        bool modulates = step.modulates && !batch->wide_texels;
-        ran(unit, modulates ? "modulate" : "combine");
-        if (modulates) {
-            modulate(step.a.step ? step.a.values : step.c.values, step.a.step ? step.c : step.a,
-                     vectors, step.result);
-            continue;
-        }
-        for (size_t i = 0; i < vectors; i++)
-            step.result[i] = wrap_nine_bits(evaluate(value_of(step.a, i), value_of(step.b, i),
-                                                     value_of(step.c, i), value_of(step.d, i)));
-    }
+    if (cycle->computes_color)
+        combine(unit, &cycle->steps[RED], 3, batch);
+    if (cycle->computes_alpha)
+        combine(unit, &cycle->steps[ALPHA], 1, batch);
 }
 
 /* How far inside the key's width a channel is, or 0. The sum is the distance from the key's centre,

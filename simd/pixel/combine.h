@@ -8,7 +8,7 @@
  * bits that the chip reads as two's complement. */
 INLINE vec evaluate(vec a, vec b, vec c, vec d)
 {
-    return shift_signed(mul_high((a - b) << 2, c << 7) + 1, 1) + d;
+    return shift_rounded(mul_high((a - b) << 2, c << 7), 1) + d;
 }
 
 /* What the rounding dropped. */

@@ -31,6 +31,12 @@ static bool lists_rows(const row_cutter *cutter)
     return cutter->plan->needs_rows || cutter->batch->list.one_by_one;
 }
 
+/* Whether values are ever taken at another sample point than a pixel's first. */
+static bool sees_other_samples(const row_cutter *cutter)
+{
+    return cutter->limits.needs != FIRST_SAMPLES;
+}
+
 static void add_granules(row_cutter *cutter, size_t row, granule_site site, int32_t count)
 {
     /* An 8-bit image shows in which order a row's parts are drawn. */
@@ -117,17 +123,23 @@ static void end_run_with(row_cutter *cutter, size_t row, const listed_row *span)
     list->after_lane = list->last_lane + (size_t)(after - span->last);
 }
 
-static bool batch_holds(const row_cutter *cutter, uint32_t offset)
+/* It may also say so of a pixel that the batch does not hold. */
+static bool may_hold(const row_cutter *cutter, uint32_t offset)
 {
-    unsigned found = 0;
-    for (size_t i = 0; i < cutter->granules; i++)
-        found |= offset - cutter->batch->granules.sites[i].offset < 8;
-    return found;
+    vec nearest = splat(0);
+    for (size_t i = 0; i * GRANULES < cutter->granules; i++)
+        nearest |= sub_or_zero(splat(8), splat(offset) - sites_of(cutter->batch, i));
+    return any(equal(lanes_in_granule(), splat(LOW_HALF)) & ~is_zero(nearest));
 }
 
 /* The chip keeps what the last pixel found in memory: after all the others, and before itself. */
 static void finish_with(row_cutter *cutter, size_t row)
 {
+    const granule_site *site = &cutter->table.sites[row];
+    const htx_primitive *primitive = primitive_of(cutter->batch, site->owner);
+    if (!sees_other_samples(cutter)) /* but the last pixel's shade stays, whatever it covers */
+        set_up_shade_samples(primitive,
+                             &cutter->batch->setups[primitive - cutter->batch->run->primitives]);
     if (must_be_alone(cutter, row)) {
         KERNEL(draw_alone)(cutter, row, true);
         return;
@@ -137,13 +149,11 @@ static void finish_with(row_cutter *cutter, size_t row)
         KERNEL(draw_batch)(cutter);
         return;
     }
-    const granule_site *site = &cutter->table.sites[row];
     listed_row span;
     describe_span(cutter, row, &span);
-    const htx_primitive *primitive = primitive_of(cutter->batch, span.owner);
     uint32_t in_granules = (uint32_t)(span.last - x_of(site));
     bool may_be_drawn = in_granules < site->count * 8U;
-    if (may_be_drawn && batch_holds(cutter, site->offset + in_granules))
+    if (may_be_drawn && may_hold(cutter, site->offset + in_granules))
         KERNEL(draw_batch)(cutter);
     if (may_be_drawn)
         KERNEL(keep_last_pixel)(cutter->unit, primitive, span.last, span.y);
@@ -198,20 +208,30 @@ static size_t cut_table(row_cutter *cutter, size_t count, bool is_last)
     return ROW_GROUP;
 }
 
-INLINE void set_up(const draw_plan *plan, const htx_primitive *primitive, int spare,
-                   primitive_setup *setup)
+INLINE void set_up_all(const row_cutter *cutter, size_t first, size_t end, int spare)
 {
-    set_up_edges(primitive, spare, &setup->edges);
-    set_up_scalars(primitive, setup);
-    set_up_gradients(primitive, &setup->gradients);
-    if (plan->shade_color || plan->shade_alpha)
-        set_up_shade(primitive, setup);
-    if (plan->uses_depth)
-        set_up_depth(primitive, setup);
-    if (plan->wants_lod || plan->sees_next_span) {
-        quad per_x = setup->gradients.per_x.point;
-        setup->point_ahead = primitive->left_major ? per_x : -per_x;
-        setup->point_below = load_quad(primitive->per_y + ATTR_S) & ~0x7FFFU;
+    const draw_plan *plan = cutter->plan;
+    const htx_primitive *primitive = &cutter->batch->run->primitives[first];
+    primitive_setup *setups = cutter->batch->setups;
+    bool samples_shade = (plan->shade_color || plan->shade_alpha) && sees_other_samples(cutter);
+    bool uses_depth = plan->uses_depth;
+    bool samples_depth = uses_depth && !plan->aliased;
+    bool looks_round = plan->wants_lod || plan->sees_next_span;
+    for (primitive_setup *setup = setups + first; setup < setups + end; setup++, primitive++) {
+        set_up_edges(primitive, spare, &setup->edges);
+        set_up_scalars(primitive, setup);
+        set_up_gradients(primitive, &setup->gradients);
+        if (samples_shade)
+            set_up_shade_samples(primitive, setup);
+        if (uses_depth)
+            set_up_depth_ramp(primitive, setup);
+        if (samples_depth)
+            set_up_depth_samples(primitive, setup);
+        if (looks_round) {
+            quad per_x = load_quad(primitive->per_x + ATTR_S);
+            setup->point_ahead = primitive->left_major ? per_x : -per_x;
+            setup->point_below = load_quad(primitive->per_y + ATTR_S) & ~0x7FFFU;
+        }
     }
 }
 
@@ -220,16 +240,15 @@ void KERNEL(cut)(row_cutter *cutter, size_t first, size_t end)
     pixel_batch *batch = cutter->batch;
     span_table *table = &cutter->table;
     size_t rows = 0;
-    int spare = spare_bits(&cutter->unit->state);
     cutter->granules = batch->list.count = 0;
     batch->granules.ends_run = batch->granules.has_tail = false;
     ran(cutter->unit, lists_rows(cutter) ? "list-rows" : "rows");
+    set_up_all(cutter, first, end, spare_bits(&cutter->unit->state));
 
+    const htx_primitive *primitives = batch->run->primitives;
     for (size_t i = first; i < end; i++) {
-        const htx_primitive *primitive = &batch->run->primitives[i];
-        set_up(cutter->plan, primitive, spare, &batch->setups[i]);
-        int32_t y = first_row_of(primitive);
-        int32_t left = (end_row_of(primitive) - y + ROW_GROUP - 1) & -ROW_GROUP;
+        int32_t y = first_row_of(&primitives[i]);
+        int32_t left = (end_row_of(&primitives[i]) - y + ROW_GROUP - 1) & -ROW_GROUP;
         for (;;) {
             store(table->owner.row + rows, splat(owner_of(i)));
             store(table->y.row + rows, lane_numbers() + splat(y));

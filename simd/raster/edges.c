@@ -66,13 +66,12 @@ typedef struct span_lanes {
     vec least_from, greatest_to; /* of those that are not empty */
 } span_lanes;
 
-INLINE void walk(const edge_setup *first_owner, const htx_state *state, const int16_t *owners,
-                 vec y, span_lanes *spans)
+INLINE void walk(const edge_setup *first_owner, htx_scissor scissor, int spare,
+                 const int16_t *owners, vec y, span_lanes *spans)
 {
     const uint8_t *edges = (const uint8_t *)first_owner;
     const owners_record own[3] = {record_of(edges, owners), record_of(edges + 16, owners),
                                   record_of(edges + 32, owners)};
-    const int spare = spare_bits(state);
     const vec one_quarter = splat(1 << spare);
     vec line = y * 4;
     walking_edge major = start_edge(OWN_WORD(own, major.x), OWN_WORD(own, major.step), line);
@@ -135,8 +134,8 @@ INLINE void walk(const edge_setup *first_owner, const htx_state *state, const in
 
     spans->exists = any_counts & ~greater(scissor_left, greatest_x) &
                     greater(scissor_right, maximum(least_x, scissor_left));
-    if (state->scissor.one_field)
-        spans->exists &= equal(y & 1, splat(state->scissor.odd_field));
+    if (RARELY(scissor.one_field))
+        spans->exists &= equal(y & 1, splat(scissor.odd_field));
     spans->is_first = greater(top, splat(-1));
     spans->is_last = greater(splat(5), end);
     vec right = minimum(rightmost, scissor_right) >> (uint16_t)spare;
@@ -226,8 +225,8 @@ INLINE uint32_t sum_of_lanes(vec values)
     return (uint32_t)(sum + (sum >> 32));
 }
 
-void KERNEL(walk_edges)(const primitive_setup *setups, const htx_state *state,
-                        const row_limits *limits, size_t rows, span_table *table)
+INLINE void fill_table(const primitive_setup *setups, htx_scissor scissor, int spare,
+                       row_limits limits, size_t rows, span_table *table)
 {
     uint64_t exists = 0;
     uint64_t covered = 0;
@@ -235,7 +234,7 @@ void KERNEL(walk_edges)(const primitive_setup *setups, const htx_state *state,
     for (size_t row = 0, i = 0; row < rows; row += LANES, i++) {
         vec y = table->y.vectors[i];
         span_lanes spans;
-        walk(&setups->edges, state, table->owner.row + row, y, &spans);
+        walk(&setups->edges, scissor, spare, table->owner.row + row, y, &spans);
         vec length = keep(spans.exists, spans.right - spans.left + 1);
         table->left.vectors[i] = spans.left;
         table->length.vectors[i] = length;
@@ -243,7 +242,7 @@ void KERNEL(walk_edges)(const primitive_setup *setups, const htx_state *state,
 
         vec site[8];
         exists |= (uint64_t)lane_bits(spans.exists) << row;
-        covered |= (uint64_t)lane_bits(place(limits, &spans, table->owner.vectors[i], y, site))
+        covered |= (uint64_t)lane_bits(place(&limits, &spans, table->owner.vectors[i], y, site))
                    << row;
         vec steps = site[SITE_X_LANE] - spans.origin_x;
         store_zipped(table->steps + row, steps, shift_signed(steps, 15));
@@ -256,12 +255,22 @@ void KERNEL(walk_edges)(const primitive_setup *setups, const htx_state *state,
     table->pixels = sum_of_lanes(pixels);
 }
 
+void KERNEL(walk_edges)(const primitive_setup *setups, const htx_state *state,
+                        const row_limits *limits, size_t rows, span_table *table)
+{
+    if (state->wide_edges)
+        fill_table(setups, state->scissor, 0, *limits, rows, table);
+    else
+        fill_table(setups, state->scissor, WIDE_EDGE_BITS - CHIP_EDGE_BITS, *limits, rows, table);
+}
+
 void KERNEL(walk_ends)(const edge_setup *edges, const htx_state *state, size_t rows,
                        end_table *table)
 {
     for (size_t row = 0, i = 0; row < rows; row += LANES, i++) {
         span_lanes spans;
-        walk(edges, state, table->owner.row + row, table->y.vectors[i], &spans);
+        walk(edges, state->scissor, spare_bits(state), table->owner.row + row, table->y.vectors[i],
+             &spans);
         table->left.vectors[i] = spans.left;
         table->length.vectors[i] = keep(spans.exists, spans.right - spans.left + 1);
     }

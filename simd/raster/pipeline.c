@@ -22,11 +22,11 @@ static void combine(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)
         ran(unit, "recurrence");
         KERNEL(follow_recurrence)(unit, plan, batch);
     }
-    if (plan->combine[0].step_count)
+    if (plan->combine[0].computes_color || plan->combine[0].computes_alpha)
         KERNEL(combine)(unit, &plan->combine[0], batch);
     if (plan->next_alpha)
         KERNEL(look_ahead)(batch, plan->combine[0].result[ALPHA], batch->neighbors.alpha);
-    if (plan->combine[1].step_count)
+    if (plan->combine[1].computes_color || plan->combine[1].computes_alpha)
         KERNEL(combine)(unit, &plan->combine[1], batch);
     if (plan->keys) {
         ran(unit, "key");

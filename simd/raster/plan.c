@@ -4,7 +4,8 @@
 
 typedef struct planner {
     const htx_state *state;
-    const htx_color *left_over; /* in the combiner */
+    htx_combine_cycle selected[2]; /* before folding */
+    const constant_inputs *constants;
     pixel_batch *batch;
     draw_plan *plan;
     unsigned cycle;
@@ -24,20 +25,9 @@ static htx_combine_cycle fold_cycle(htx_combine_cycle cycle)
     return (htx_combine_cycle){fold(cycle.color), fold(cycle.alpha)};
 }
 
-static operand constant_at(draw_plan *plan, const int32_t *source)
+static operand constant(const vec *value)
 {
-    size_t i = 0;
-    while (i < plan->constant_count && plan->constant_sources[i] != source)
-        i++;
-    plan->constant_sources[i] = source;
-    plan->constant_count += i == plan->constant_count;
-    return (operand){&plan->constants[i], 0};
-}
-
-static operand channel_of(draw_plan *plan, const htx_color *color, unsigned channel)
-{
-    const int32_t *channels[] = {&color->r, &color->g, &color->b, &color->a};
-    return constant_at(plan, channels[channel]);
+    return (operand){value, 0};
 }
 
 /* Texels move up as the pipeline runs: the last cycle's TEXEL1 is the next pixel's first. */
@@ -53,15 +43,13 @@ static operand combined_input(const planner *in, unsigned channel)
     if (in->cycle == 1 && in->plan->two_cycles)
         return in->plan->combine[0].result[channel];
     if (bit(in->held, channel == ALPHA ? IN_COMBINED_ALPHA : IN_COMBINED))
-        return channel_of(in->plan, in->left_over, channel);
+        return constant(&in->constants->combined[channel]);
     return varying(in->batch->combiner.before[channel]);
 }
 
 static operand input(const planner *in, unsigned which, unsigned channel)
 {
-    static const int32_t zero = 0;
-    static const int32_t one = 256;
-    const htx_state *state = in->state;
+    const constant_inputs *constants = in->constants;
     if (which >= IN_COMBINED_ALPHA && which <= IN_ENV_ALPHA) {
         which -= IN_COMBINED_ALPHA;
         channel = ALPHA;
@@ -70,17 +58,17 @@ static operand input(const planner *in, unsigned which, unsigned channel)
     case IN_COMBINED: return combined_input(in, channel);
     case IN_TEXEL0:
     case IN_TEXEL1: return texel_input(in, which - IN_TEXEL0, channel);
-    case IN_PRIM: return channel_of(in->plan, &state->prim, channel);
+    case IN_PRIM: return constant(&constants->prim[channel]);
     case IN_SHADE: return varying(in->batch->shade[channel]);
-    case IN_ENV: return channel_of(in->plan, &state->env, channel);
-    case IN_KEY_CENTER: return channel_of(in->plan, &state->key_center, channel);
-    case IN_KEY_SCALE: return channel_of(in->plan, &state->key_scale, channel);
-    case IN_K4: return constant_at(in->plan, &state->k4);
-    case IN_K5: return constant_at(in->plan, &state->k5);
+    case IN_ENV: return constant(&constants->env[channel]);
+    case IN_KEY_CENTER: return constant(&constants->key_center[channel]);
+    case IN_KEY_SCALE: return constant(&constants->key_scale[channel]);
+    case IN_K4: return constant(&constants->k4);
+    case IN_K5: return constant(&constants->k5);
     case IN_NOISE: return varying(in->batch->noise.input);
     case IN_LOD_FRACTION: return varying(in->batch->texels.lod_fraction);
-    case IN_PRIM_LOD_FRACTION: return constant_at(in->plan, &state->prim_lod_fraction);
-    default: return constant_at(in->plan, which == IN_ONE ? &one : &zero);
+    case IN_PRIM_LOD_FRACTION: return constant(&constants->prim_lod_fraction);
+    default: return constant(which == IN_ONE ? &constants->one : &constants->zero);
     }
 }
 
@@ -104,7 +92,7 @@ static bool gives_bytes(const planner *in, htx_formula formula)
 
 static combiner_step step_for(const planner *in, htx_formula formula, unsigned channel)
 {
-    combiner_step step = {
+    return (combiner_step){
         .a = input(in, formula.a, channel),
         .b = input(in, formula.b, channel),
         .c = input(in, formula.c, channel),
@@ -113,8 +101,6 @@ static combiner_step step_for(const planner *in, htx_formula formula, unsigned c
         .modulates = multiplies_bytes(in, formula),
         .result = in->batch->combiner.result[in->cycle][channel],
     };
-    step.modulates &= step.a.step || step.c.step;
-    return step;
 }
 
 /* `shown` says which of its results matter, as a set of inputs. */
@@ -126,9 +112,9 @@ static void plan_cycle(const planner *in, htx_combine_cycle formulas, uint32_t s
         combiner_step *step = &cycle->steps[channel];
         *step = step_for(in, formula, channel);
         cycle->result[channel] = formula.c == IN_ZERO ? step->d : varying(step->result);
-        if (formula.c != IN_ZERO && bit(shown, channel == ALPHA ? IN_COMBINED_ALPHA : IN_COMBINED))
-            cycle->computed[cycle->step_count++] = (uint8_t)channel;
     }
+    cycle->computes_color = formulas.color.c != IN_ZERO && bit(shown, IN_COMBINED);
+    cycle->computes_alpha = formulas.alpha.c != IN_ZERO && bit(shown, IN_COMBINED_ALPHA);
 }
 
 /* Which of COMBINED and its alpha a cycle passes on as they are. */
@@ -139,14 +125,15 @@ static uint32_t passed_on(htx_combine_cycle cycle)
     return (uint32_t)color << IN_COMBINED | (uint32_t)alpha << IN_COMBINED_ALPHA;
 }
 
-static void plan_combiner(const htx_unit *unit, pixel_batch *batch, draw_plan *plan,
-                          htx_combine_cycle first, htx_combine_cycle last, uint32_t last_inputs)
+static void plan_combiner(planner in, htx_combine_cycle first, htx_combine_cycle last,
+                          uint32_t last_inputs)
 {
-    planner in = {&unit->state,   &unit->leftovers.combined, batch, plan, 0, BYTE_INPUTS,
-                  passed_on(last)};
+    draw_plan *plan = in.plan;
+    in.byte_inputs = BYTE_INPUTS;
+    in.held = passed_on(last);
     uint32_t from_before = last_inputs;
     uint32_t shown_from_before = last_inputs;
-    plan->combine[0].step_count = plan->combine[1].step_count = 0;
+    plan->combine[0].computes_color = plan->combine[0].computes_alpha = false;
     if (plan->two_cycles) {
         uint32_t used = last_inputs | (plan->next_alpha ? 1U << IN_COMBINED_ALPHA : 0);
         in.held &= passed_on(first);
@@ -161,7 +148,7 @@ static void plan_combiner(const htx_unit *unit, pixel_batch *batch, draw_plan *p
     plan_cycle(&in, last, USES_COMBINED);
     memcpy(plan->color, plan->combine[1].result, sizeof plan->color);
     for (unsigned channel = RED; channel <= BLUE && plan->keys; channel++)
-        plan->color[channel] = input(&in, unit->state.combine[1].color.a, channel);
+        plan->color[channel] = input(&in, in.selected[1].color.a, channel);
 
     plan->gives_bytes = gives_bytes(&in, last.color) && !plan->keys;
     plan->holds_combined = in.held;
@@ -176,8 +163,11 @@ static bool blends_with_memory(htx_blend_selectors select)
            select.b == HTX_BLEND_B_MEMORY;
 }
 
-static void plan_blender(const htx_state *state, pixel_batch *batch, draw_plan *plan)
+static void plan_blender(const planner *in)
 {
+    const htx_state *state = in->state;
+    pixel_batch *batch = in->batch;
+    draw_plan *plan = in->plan;
     enum {
         FLAGS = 0x7FFF &
                 ~(HTX_RENDER_ALPHA_COMPARE | HTX_RENDER_RANDOM_THRESHOLD | HTX_RENDER_PRIM_DEPTH)
@@ -202,7 +192,7 @@ static void plan_blender(const htx_state *state, pixel_batch *batch, draw_plan *
 
     plan->threshold = has_render(state, HTX_RENDER_RANDOM_THRESHOLD)
                           ? varying(batch->noise.threshold)
-                          : constant_at(plan, &state->blend.a);
+                          : constant(&in->constants->blend_alpha);
     plan->render = (state->render & FLAGS) | HTX_BLENDER(0, last.p, last.a, last.m, last.b);
     plan->merge = KERNEL(find_merge)(plan->render, has_render(state, HTX_RENDER_ALPHA_COMPARE));
 }
@@ -264,23 +254,23 @@ static bool counts_samples(const htx_state *state, const draw_plan *plan)
            (state->render & COVERAGE_FIELD) != HTX_RENDER_COVERAGE_FULL;
 }
 
-static void make_plan(const htx_unit *unit, pixel_batch *batch, bool with_alpha, draw_plan *plan)
+static void make_plan(planner in, bool with_alpha, draw_plan *plan)
 {
-    const htx_state *state = &unit->state;
+    const htx_state *state = in.state;
+    in.plan = plan;
     bool tests_alpha = has_render(state, HTX_RENDER_ALPHA_COMPARE);
     plan->two_cycles = cycle_type(state) == HTX_2CYCLE;
     plan->keys = has_mode(state, HTX_MODE_CHROMA_KEY);
     plan->next_alpha = plan->two_cycles && tests_alpha;
-    htx_combine_cycle first = fold_cycle(state->combine[0]);
-    htx_combine_cycle last = fold_cycle(state->combine[1]);
+    htx_combine_cycle first = fold_cycle(in.selected[0]);
+    htx_combine_cycle last = fold_cycle(in.selected[1]);
     if (!with_alpha)
         first.alpha = last.alpha = (htx_formula){IN_ZERO, IN_ZERO, IN_ZERO, IN_ZERO};
     plan->without_alpha = NULL;
     uint32_t first_inputs = plan->two_cycles ? cycle_inputs(first) : 0;
-    uint32_t last_inputs = cycle_inputs(last) | (plan->keys ? 1U << state->combine[1].color.a : 0);
+    uint32_t last_inputs = cycle_inputs(last) | (plan->keys ? 1U << in.selected[1].color.a : 0);
     uint32_t inputs = first_inputs | last_inputs;
-    plan->constant_count = 0;
-    plan_combiner(unit, batch, plan, first, last, last_inputs);
+    plan_combiner(in, first, last, last_inputs);
 
     plan->shade_color = inputs & 1 << IN_SHADE;
     plan->shade_alpha = inputs & 1 << IN_SHADE_ALPHA;
@@ -288,12 +278,12 @@ static void make_plan(const htx_unit *unit, pixel_batch *batch, bool with_alpha,
     plan->uses_depth = plan->reads_depth || has_render(state, HTX_RENDER_DEPTH_UPDATE);
     plan_noise(state, inputs, plan);
     plan_texture(state, first_inputs, last_inputs, plan);
-    plan_blender(state, batch, plan);
+    plan_blender(&in);
 
     plan->looks_ahead = plan->next_texel || plan->next_alpha || plan->next_shade_alpha;
     /* A recurrence shows the pixel between two spans even if the terms that change it fold away. */
     plan->sees_next_span = plan->recurrent && plan->two_cycles
-                               ? runs_into_next_span(plan, state->combine[0], state->combine[1])
+                               ? runs_into_next_span(plan, in.selected[0], in.selected[1])
                                : plan->next_texel || runs_into_next_span(plan, first, last);
     /* With two cycles it changes only levels and the second texel. */
     plan->sees_next_span &= !plan->two_cycles || plan->wants_lod || plan->samples == 2;
@@ -315,45 +305,40 @@ static void make_plan(const htx_unit *unit, pixel_batch *batch, bool with_alpha,
                              !plan->leaves_recurrent;
 }
 
-static bool can_spare_alpha(const htx_state *state, const draw_plan *plan)
+static bool can_spare_alpha(const htx_state *state, htx_formula last_color, const draw_plan *plan)
 {
     bool blends_by_it = blend_selectors(state->render, 0).a == HTX_BLEND_A_PIXEL ||
                         blend_selectors(state->render, plan->two_cycles).a == HTX_BLEND_A_PIXEL;
     bool shows = has_render(state, HTX_RENDER_ALPHA_COMPARE | HTX_RENDER_COVERAGE_TIMES_ALPHA) ||
                  (blends_by_it && !has_render(state, HTX_RENDER_ALPHA_FROM_COVERAGE)) ||
-                 bit(formula_inputs(state->combine[1].color), IN_COMBINED_ALPHA);
+                 bit(formula_inputs(last_color), IN_COMBINED_ALPHA);
     return !shows && !plan->needs_rows && !plan->leaves_recurrent && !plan->holds_combined;
 }
 
-const draw_plan *KERNEL(find_plan)(const htx_unit *unit, plan_cache *cache, pixel_batch *batch)
+__attribute__((noinline)) static void make_plans(const htx_state *state, const plan_cache *cache,
+                                                 pixel_batch *batch, draw_plan made[2])
 {
-    const htx_state *state = &unit->state;
+    const planner in = {state,
+                        {combine_cycle_of(state, 0), combine_cycle_of(state, 1)},
+                        &cache->constants,
+                        .batch = batch};
+    make_plan(in, true, &made[0]);
+    if (can_spare_alpha(state, in.selected[1].color, &made[0])) {
+        make_plan(in, false, &made[1]);
+        made[0].without_alpha = &made[1];
+    }
+}
+
+const draw_plan *KERNEL(find_plan)(const htx_state *state, plan_cache *cache, pixel_batch *batch)
+{
     const plan_key key = {
         state->modes, state->render, {state->combine_words[0], state->combine_words[1]}};
-    if (cache->unit != unit || unit->changed == CHANGED_ALL)
-        cache->made = 0;
-    cache->unit = unit;
     for (size_t i = 0; i < KEPT_PLANS && i < cache->made; i++) {
         if (memcmp(&cache->keys[i], &key, sizeof key) == 0)
             return cache->plans[i];
     }
     size_t oldest = cache->made++ % KEPT_PLANS;
     cache->keys[oldest] = key;
-    draw_plan *made = cache->plans[oldest];
-    made[0].constants = cache->constants[0];
-    made[1].constants = cache->constants[1];
-    make_plan(unit, batch, true, &made[0]);
-    if (can_spare_alpha(state, &made[0])) {
-        make_plan(unit, batch, false, &made[1]);
-        made[0].without_alpha = &made[1];
-    }
-    return made;
-}
-
-void KERNEL(refresh_constants)(const draw_plan *plan)
-{
-    for (; plan; plan = plan->without_alpha) {
-        for (size_t i = 0; i < plan->constant_count; i++)
-            plan->constants[i] = splat(((*plan->constant_sources[i] + 128) & 511) - 128);
-    }
+    make_plans(state, cache, batch, cache->plans[oldest]);
+    return cache->plans[oldest];
 }

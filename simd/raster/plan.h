@@ -2,24 +2,22 @@
 #ifndef HTX_SIMD_RASTER_PLAN_H
 #define HTX_SIMD_RASTER_PLAN_H
 
+#include "lib/rdp/combine.h"
 #include "simd/raster/batch.h"
 
 /* One channel of the combiner. Its values run from -128 to 383. */
 typedef struct combiner_step {
     operand a, b, c, d;
     htx_formula formula;
-    bool modulates; /* it is a * c, with both from 0 to 255 and not both constants */
+    bool modulates; /* it is a * c, with both from 0 to 255 */
     vec *result;
 } combiner_step;
 
 typedef struct combiner_cycle {
     combiner_step steps[4];
-    uint8_t computed[4]; /* the channels that show, and do more than pass an input on */
-    size_t step_count;   /* of those */
+    bool computes_color, computes_alpha; /* it shows, and does more than pass an input on */
     operand result[4];
 } combiner_cycle;
-
-enum { MOST_CONSTANTS = 32 };
 
 typedef struct draw_plan draw_plan;
 
@@ -96,10 +94,6 @@ struct draw_plan {
 
     /* If the combiner's alpha only stays in the chip: for all batches but a run's last. */
     const draw_plan *without_alpha;
-
-    size_t constant_count;
-    const int32_t *constant_sources[MOST_CONSTANTS];
-    vec *constants;
 };
 
 /* Games go back and forth between a few states. */
@@ -109,16 +103,21 @@ typedef struct plan_key {
     uint32_t modes, render, combine[2];
 } plan_key;
 
+/* The registers that operands point to, in every lane. */
+typedef struct constant_inputs {
+    vec prim[4], env[4], key_center[4], key_scale[4];
+    vec prim_lod_fraction, k4, k5, blend_alpha, zero, one;
+    vec combined[4]; /* for a plan that `holds_combined` */
+} constant_inputs;
+
 typedef struct plan_cache {
-    vec constants[2][MOST_CONSTANTS]; /* of the two plans in use, in every lane */
-    const htx_unit *unit;             /* whose registers the plans point to */
+    constant_inputs constants;
     size_t made;
     plan_key keys[KEPT_PLANS];
     draw_plan plans[KEPT_PLANS][2]; /* each, and its `without_alpha` */
 } plan_cache;
 
-const draw_plan *KERNEL(find_plan)(const htx_unit *unit, plan_cache *cache, pixel_batch *batch);
-void KERNEL(refresh_constants)(const draw_plan *plan);
+const draw_plan *KERNEL(find_plan)(const htx_state *state, plan_cache *cache, pixel_batch *batch);
 
 INLINE void merge_whole(htx_unit *unit, const merge_job *job, const draw_target *target)
 {

@@ -34,6 +34,7 @@ typedef struct gradient_set {
 
 INLINE void set_up_gradients(const htx_primitive *primitive, gradient_set *set)
 {
+    static const uint32_t to_top[2] = {0, 384};
 #pragma GCC unroll 2
     for (size_t i = 0; i < PARTS; i++) {
         attribute_part per_x = part_of(primitive->per_x, i);
@@ -42,10 +43,11 @@ INLINE void set_up_gradients(const htx_primitive *primitive, gradient_set *set)
         signed_part down_and_up =
             ((signed_part)per_edge >> 9) - ((signed_part)part_of(primitive->per_y, i) >> 9);
         set->start.part[i] =
-            part_of(primitive->start, i) - per_edge * (uint32_t)(primitive->start_y >> 2);
+            part_of(primitive->start, i) -
+            per_edge * (attribute_part)(((signed_part){0} + primitive->start_y) >> 2);
         set->per_edge.part[i] = per_edge;
         set->per_x.part[i] = per_x;
-        set->to_top.part[i] = (attribute_part)down_and_up * (primitive->outermost_is_last * 384U);
+        set->to_top.part[i] = (attribute_part)down_and_up * to_top[primitive->outermost_is_last];
         set->per_fraction.part[i] = (attribute_part)((signed_part)per_x >> 8) & ~1U;
     }
 }
@@ -87,18 +89,21 @@ typedef struct edge_setup {
     int16_t scissor_left, scissor_top, scissor_right, scissor_bottom;
 } edge_setup;
 
-INLINE walker_edge walker_edge_of(htx_edge edge, int32_t start_y, int spare)
+/* Two edges, from where they cross `start_y`. */
+INLINE quad walker_edges(quad edges, int32_t start_y, int spare)
 {
-    uint32_t step = edge.step << (32 - WIDE_EDGE_BITS + spare);
-    return (walker_edge){
-        (edge.x_s11_16 << (32 - WIDE_EDGE_BITS + spare)) - step * (uint32_t)start_y, step};
+    wide shifted = repeat(edges) << (32 - WIDE_EDGE_BITS + spare);
+    wide only_x = repeat((quad){UINT32_MAX, 0, UINT32_MAX, 0});
+    wide steps = (wide)swap_words((vec)shifted) & only_x;
+    return first_granule((vec)(shifted - steps * (uint32_t)start_y));
 }
 
 INLINE void set_up_edges(const htx_primitive *primitive, int spare, edge_setup *edges)
 {
-    edges->major = walker_edge_of(primitive->major, primitive->start_y, spare);
-    edges->upper = walker_edge_of(primitive->upper, primitive->start_y, spare);
-    edges->lower = walker_edge_of(primitive->lower, primitive->lower_y, spare);
+    quad upper_two = walker_edges(load_quad(&primitive->major), primitive->start_y, spare);
+    quad lower = walker_edges(load_quad(&primitive->lower), primitive->lower_y, spare);
+    memcpy(&edges->major, &upper_two, sizeof upper_two);
+    memcpy(&edges->lower, &lower, sizeof edges->lower);
     /* The lower edge takes over only if the walker passes its start. */
     edges->turn_y =
         (int16_t)(primitive->start_y <= primitive->lower_y ? primitive->lower_y : INT16_MAX);
@@ -176,7 +181,7 @@ INLINE vec at_sample(vec to_each, vec picker)
                    SPREAD(per_row, 2 * (channel) + LOW_HALF))
 
 /* Shade is worked out in 128ths, so that its nine bits are the top of a lane. */
-INLINE void set_up_shade(const htx_primitive *primitive, primitive_setup *setup)
+INLINE void set_up_shade_samples(const htx_primitive *primitive, primitive_setup *setup)
 {
     vec per_column = (vec)(repeat(load_quad(primitive->per_x + ATTR_R)) >> 14 << 3);
     vec per_row = (vec)(repeat(load_quad(primitive->per_y + ATTR_R)) >> 14 << 3);
@@ -186,20 +191,29 @@ INLINE void set_up_shade(const htx_primitive *primitive, primitive_setup *setup)
     setup->shade_to_sample[ATTR_A] = CHANNEL_TO_EACH_SAMPLE(ATTR_A);
 }
 
-/* Depth is summed in 24 bits. A sample point's steps keep 16 in the high half, and 8 in the low. */
-INLINE void set_up_depth(const htx_primitive *primitive, primitive_setup *setup)
+INLINE wide depth_in(const uint32_t values[ATTR_COUNT])
 {
-    vec per_x = (vec)splat_wide(primitive->per_x[ATTR_Z]);
-    vec per_y = (vec)splat_wide(primitive->per_y[ATTR_Z]);
-    setup->depth_to_sample =
-        (split_lanes){to_each_sample(shift_signed(SPREAD(per_x, HIGH_HALF), 2),
-                                     shift_signed(SPREAD(per_y, HIGH_HALF), 2)),
-                      to_each_sample(SPREAD((vec)((wide)per_x >> 10), LOW_HALF) & 255,
-                                     SPREAD((vec)((wide)per_y >> 10), LOW_HALF) & 255)};
-    wide even = (wide)per_x * repeat((quad){0, 2, 4, 6}) - 1;
-    wide odd = even + (wide)per_x;
+    return SPREAD_WORD(repeat(load_quad(values + ATTR_S)), ATTR_Z - ATTR_S);
+}
+
+INLINE void set_up_depth_ramp(const htx_primitive *primitive, primitive_setup *setup)
+{
+    wide per_x = depth_in(primitive->per_x);
+    wide even = per_x * repeat((quad){0, 2, 4, 6}) - 1;
+    wide odd = even + per_x;
     setup->depth_ramp = (split_lanes){first_granule(high_halves(even, odd)),
                                       first_granule(high_halves(even << 16, odd << 16))};
+}
+
+/* Depth is summed in 24 bits. A sample point's steps keep 16 in the high half, and 8 in the low. */
+INLINE void set_up_depth_samples(const htx_primitive *primitive, primitive_setup *setup)
+{
+    wide per_column = (wide)((signed_wide)depth_in(primitive->per_x) >> 2);
+    wide per_row = (wide)((signed_wide)depth_in(primitive->per_y) >> 2);
+    setup->depth_to_sample = (split_lanes){
+        to_each_sample(SPREAD((vec)per_column, HIGH_HALF), SPREAD((vec)per_row, HIGH_HALF)),
+        to_each_sample(SPREAD((vec)per_column, LOW_HALF) >> 8,
+                       SPREAD((vec)per_row, LOW_HALF) >> 8)};
 }
 
 #endif

@@ -60,6 +60,7 @@ static void aim(htx_unit *unit, const draw_plan *plan, int32_t end_x, int32_t en
     workspace *work = workspace_of(unit);
     work->aim = (image_aim){.end_x = end_x,
                             .end_y = end_y,
+                            .uses_depth = plan->uses_depth,
                             .collide = collide,
                             .one_by_one = collide || !rows,
                             .same_image = plan->uses_depth && color == depth,
@@ -80,16 +81,50 @@ static void aim(htx_unit *unit, const draw_plan *plan, int32_t end_x, int32_t en
                                        .apart = collide && bytes == 2 ? distance / 2 : 0};
 }
 
-static const draw_plan *current_plan(htx_unit *unit)
+INLINE void spread_color(const htx_color *color, vec channels[4])
+{
+    vec lanes = (vec)repeat(load_quad(color));
+    channels[RED] = SPREAD(lanes, 2 * RED + LOW_HALF);
+    channels[GREEN] = SPREAD(lanes, 2 * GREEN + LOW_HALF);
+    channels[BLUE] = SPREAD(lanes, 2 * BLUE + LOW_HALF);
+    channels[ALPHA] = SPREAD(lanes, 2 * ALPHA + LOW_HALF);
+}
+
+INLINE void refresh_constants(const htx_state *state, uint32_t changed, constant_inputs *constants)
+{
+    if (changed & CHANGED_PRIM) {
+        spread_color(&state->prim, constants->prim);
+        constants->prim_lod_fraction = splat(state->prim_lod_fraction);
+    }
+    if (changed & CHANGED_ENV)
+        spread_color(&state->env, constants->env);
+    if (changed & CHANGED_OTHER_COLORS) {
+        spread_color(&state->key_center, constants->key_center);
+        spread_color(&state->key_scale, constants->key_scale);
+        constants->k4 = wrap_nine_bits(splat(state->k4));
+        constants->k5 = wrap_nine_bits(splat(state->k5));
+        constants->blend_alpha = splat(state->blend.a);
+        constants->zero = splat(0);
+        constants->one = splat(256);
+    }
+}
+
+INLINE const draw_plan *current_plan(htx_unit *unit)
 {
     workspace *work = workspace_of(unit);
-    if (unit->changed & CHANGED_MODES)
-        work->plan = KERNEL(find_plan)(unit, &work->plans, &work->batch);
-    if (unit->changed & (CHANGED_MODES | CHANGED_COLORS) || work->plan->holds_combined)
-        KERNEL(refresh_constants)(work->plan);
-    if (unit->changed & (CHANGED_MODES | CHANGED_BOUNDS))
-        work->aim.end_x = work->aim.end_y = 0;
+    constant_inputs *constants = &work->plans.constants;
+    uint32_t changed = unit->changed;
     unit->changed &= CHANGED_TMEM;
+    if (changed & CHANGED_MODES)
+        work->plan = KERNEL(find_plan)(&unit->state, &work->plans, &work->batch);
+    refresh_constants(&unit->state, changed, constants);
+    if (RARELY(work->plan->holds_combined)) {
+        spread_color(&unit->leftovers.combined, constants->combined);
+        for (unsigned channel = RED; channel <= ALPHA; channel++)
+            constants->combined[channel] = wrap_nine_bits(constants->combined[channel]);
+    }
+    if (changed & CHANGED_BOUNDS || work->plan->uses_depth != work->aim.uses_depth)
+        work->aim.end_x = work->aim.end_y = 0;
     return work->plan;
 }
 
