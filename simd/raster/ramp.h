@@ -30,4 +30,20 @@ INLINE void step_out(wide start, wide step, vec out[4])
     zip_doublewords(fours[1], fours[3], &out[2], &out[3]);
 }
 
+/* The same for only the first two. Their fifth pixel takes the place of the others. */
+INLINE void step_out_two(wide start, wide step, vec out[2])
+{
+    vec starts;
+    vec steps;
+    vec unused;
+    zip_doublewords((vec)start, (vec)(start + step * 4), &starts, &unused);
+    zip_doublewords((vec)step, (vec)step, &steps, &unused);
+    wide second = (wide)starts + (wide)steps;
+    wide third = second + (wide)steps;
+    vec fours[2];
+    zip_words(high_halves((wide)starts, second), high_halves(third, third + (wide)steps), &fours[0],
+              &fours[1]);
+    zip_doublewords(fours[0], fours[1], &out[0], &out[1]);
+}
+
 #endif

@@ -10,7 +10,7 @@
 #include "simd/raster/ramp.h"
 #include "simd/texture/sampling.h"
 
-enum { WIDEST_PACKED = 10 }; /* pixels in the average row */
+enum { WIDEST_PACKED = 7 }; /* pixels in the average row */
 
 /* Returns how many vectors the packed points fill, or 0 if that would save too little. */
 static size_t plan_packing(const pixel_batch *batch, texture_room *room)
@@ -20,49 +20,70 @@ static size_t plan_packing(const pixel_batch *batch, texture_room *room)
         return 0;
     memset(room->packed_at + list->count, 0, GRANULES * sizeof *room->packed_at);
     uint32_t at = list->has_tail ? TAIL_PIXELS : 0;
+#pragma GCC unroll 2
     for (size_t i = list->count; i-- > 0;) {
         room->packed_at[i] = at;
-        at +=
-            (uint32_t)log2_floor(batch->cover.lanes[i] * 2U + 1); /* up to the last that is drawn */
+        /* Up to the last lane that is drawn. */
+        at += (uint32_t)__builtin_clz(batch->cover.lanes[i] * 2U + 1) ^ 31;
     }
     return (at + LANES - 1) / LANES;
 }
 
-/* The points some pixels on in the order of drawing, and perhaps one scanline down. */
-INLINE void step_points(const pixel_batch *batch, const uint32_t *packed_at, int32_t ahead,
-                        bool below, size_t coordinates, point_planes *found)
+/* A vector's points, from those at the start of its granules. `at` is NULL unless they are packed.
+ */
+INLINE void put_points(wide start, wide step, bool with_w, const uint32_t *at, size_t i,
+                       point_planes *found)
 {
-    for (size_t i = batch->granules.vectors; i-- > 0;) {
-        wide start = (wide)batch->granules.points[i];
-        for (int32_t n = 0; n < ahead; n++)
-            start += OWNERS(batch, i, point_ahead);
-        if (below)
-            start += OWNERS(batch, i, point_below);
-        vec values[4];
-        step_out(start, OWNERS(batch, i, gradients.per_x.point), values);
-        vec *planes[3] = {found->s, found->t, found->w};
-        uint32_t at[GRANULES];
-        if (packed_at)
-            memcpy(at, packed_at + i * GRANULES, sizeof at);
+    vec values[4];
+    if (with_w)
+        step_out(start, step, values);
+    else
+        step_out_two(start, step, values);
+    vec *planes[3] = {found->s, found->t, found->w};
 #pragma GCC unroll 3
-        for (size_t n = 0; n < coordinates; n++) {
-            if (packed_at)
-                scatter((uint8_t *)planes[n], at, 2, values[n]);
-            else
-                planes[n][i] = values[n];
-        }
+    for (size_t n = 0; n < 2U + with_w; n++) {
+        if (at)
+            scatter((uint8_t *)planes[n], at, 2, values[n]);
+        else
+            planes[n][i] = values[n];
     }
 }
 
-static void find_points(const pixel_batch *batch, const uint32_t *packed_at, bool with_w,
-                        point_planes *found)
+typedef enum point_kinds { S_AND_T, WITH_W, LOD_POINTS } point_kinds;
+
+INLINE void step_points(const draw_plan *plan, const pixel_batch *batch, bool packed,
+                        point_kinds kinds, texture_room *room)
 {
-    if (packed_at)
-        step_points(batch, packed_at, 0, false, 3, found);
-    else if (with_w)
-        step_points(batch, NULL, 0, false, 3, found);
+    bool two_cycles = plan->two_cycles;
+    for (size_t i = batch->granules.vectors; i-- > 0;) {
+        uint32_t places[GRANULES];
+        memcpy(places, room->packed_at + i * GRANULES, sizeof places);
+        const uint32_t *at = packed ? places : NULL;
+        wide start = (wide)batch->granules.points[i];
+        wide step = OWNERS(batch, i, gradients.per_x.point);
+        if (kinds != LOD_POINTS) {
+            put_points(start, step, kinds == WITH_W, at, i, &room->here);
+            continue;
+        }
+        /* One cycle measures between the next two pixels, and two cycles across and down. */
+        wide ahead = OWNERS(batch, i, point_ahead);
+        wide below = start + OWNERS(batch, i, point_below);
+        if (!two_cycles)
+            start += ahead;
+        put_points(start, step, true, at, i, &room->lod_points[0]);
+        put_points(start + ahead, step, true, at, i, &room->lod_points[1]);
+        if (two_cycles)
+            put_points(below, step, true, at, i, &room->lod_points[2]);
+    }
+}
+
+INLINE void find_points(const draw_plan *plan, const pixel_batch *batch, bool packed,
+                        point_kinds kinds, texture_room *room)
+{
+    if (packed)
+        step_points(plan, batch, true, kinds, room);
     else
-        step_points(batch, NULL, 0, false, 2, found);
+        step_points(plan, batch, false, kinds, room);
 }
 
 INLINE void unpack(const texture_room *room, size_t vectors, const plane *from, size_t planes,
@@ -158,19 +179,16 @@ void KERNEL(texture)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)
 
     size_t packed_vectors = batch->list.count ? 0 : plan_packing(batch, room);
     size_t vectors = packed_vectors ? packed_vectors : batch->granules.vectors;
-    const uint32_t *packed_at = packed_vectors ? room->packed_at : NULL;
     texel_planes *texels = packed_vectors ? &room->packed : &batch->texels;
 
     bool perspective = has_mode(state, HTX_MODE_PERSPECTIVE);
     bool measures_from_here = measures && perspective && plan->two_cycles && !plan->sees_next_span;
-    if (!measures_from_here)
-        find_points(batch, packed_at, perspective, &room->here);
-    if (measures) {
-        /* One cycle measures between the next two pixels, and two cycles across and down. */
-        int32_t from = plan->two_cycles ? 0 : 1;
-        for (int32_t i = 0; i < (plan->two_cycles ? 3 : 2); i++)
-            step_points(batch, packed_at, i < 2 ? from + i : 0, i == 2, 3, &room->lod_points[i]);
-    }
+    if (!perspective)
+        find_points(plan, batch, packed_vectors, S_AND_T, room);
+    else if (!measures_from_here)
+        find_points(plan, batch, packed_vectors, WITH_W, room);
+    if (measures)
+        find_points(plan, batch, packed_vectors, LOD_POINTS, room);
     if (plan->sees_next_span) {
         ran(unit, "span-ends");
         KERNEL(end_spans)(plan, batch, room);
