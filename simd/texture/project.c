@@ -44,8 +44,24 @@ INLINE void read_table(const vec indices[2], vec entries[2], vec slopes[2])
 }
 #endif
 
-/* Each step is a loop of its own, as one would be too long a chain for the processor to overlap. */
-static void find_dividers(const vec *w, size_t vectors, divider *by)
+/* The microcodes scale each triangle's W so that its largest is 16384 or more. So most batches have
+ * none from 0 to 8191, and their leading ones move by one bit at most. */
+static bool is_nearly_normal(const vec *w, size_t vectors)
+{
+    vec lowest = splat(7);
+    for (size_t i = 0; i < vectors; i++)
+        lowest = minimum(lowest, w[i] >> 13);
+    return !any(is_zero(lowest));
+}
+
+/* Stops at the ends of the range. */
+INLINE vec double_with(vec w, vec value)
+{
+    return add_or_limit(value, keep(greater(splat(16384), w), value));
+}
+
+/* It leaves each W, with its leading one moved, where its reciprocal will be. */
+INLINE void find_scales(const vec *w, size_t vectors, divider *by)
 {
     for (size_t i = 0; i < vectors; i++) {
         vec positive = maximum(w[i], splat(1));
@@ -54,9 +70,19 @@ static void find_dividers(const vec *w, size_t vectors, divider *by)
         by[i].limit = ceiling - 1;
         by[i].reciprocal = positive * by[i].scale;
     }
+}
+
+INLINE void find_reciprocals(const vec *w, size_t vectors, bool nearly_normal, divider *by)
+{
     for (size_t i = 0; i < vectors; i += 2) {
-        vec normal[2] = {by[i].reciprocal, by[i + (i + 1 < vectors)].reciprocal};
-        vec indices[2] = {(normal[0] >> 8) - 64, (normal[1] >> 8) - 64};
+        vec normal[2];
+        vec indices[2];
+#pragma GCC unroll 2
+        for (size_t n = 0; n < 2; n++) {
+            size_t at = i + n < vectors ? i + n : i;
+            normal[n] = nearly_normal ? double_with(w[at], w[at]) : by[at].reciprocal;
+            indices[n] = normal[n] >> 8 & 63;
+        }
         vec entries[2];
         vec slopes[2];
         read_table(indices, entries, slopes);
@@ -66,6 +92,13 @@ static void find_dividers(const vec *w, size_t vectors, divider *by)
             by[i + n].reciprocal = entries[n] + mul_high_unsigned(slopes[n], between) - between;
         }
     }
+}
+
+/* Each step is a loop of its own, as one would be too long a chain for the processor to overlap. */
+static void find_dividers(const vec *w, size_t vectors, divider *by)
+{
+    find_scales(w, vectors, by);
+    find_reciprocals(w, vectors, false, by);
 }
 
 /* A quotient has up to 31 bits. */
@@ -89,24 +122,45 @@ INLINE quotient divide(vec value, const divider *by)
 
 /* The reciprocal is from one to two, in 8192ths. So a value that the scale takes out of range stays
  * out, and the rest is to add a fraction of it. */
-INLINE vec divide_and_clamp(vec value, vec lowest, const divider *by)
+INLINE vec times_reciprocal(vec scaled, vec reciprocal)
 {
-    vec raised = maximum(value, lowest);
-    vec scaled = pick(greater(raised, by->limit), splat(INT16_MAX), raised * by->scale);
-    vec fraction = by->reciprocal << 3; /* as a signed number, it is one too low from a half on */
-    mask from_half = greater(by->reciprocal, splat(8192 + 4096 - 1));
+    vec fraction = reciprocal << 3; /* as a signed number, it is one too low from a half on */
+    mask from_half = greater(reciprocal, splat(8192 + 4096 - 1));
     return add_or_limit(scaled, mul_high(scaled, fraction) + keep(from_half, scaled));
+}
+
+/* A W that is not above zero counts as an overflow. */
+INLINE vec divide_and_clamp(vec value, vec w, const divider *by, bool nearly_normal)
+{
+    mask valid = greater(w, splat(0));
+    if (nearly_normal)
+        return pick(valid, times_reciprocal(double_with(w, value), by->reciprocal),
+                    splat(INT16_MAX));
+    /* Such a W was taken as one, and here the value becomes at least that. */
+    vec raised = maximum(value, by->limit ^ keep(valid, splat(-1)));
+    return times_reciprocal(pick(greater(raised, by->limit), splat(INT16_MAX), raised * by->scale),
+                            by->reciprocal);
+}
+
+INLINE void divide_all(const point_planes *from, const divider *dividers, size_t vectors,
+                       bool nearly_normal, point_planes *to)
+{
+    for (size_t i = 0; i < vectors; i++) {
+        const divider by = dividers[i];
+        vec w = from->w[i];
+        to->s[i] = divide_and_clamp(from->s[i], w, &by, nearly_normal);
+        to->t[i] = divide_and_clamp(from->t[i], w, &by, nearly_normal);
+    }
 }
 
 static void project(texture_room *room, const point_planes *from, size_t vectors, point_planes *to)
 {
-    find_dividers(from->w, vectors, room->dividers);
-    for (size_t i = 0; i < vectors; i++) {
-        const divider by = room->dividers[i];
-        /* A W that is not above zero counts as one, and S and T as at least that. */
-        vec lowest = by.limit ^ keep(greater(from->w[i], splat(0)), splat(-1));
-        to->s[i] = divide_and_clamp(from->s[i], lowest, &by);
-        to->t[i] = divide_and_clamp(from->t[i], lowest, &by);
+    if (is_nearly_normal(from->w, vectors)) {
+        find_reciprocals(from->w, vectors, true, room->dividers);
+        divide_all(from, room->dividers, vectors, true, to);
+    } else {
+        find_dividers(from->w, vectors, room->dividers);
+        divide_all(from, room->dividers, vectors, false, to);
     }
 }
 
