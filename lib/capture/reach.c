@@ -2,6 +2,7 @@
 #include "lib/capture/reach.h"
 
 #include "lib/context.h"
+#include "lib/rdp/load.h"
 #include "lib/rdp/outline.h"
 
 /* No range is as long as 8 MiB, so only one part of it can be in RDRAM, even if it wraps. */
@@ -23,7 +24,9 @@ static size_t clip(htx_range range, htx_extent *extent)
 static size_t reach_of_load(htx_state state, const uint32_t *words, htx_extent *extents)
 {
     htx_load load;
-    return htx_set_up_load(&state, words, &load) ? 0 : clip(htx_load_footprint(&load), extents);
+    return set_up_load(&state, words, load_kind_of(opcode_of(words)), &load)
+               ? 0
+               : clip(htx_load_footprint(&load), extents);
 }
 
 static size_t reach_of_primitive(const htx_state *state, const htx_primitive *primitive,

@@ -65,9 +65,6 @@ void htx_encode_scissor(const htx_scissor *scissor, uint32_t words[2]);
 
 /* setup.c */
 
-/* Returns why the load would hang the chip, or NULL. */
-const char *htx_set_up_load(htx_state *state, const uint32_t *words, htx_load *load);
-
 /* All of a primitive but its outline, which must be set up first. */
 void htx_set_up_attributes(const htx_state *state, const uint32_t *words, htx_primitive *primitive);
 

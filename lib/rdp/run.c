@@ -1,5 +1,6 @@
 /* The command loop. */
 #include "lib/rdp/attributes.h"
+#include "lib/rdp/load.h"
 #include "lib/rdp/outline.h"
 #include "lib/rdp/threads/policy.h"
 
@@ -145,11 +146,11 @@ void htx_add_primitive(htx_unit *unit, const htx_primitive *primitive)
 }
 
 /* This and draw() return why the command would hang the chip, or NULL. */
-static inline const char *load(htx_rdp *rdp, const uint32_t *words)
+INLINE const char *load(htx_rdp *rdp, const uint32_t *words, htx_load_kind kind)
 {
     htx_load load;
     end_run(rdp->unit);
-    const char *fault = htx_set_up_load(&rdp->unit->state, words, &load);
+    const char *fault = set_up_load(&rdp->unit->state, words, kind, &load);
     if (fault) {
         htx_rdp_finish(rdp); /* the other threads' tiles are now out of date */
         return fault;
@@ -291,7 +292,8 @@ INLINE const uint32_t *gather(htx_rdp *rdp, const uint32_t *words, const uint32_
         const uint32_t *next = words + length_of_shape(opcode, rectangle);
         state->primitives++;
         if (set_up_shape(state, words, rectangle, primitive)) {
-            rdp->clocks += clocks_of(state, primitive);
+            if (last_clock != UINT64_MAX) /* only a task's limit reads them */
+                rdp->clocks += clocks_of(state, primitive);
             if (!is_noted)
                 note_drawn_image(&rdp->drawn.image, state);
             is_noted = true;
@@ -407,9 +409,9 @@ __attribute__((always_inline)) static inline htx_status run_whole(htx_rdp *rdp,
             state->texture_image = image_of(command);
             command = pass_on(rdp, command);
             continue;
-        case HTX_OP_LOAD_TLUT:
-        case HTX_OP_LOAD_BLOCK:
-        case HTX_OP_LOAD_TILE: fault = load(rdp, command); break;
+        case HTX_OP_LOAD_TLUT: fault = load(rdp, command, LOADS_TLUT); break;
+        case HTX_OP_LOAD_BLOCK: fault = load(rdp, command, LOADS_BLOCK); break;
+        case HTX_OP_LOAD_TILE: fault = load(rdp, command, LOADS_TILE); break;
         case HTX_OP_SET_DEPTH_IMAGE:
         case HTX_OP_SET_COLOR_IMAGE: htx_rdp_note_pages(rdp); /* fall through */
         default:

@@ -15,8 +15,9 @@ INLINE bool suits_halfwords(const htx_state *state, const htx_primitive *any, co
 /* Whether it is a rectangle whose S depends on x alone and T on y alone, all in RDRAM. */
 INLINE bool is_upright(const htx_unit *unit, const htx_primitive *primitive)
 {
+    const htx_image *image = &unit->state.color_image;
     return suits_grid(&unit->state, primitive) &&
-           footprint_of_rows(&unit->state.color_image, rows_of(primitive)).end <= unit->memory.size;
+           image->address + (uint32_t)end_row_of(primitive) * image->width * 2 <= unit->memory.size;
 }
 
 INLINE bool is_tiny(const htx_primitive *rectangle)
@@ -59,26 +60,30 @@ INLINE void copy_upright(copy_job *job, const htx_primitive *rectangle)
 
 void KERNEL(copy)(htx_unit *unit, const htx_run *run)
 {
-    enum { FEWEST_TOGETHER = 4 };
     const htx_primitive *end = run->primitives + run->count;
     const htx_tile *tile = &unit->state.tile[run->primitives->tile];
     bool indexed = has_mode(&unit->state, HTX_MODE_TLUT);
-    copy_job job = {unit, .tile = tile,
-                    .size = indexed ? (unsigned)min32(tile->size, HTX_8BIT) : HTX_16BIT};
+    copy_job job; /* copy_upright() has the rest */
+    job.unit = unit;
+    job.tile = tile;
+    job.size = indexed ? (unsigned)min32(tile->size, HTX_8BIT) : HTX_16BIT;
+    job.palette = NULL;
     if (!suits_halfwords(&unit->state, run->primitives, tile) ||
         (indexed && !(job.palette = KERNEL(palette_for)(unit, tile)))) {
         KERNEL(copy_spans)(unit, run->primitives, end);
         return;
     }
-    /* Tiny rectangles are quicker as spans, if there are enough of them to share its vectors. */
     for (const htx_primitive *first = run->primitives, *next; first < end; first = next) {
-        for (next = first; next < end && (is_tiny(next) || !is_upright(unit, next));)
-            next++;
-        if (next == first || (next - first < FEWEST_TOGETHER && is_upright(unit, first))) {
+        /* Tiny rectangles are quicker as spans, if there are enough of them to share vectors. */
+        bool has_company =
+            end - first >= 3 && is_tiny(first) && is_tiny(first + 1) && is_tiny(first + 2);
+        next = first + 1;
+        if (!has_company && is_upright(unit, first)) {
             copy_upright(&job, first);
-            next = first + 1;
-        } else {
-            KERNEL(copy_spans)(unit, first, next);
+            continue;
         }
+        while (next < end && (is_tiny(next) || !is_upright(unit, next)))
+            next++;
+        KERNEL(copy_spans)(unit, first, next);
     }
 }

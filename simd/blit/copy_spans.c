@@ -107,14 +107,15 @@ __attribute__((noinline)) static void read_levels(htx_unit *unit, const htx_prim
 enum {
     VECTOR_CLOCKS = LANES / 4,
     /* A span's last vector may run over. */
-    BATCH_CLOCKS = (BATCH_VECTORS - 1) * VECTOR_CLOCKS
+    BATCH_CLOCKS = (BATCH_VECTORS - 1) * VECTOR_CLOCKS,
+    BACKWARD_END = (2 * BATCH_VECTORS + 3) * VECTOR_BYTES /* see put_bytes() */
 };
 
 /* A span, or as much of one as a batch had room for. */
 typedef struct batched_span {
-    uint32_t address; /* its lowest */
-    uint16_t bytes, first_clock;
-    htx_range rows; /* see span_writer */
+    uint32_t address;       /* its lowest */
+    uint16_t bytes, source; /* where they are among the row_room's values */
+    htx_range rows;         /* see span_writer */
     bool backwards, starts_primitive, may_be_joined;
 } batched_span;
 
@@ -122,8 +123,10 @@ typedef struct copy_batch {
     htx_unit *unit;
     const htx_primitive *any; /* for the tile and the levels */
     bool projected, has_levels, random;
-    bool has_direction[2]; /* forwards, and backwards */
-    bool starts_primitive; /* the next span does */
+    bool goes_backwards;  /* any of its spans */
+    uint32_t quick_bytes; /* how full it can get without add_in_parts() */
+    uint32_t clocks;
+    batched_span *end; /* of the spans */
     span_writer writer;
     batched_span spans[BATCH_CLOCKS];
     /* S, T and W of each clock; and with levels, of the next two. */
@@ -144,25 +147,6 @@ INLINE void spread_points(const quad *points, size_t vectors, bool with_w, point
         planes->t[i] = SPREAD_WORDS((vec)even, (vec)odd, 1);
         if (with_w)
             planes->w[i] = SPREAD_WORDS((vec)even, (vec)odd, 2);
-    }
-}
-
-/* What only some states need of `count` clocks, from the batch's `first` on. They start at pixel
- * `x`. */
-__attribute__((noinline)) static void add_extras(copy_batch *batch, const htx_primitive *primitive,
-                                                 size_t first, size_t count, int32_t x, int32_t y)
-{
-    const quad per_x = load_quad(primitive->per_x + ATTR_S);
-    const quad step = primitive->left_major ? per_x : -per_x;
-    for (size_t i = first; batch->has_levels && i < first + count; i++) {
-        batch->points[1][i] = batch->points[0][i] + step;
-        batch->points[2][i] = batch->points[1][i] + step;
-    }
-    for (size_t i = 0; batch->random && i < count; i += VECTOR_CLOCKS) {
-        vec steps = ((lane_numbers() >> 2) + splat((int64_t)i)) * CLOCK_BYTES;
-        store(lanes_of(batch->randoms) + (first + i) * 4,
-              random_at(primitive->left_major ? splat(x) + steps : splat(x) - steps, splat(y),
-                        splat(primitive->noise_seed)));
     }
 }
 
@@ -193,12 +177,12 @@ INLINE void put_bytes(vec *room, size_t i, vec halfwords, bool backwards)
         room[1 + i] = high_byte_first(halfwords);
 }
 
-INLINE void write_batch(copy_batch *batch, size_t vectors, const batched_span *end, bool eight_bit)
+INLINE void write_batch(copy_batch *batch, size_t vectors, bool eight_bit)
 {
     bool tests_alpha = has_render(&batch->unit->state, HTX_RENDER_ALPHA_COMPARE);
     row_room *room = &workspace_of(batch->unit)->row_room;
-    for (size_t backwards = 0; backwards < 2; backwards++) {
-        for (size_t i = 0; batch->has_direction[backwards] && i < vectors; i++) {
+    for (size_t backwards = 0; backwards <= batch->goes_backwards; backwards++) {
+        for (size_t i = 0; i < vectors; i++) {
             put_bytes(room->values[backwards], i, batch->words[i], backwards);
             if (tests_alpha) {
                 mask passed = eight_bit ? passes_as_bytes(batch, i) : has_bit(batch->words[i], 1);
@@ -208,11 +192,9 @@ INLINE void write_batch(copy_batch *batch, size_t vectors, const batched_span *e
     }
 
     span_writer writer = batch->writer;
-    for (const batched_span *span = batch->spans; span < end; span++) {
-        size_t at = span->first_clock * (size_t)CLOCK_BYTES;
-        at = VECTOR_BYTES + (span->backwards ? sizeof(plane) - at - span->bytes : at);
-        span_bytes source = {(uint8_t *)room->values[span->backwards] + at,
-                             tests_alpha ? (uint8_t *)room->passes[span->backwards] + at : NULL};
+    for (const batched_span *span = batch->spans, *end = batch->end; span < end; span++) {
+        span_bytes source = {.values = (uint8_t *)room->values + span->source,
+                             .passes = tests_alpha ? (uint8_t *)room->passes + span->source : NULL};
         if (eight_bit && span->starts_primitive)
             begin_primitive(&writer);
         writer.rows = span->rows;
@@ -222,9 +204,9 @@ INLINE void write_batch(copy_batch *batch, size_t vectors, const batched_span *e
     batch->writer = writer;
 }
 
-__attribute__((noinline)) static void draw_batch(copy_batch *batch, size_t clocks,
-                                                 const batched_span *end)
+__attribute__((noinline)) static void draw_batch(copy_batch *batch)
 {
+    size_t clocks = batch->clocks;
     htx_unit *unit = batch->unit;
     const htx_state *state = &unit->state;
     texture_room *room = &workspace_of(unit)->texture;
@@ -245,94 +227,137 @@ __attribute__((noinline)) static void draw_batch(copy_batch *batch, size_t clock
         read_words(unit, &state->tile[batch->any->tile], &room->here, vectors, batch->words);
 
     if (state->color_image.size == HTX_8BIT)
-        write_batch(batch, vectors, end, true);
+        write_batch(batch, vectors, true);
     else
-        write_batch(batch, vectors, end, false);
+        write_batch(batch, vectors, false);
+    batch->clocks = 0;
+    batch->end = batch->spans;
 }
 
-/* How full a batch is. It is apart so that it can stay in registers. */
-typedef struct batch_end {
-    size_t clocks;
-    batched_span *span;
-} batch_end;
-
-INLINE void add_primitive(copy_batch *batch, batch_end *end, const htx_primitive *primitive,
-                          walked_rows *walked)
+/* There must be room for its clocks. Returns the point after them. */
+INLINE quad add_clocks(copy_batch *batch, const batched_span *span, quad point, quad step)
 {
-    htx_unit *unit = batch->unit;
-    const htx_image *image = &unit->state.color_image;
-    uint32_t size_log2 = image->size == HTX_16BIT;
-    uint32_t pitch = image->width << size_log2;
-    bool backwards = !primitive->left_major;
-    batch->starts_primitive = true;
-    /* Only this mode keeps an odd image address. */
-    htx_range rows = {image->address + (uint32_t)first_row_of(primitive) * pitch,
-                      (uint32_t)min32((int32_t)((image->address & ~size_log2) +
-                                                (uint32_t)end_row_of(primitive) * pitch),
-                                      (int32_t)unit->memory.size)};
+    uint32_t clock = batch->clocks;
+    uint32_t at = clock * CLOCK_BYTES;
+    batched_span *added = batch->end++;
+    *added = *span;
+    added->source =
+        (uint16_t)(span->backwards ? BACKWARD_END - at - span->bytes : VECTOR_BYTES + at);
+    uint32_t end = at + span->bytes;
+    do {
+        batch->points[0][clock++] = point;
+        point += step;
+    } while (clock * CLOCK_BYTES < end);
+    batch->clocks = clock;
+    return point;
+}
+
+/* For a span that needs more than one point for each clock, or another batch. It starts at pixel
+ * `x`. */
+__attribute__((noinline)) static void add_in_parts(copy_batch *batch,
+                                                   const htx_primitive *primitive,
+                                                   batched_span span, quad point, quad step,
+                                                   int32_t x, int32_t y)
+{
+    int32_t direction = span.backwards ? -1 : 1;
+    for (uint32_t left = span.bytes; left; span.starts_primitive = false) {
+        if (batch->clocks == BATCH_CLOCKS)
+            draw_batch(batch);
+        uint32_t first = batch->clocks;
+        batched_span part = span;
+        part.bytes = (uint16_t)min32((int32_t)left, (int32_t)(BATCH_CLOCKS - first) * CLOCK_BYTES);
+        part.address += span.backwards ? left - part.bytes : span.bytes - left;
+        left -= part.bytes;
+        part.may_be_joined |= left > 0;
+        point = add_clocks(batch, &part, point, step);
+
+        for (uint32_t i = first; batch->has_levels && i < batch->clocks; i++) {
+            batch->points[1][i] = batch->points[0][i] + step;
+            batch->points[2][i] = batch->points[1][i] + step;
+        }
+        for (uint32_t i = first; batch->random && i < batch->clocks; i += VECTOR_CLOCKS) {
+            vec steps = (lane_numbers() >> 2) + splat(i - first);
+            store(lanes_of(batch->randoms) + i * 4,
+                  random_at(splat(x) + steps * splat(direction * CLOCK_BYTES), splat(y),
+                            splat(primitive->noise_seed)));
+        }
+        x += direction * part.bytes;
+    }
+}
+
+/* Where a run draws. Only this mode keeps an odd image address. */
+typedef struct copy_target {
+    htx_image image;
+    uint32_t size_log2, pitch, memory_size;
+} copy_target;
+
+/* Returns whether it had any span. */
+INLINE bool add_primitive(copy_batch *batch, const copy_target *to, const htx_primitive *primitive,
+                          walked_rows *walked, bool rectangle)
+{
+    bool backwards = !rectangle && !primitive->left_major;
+    batched_span added = {.rows = safe_rows(&to->image, to->pitch, primitive, to->memory_size),
+                          .backwards = backwards,
+                          .starts_primitive = true};
     gradient_set gradients;
     set_up_gradients(primitive, &gradients);
-    const quad step = backwards ? -gradients.per_x.point : gradients.per_x.point;
-    batch->has_direction[backwards] = true;
+    const quad per_x = load_quad(primitive->per_x + ATTR_S);
+    const quad step = backwards ? -per_x : per_x;
+    batch->goes_backwards |= backwards;
 
-    for (span_walk span = start_walk(walked, primitive); walk_on(&span);) {
-        quad point = point_at_origin(&gradients, (uint32_t)span.y, 0);
+    for (span_walk span = start_walk(walked, primitive, rectangle); walk_on(&span);
+         added.starts_primitive = false) {
+        /* A rectangle's coordinates have no low bits to lose. */
+        const quad point = rectangle ? load_quad(primitive->start + ATTR_S) +
+                                           load_quad(primitive->per_edge + ATTR_S) *
+                                               (uint32_t)(span.y - (primitive->start_y >> 2))
+                                     : point_at_origin(&gradients, (uint32_t)span.y, 0);
+        uint32_t end_x = (uint32_t)span.left + span.length;
         /* Backwards, the first byte of the rightmost pixel is still the first to be stored. */
-        uint32_t address = image->address + (uint32_t)span.y * pitch +
-                           ((uint32_t)span.left << size_log2) - (backwards & size_log2);
-        uint32_t left = span.length << size_log2;
-        unit->stats.pixels += span.length;
-        do {
-            if (RARELY(end->clocks == BATCH_CLOCKS)) {
-                draw_batch(batch, end->clocks, end->span);
-                *end = (batch_end){0, batch->spans};
-            }
-            uint32_t bytes =
-                (uint32_t)min32((int32_t)left, (int32_t)(BATCH_CLOCKS - end->clocks) * CLOCK_BYTES);
-            size_t first = end->clocks;
-            left -= bytes;
-            *end->span++ =
-                (batched_span){address + (backwards ? left : 0),
-                               (uint16_t)bytes,
-                               (uint16_t)first,
-                               rows,
-                               backwards,
-                               batch->starts_primitive,
-                               left || (uint32_t)span.left + span.length >= image->width};
-            address += backwards ? 0 : bytes;
-            batch->starts_primitive = false;
-            for (uint32_t done = 0; done < bytes; done += CLOCK_BYTES, point += step)
-                batch->points[0][end->clocks++] = point;
-            if (RARELY(batch->has_levels || batch->random))
-                add_extras(batch, primitive, first, end->clocks - first,
-                           span.left +
-                               (int32_t)(backwards ? left + bytes - 1 : span.length - left - bytes),
-                           span.y);
-        } while (RARELY(left));
+        added.address = to->image.address + (uint32_t)span.y * to->pitch +
+                        ((uint32_t)span.left << to->size_log2) - (backwards & to->size_log2);
+        added.bytes = (uint16_t)(span.length << to->size_log2);
+        added.may_be_joined = end_x >= to->image.width;
+        batch->unit->stats.pixels += span.length;
+        if (RARELY(batch->clocks * CLOCK_BYTES + added.bytes > batch->quick_bytes))
+            add_in_parts(batch, primitive, added, point, step,
+                         backwards ? (int32_t)end_x - 1 : span.left, span.y);
+        else
+            add_clocks(batch, &added, point, step);
     }
+    return !added.starts_primitive;
 }
 
 void KERNEL(copy_spans)(htx_unit *unit, const htx_primitive *first, const htx_primitive *end)
 {
     const htx_state *state = &unit->state;
+    uint32_t size_log2 = state->color_image.size == HTX_16BIT;
+    const copy_target to = {state->color_image, size_log2, state->color_image.width << size_log2,
+                            unit->memory.size};
     copy_batch batch;
     batch.unit = unit;
     batch.any = first;
     batch.projected = has_mode(state, HTX_MODE_PERSPECTIVE);
     batch.has_levels = has_levels(state, first);
     batch.random = has_random_alphas(state);
-    batch.has_direction[0] = batch.has_direction[1] = false;
-    batch.writer = begin_writing(unit, first);
+    batch.quick_bytes = batch.has_levels || batch.random ? 0 : BATCH_CLOCKS * CLOCK_BYTES;
+    batch.goes_backwards = false;
+    batch.clocks = 0;
+    batch.end = batch.spans;
+    batch.writer = begin_writing(unit);
 
     walked_rows walked;
     begin_rows(&walked, state, end);
-    batch_end filled = {0, batch.spans};
+    bool last_had_span = false;
     for (const htx_primitive *primitive = first; primitive < end; primitive++)
-        add_primitive(&batch, &filled, primitive, &walked);
-    draw_batch(&batch, filled.clocks, filled.span);
-    if (batch.starts_primitive) /* the last had no span */
-        begin_primitive(&batch.writer);
-    if (state->color_image.size == HTX_8BIT)
+        last_had_span = primitive->rectangle
+                            ? add_primitive(&batch, &to, primitive, &walked, true)
+                            : add_primitive(&batch, &to, primitive, &walked, false);
+    draw_batch(&batch);
+    if (to.image.size == HTX_8BIT) {
+        if (!last_had_span)
+            begin_primitive(&batch.writer);
         end_writing(unit, &batch.writer);
+    }
     ran(unit, "copy-spans");
 }

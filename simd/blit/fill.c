@@ -1,23 +1,21 @@
 /* Fill mode. Every word of memory gets the same four bytes, and so the same two of hidden bits.
- * Nothing outside the spans is stored.
  *
  * A span is its two ends, and the whole words between them in pieces that may overlap. What is done
  * depends on its length alone, since a branch on its address would mostly be mispredicted. */
-#include "simd/blit/bytes.h"
 #include "simd/blit/walk.h"
+#include "simd/blit/writer.h"
 
 typedef struct fill_pattern {
     htx_memory memory; /* a copy, which no store can change */
-    uint32_t color;
-    uint32_t word;   /* as it lies in RDRAM */
-    uint32_t hidden; /* and as four halfwords' bits lie in theirs */
+    uint32_t word;     /* as it lies in RDRAM */
+    uint32_t hidden;   /* and as four halfwords' bits lie in theirs */
 } fill_pattern;
 
 INLINE fill_pattern pattern_of(const htx_unit *unit, uint32_t color)
 {
     uint32_t hidden = (color >> 16 & 1) << 8 * LOW_HALF | (color & 1) << 8 * HIGH_HALF;
-    return (fill_pattern){unit->memory, color,
-                          memory_word_at(&unit->memory, (const uint8_t *)&color), hidden * 0x30003};
+    return (fill_pattern){unit->memory, memory_word_at(&unit->memory, (const uint8_t *)&color),
+                          hidden * 0x30003};
 }
 
 INLINE void put_piece(uint8_t *to, uint32_t word, size_t size)
@@ -116,57 +114,25 @@ __attribute__((noinline)) static void fill_near_end(const htx_unit *unit, uint32
     }
 }
 
-INLINE void fill_halfwords(const htx_unit *unit, const fill_pattern *with, uint32_t start,
-                           uint32_t size)
+__attribute__((noinline)) static void fill_spans(htx_unit *unit, const htx_primitive *primitive,
+                                                 walked_rows *walked)
 {
-    if (RARELY((uint64_t)start + size > with->memory.size))
-        fill_near_end(unit, with->color, start, size);
-    else
-        fill_inside(with, start, size);
-}
-
-INLINE void fill_byte(const fill_pattern *with, byte_writer *writer, uint32_t address)
-{
-    put_byte(&with->memory, writer, memory_wrap(&with->memory, address),
-             with->color >> (~address & 3) * 8);
-}
-
-/* In an 8-bit image the ends are bytes, and the halfwords between them are as in any other. */
-INLINE void fill_bytes(const htx_unit *unit, const fill_pattern *with, byte_writer *writer,
-                       uint32_t start, uint32_t size, bool backwards)
-{
-    uint32_t last = start + size - 1;
-    fill_byte(with, writer, backwards ? last : start);
-    if (size == 1)
-        return;
-    if (size > 2) {
-        uint32_t first = (start + 1) / 2;
-        uint32_t halfwords = (last + 1) / 2 - first;
-        fill_halfwords(unit, with, first * 2, halfwords * 2);
-        uint32_t places =
-            ((1U << min32((int32_t)halfwords, 8)) - 1) * 0x101 << first % 8 >> 8 & 255;
-        uint32_t odd_bits = (with->color >> 16 & 1) * 0x55 | (with->color & 1) * 0xAA;
-        writer->odd_bits ^= (writer->odd_bits ^ odd_bits) & places;
-    }
-    fill_byte(with, writer, backwards ? start : last);
-}
-
-INLINE void fill_spans(htx_unit *unit, const htx_primitive *primitive, walked_rows *walked,
-                       bool eight_bit)
-{
-    const htx_image image = unit->state.color_image;
+    const htx_image *image = &unit->state.color_image;
     const fill_pattern with = pattern_of(unit, primitive->fill_color);
-    byte_writer writer = begin_bytes(unit);
-    for (span_walk span = start_walk(walked, primitive); walk_on(&span);) {
-        uint32_t start = pixel_address(&image, span.left, span.y);
-        if (eight_bit)
-            fill_bytes(unit, &with, &writer, start, span.length, !primitive->left_major);
+    uint32_t size_log2 = image->size - 1U;
+    uint32_t address = pixel_address(image, 0, 0);
+    uint32_t width = image->width;
+    uint32_t pixels = 0;
+    for (span_walk span = start_walk(walked, primitive, primitive->rectangle); walk_on(&span);
+         pixels += span.length) {
+        uint32_t start = address + (((uint32_t)span.y * width + (uint32_t)span.left) << size_log2);
+        uint32_t size = span.length << size_log2;
+        if (RARELY((uint64_t)start + size > with.memory.size))
+            fill_near_end(unit, primitive->fill_color, start, size);
         else
-            fill_halfwords(unit, &with, start, span.length * bytes_per_pixel(&image));
-        unit->stats.pixels += span.length;
+            fill_inside(&with, start, size);
     }
-    if (eight_bit)
-        end_bytes(unit, &writer);
+    unit->stats.pixels += pixels;
     ran(unit, "fill-spans");
 }
 
@@ -204,33 +170,49 @@ INLINE bool fill_rectangle(htx_unit *unit, const htx_image *image, const htx_pri
     if (last + size > unit->memory.size)
         return false;
     unit->stats.pixels += rows * length_of(&span);
-    if (size <= 4)
-        fill_rows(unit, primitive->fill_color, start, size, last, pitch);
+    if (size == 2)
+        fill_rows(unit, primitive->fill_color, start, 2, last, pitch);
+    else if (size == 4)
+        fill_rows(unit, primitive->fill_color, start, 4, last, pitch);
     else
         fill_wide_rows(unit, primitive->fill_color, start, size, last, pitch);
     ran(unit, "fill");
     return true;
 }
 
-__attribute__((noinline)) static void fill_any_spans(htx_unit *unit, const htx_primitive *primitive,
-                                                     walked_rows *walked)
+/* Its hidden bits depend on the order in which bytes are written, so it is filled as it is copied
+ * to. */
+__attribute__((noinline)) static void fill_8_bit_image(htx_unit *unit, const htx_run *run)
 {
-    fill_spans(unit, primitive, walked, false);
-}
-
-__attribute__((noinline)) static void fill_8_bit_run(htx_unit *unit, const htx_run *run)
-{
+    const htx_image image = unit->state.color_image;
+    const htx_primitive *end = run->primitives + run->count;
+    span_writer writer = begin_writing(unit);
     walked_rows walked;
-    begin_rows(&walked, &unit->state, run->primitives + run->count);
-    for (size_t i = 0; i < run->count; i++)
-        fill_spans(unit, &run->primitives[i], &walked, true);
+    begin_rows(&walked, &unit->state, end);
+    for (const htx_primitive *primitive = run->primitives; primitive < end; primitive++) {
+        const quad pattern = (quad){0} + (LOW_HALF ? primitive->fill_color
+                                                   : __builtin_bswap32(primitive->fill_color));
+        const span_bytes source = {.values = (const uint8_t *)&pattern, .repeats = true};
+        begin_primitive(&writer);
+        writer.rows = safe_rows(&image, image.width, primitive, writer.memory.size);
+        writer.backwards = !primitive->left_major;
+        for (span_walk span = start_walk(&walked, primitive, primitive->rectangle);
+             walk_on(&span);) {
+            write_span(&writer,
+                       image.address + (uint32_t)span.y * image.width + (uint32_t)span.left,
+                       span.length, source, true, (uint32_t)span.left + span.length >= image.width);
+            unit->stats.pixels += span.length;
+        }
+    }
+    end_writing(unit, &writer);
+    ran(unit, "fill-8-bit");
 }
 
 void KERNEL(fill)(htx_unit *unit, const htx_run *run)
 {
     const htx_image image = unit->state.color_image;
     if (image.size < HTX_16BIT) {
-        fill_8_bit_run(unit, run);
+        fill_8_bit_image(unit, run);
         return;
     }
     walked_rows walked;
@@ -239,6 +221,6 @@ void KERNEL(fill)(htx_unit *unit, const htx_run *run)
          primitive < end; primitive++) {
         if (!primitive->rectangle || primitive->scissor.one_field ||
             !fill_rectangle(unit, &image, primitive))
-            fill_any_spans(unit, primitive, &walked);
+            fill_spans(unit, primitive, &walked);
     }
 }

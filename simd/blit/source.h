@@ -38,8 +38,12 @@ __attribute__((noinline, unused)) static vec read_slowly(const htx_memory *sourc
     return high_byte_first(load(bytes));
 }
 
-INLINE vec read_source(const htx_memory *source, size_t address, source_order reading)
+/* From `further` bytes past the address, which are whole words. */
+INLINE vec read_further(const htx_memory *source, size_t address, size_t further,
+                        source_order reading)
 {
+    uint32_t skipped = (uint32_t)(address & 3) * 8;
+    address += further;
     if (reading == READ_NEAR_END) {
         address = (uint32_t)address; /* a block can start below zero, and run on past it */
         if (address > source->size ||
@@ -49,10 +53,14 @@ INLINE vec read_source(const htx_memory *source, size_t address, source_order re
     }
     if (reading == READ_IN_PLACE)
         return in_layout(load(source->rdram + address), source->swizzle);
-    const uint8_t *word = source->rdram + (address & ~(size_t)3);
-    uint32_t skipped = (uint32_t)(address & 3) * 8;
+    const uint8_t *word = source->rdram + address - skipped / 8;
     return swap_halves(
         (vec)((wide)load(word) << skipped | (wide)load(word + 4) >> 1 >> (31 - skipped)));
+}
+
+INLINE vec read_source(const htx_memory *source, size_t address, source_order reading)
+{
+    return read_further(source, address, 0, reading);
 }
 
 #endif

@@ -8,7 +8,7 @@
  *     middle               [ - - - - - - ]
  *     tail                                 [ - - - - - - ]
  *
- * Lanes outside it are stored as they were read. */
+ * Lanes outside it are stored as they were read, or not at all. */
 #ifndef HTX_SIMD_BLIT_STRETCH_H
 #define HTX_SIMD_BLIT_STRETCH_H
 
@@ -82,12 +82,14 @@ INLINE stretch_piece piece_over_memory(const stretch_shape *shape, const uint8_t
                                        stretch_kind kind)
 {
     vec bits = (value & 1) * inside;
-    vec written = in_layout(kind == STRETCH_CUT_OUT ? bits : inside, shape->swizzled);
+    vec laid_out = in_layout(value, shape->swizzled);
+    vec written = in_layout(inside & 1, shape->swizzled); /* the same on every row */
+    if (kind == STRETCH_CUT_OUT)
+        written &= laid_out;
     lane_bytes kept = load_lane_bytes(hidden);
     if (kind != STRETCH_CUT_OUT)
         kept &= ~narrow(inside);
-    return (stretch_piece){pick(is_zero(written), load(bytes), in_layout(value, shape->swizzled)),
-                           kept | narrow(bits)};
+    return (stretch_piece){pick(is_zero(written), load(bytes), laid_out), kept | narrow(bits)};
 }
 
 INLINE void put_piece(uint8_t *bytes, uint8_t *hidden, stretch_piece piece)
@@ -96,13 +98,25 @@ INLINE void put_piece(uint8_t *bytes, uint8_t *hidden, stretch_piece piece)
     memcpy(hidden, &piece.hidden, sizeof piece.hidden);
 }
 
-INLINE void put_inner_piece(const stretch_shape *shape, uint8_t *bytes, uint8_t *hidden, size_t at,
-                            vec value, stretch_kind kind)
+INLINE stretch_piece inner_piece(const stretch_shape *shape, const uint8_t *bytes,
+                                 const uint8_t *hidden, size_t at, vec value, stretch_kind kind)
 {
-    put_piece(bytes + at * 2, hidden + at,
-              kind == STRETCH_CUT_OUT
-                  ? piece_over_memory(shape, bytes + at * 2, hidden + at, value, splat(3), kind)
-                  : (stretch_piece){in_layout(value, shape->swizzled), narrow((value & 1) * 3)});
+    if (kind == STRETCH_CUT_OUT)
+        return piece_over_memory(shape, bytes + at * 2, hidden + at, value, splat(3), kind);
+    return (stretch_piece){in_layout(value, shape->swizzled), narrow((value & 1) * 3)};
+}
+
+/* With HAS_MASKED_STORES a piece is not read at all. */
+INLINE void put_masked(const stretch_shape *shape, uint8_t *bytes, uint8_t *hidden, size_t at,
+                       vec value, vec inside, stretch_kind kind)
+{
+    vec laid_out = in_layout(value, shape->swizzled);
+    vec written = in_layout(inside & 1, shape->swizzled);
+    bool cut_out = kind == STRETCH_CUT_OUT;
+    store_lanes(bytes + at * 2, greater(cut_out ? written & laid_out : written, splat(0)),
+                laid_out);
+    store_lane_bytes(hidden + at, greater(cut_out ? inside & 1 & value : inside, splat(0)),
+                     cut_out ? splat(3) : (value & 1) * 3);
 }
 
 INLINE void put_middle(const stretch_shape *shape, uint8_t *bytes, uint8_t *hidden,
@@ -112,17 +126,17 @@ INLINE void put_middle(const stretch_shape *shape, uint8_t *bytes, uint8_t *hidd
     size_t at = shape->middle;
     for (; at + LANES < shape->tail; at += 2 * LANES) {
         vec pair[2] = {source_at(source, at, behind), source_at(source, at + LANES, then_behind)};
-        if (kind == STRETCH_CUT_OUT) {
-            put_inner_piece(shape, bytes, hidden, at, pair[0], kind);
-            put_inner_piece(shape, bytes, hidden, at + LANES, pair[1], kind);
-        } else {
-            store(bytes + at * 2, in_layout(pair[0], shape->swizzled));
-            store(bytes + (at + LANES) * 2, in_layout(pair[1], shape->swizzled));
-            store(hidden + at, narrow_pair(pair[0] & 1, pair[1] & 1) * 3);
+        vec bits = narrow_pair(pair[0] & 1, pair[1] & 1) * 3;
+        store(hidden + at, kind == STRETCH_CUT_OUT ? load(hidden + at) | bits : bits);
+#pragma GCC unroll 2
+        for (size_t i = 0; i < 2; i++) {
+            size_t place = at + i * LANES;
+            store(bytes + place * 2, inner_piece(shape, bytes, hidden, place, pair[i], kind).bytes);
         }
     }
     if (at < shape->tail)
-        put_inner_piece(shape, bytes, hidden, at, source_at(source, at, behind), kind);
+        put_piece(bytes + at * 2, hidden + at,
+                  inner_piece(shape, bytes, hidden, at, source_at(source, at, behind), kind));
 }
 
 /* `bytes`, `hidden` and the source all start with the head. */
@@ -131,6 +145,16 @@ INLINE void put_stretch(const stretch_shape *shape, uint8_t *bytes, uint8_t *hid
 {
     static const mask unused[3];
     const mask *behind = source.behind ? source.behind : unused;
+    size_t last = shape->tail;
+    if (HAS_MASKED_STORES) {
+        put_masked(shape, bytes, hidden, 0, source_at(source, 0, behind[0]), shape->in_head, kind);
+        if (shape->size == STRETCH_WITH_MIDDLE)
+            put_middle(shape, bytes, hidden, source, behind[1], kind);
+        if (shape->size != STRETCH_HEAD_ALONE)
+            put_masked(shape, bytes, hidden, last, source_at(source, last, behind[2]),
+                       shape->in_tail, kind);
+        return;
+    }
     /* Both ends are read before anything is written, so that no load waits for a store. */
     stretch_piece head = piece_over_memory(shape, bytes, hidden, source_at(source, 0, behind[0]),
                                            shape->in_head, kind);
@@ -138,7 +162,6 @@ INLINE void put_stretch(const stretch_shape *shape, uint8_t *bytes, uint8_t *hid
         put_piece(bytes, hidden, head);
         return;
     }
-    size_t last = shape->tail;
     stretch_piece tail =
         piece_over_memory(shape, bytes + last * 2, hidden + last,
                           source_at(source, last, behind[2]), shape->in_tail, kind);

@@ -31,8 +31,9 @@ typedef struct span_walk {
     const htx_primitive *primitive;
 } span_walk;
 
-/* Each triangle of the run must be walked to its end. */
-INLINE span_walk start_walk(walked_rows *walked, const htx_primitive *primitive)
+/* Each triangle of the run must be walked to its end. `rectangle` is the primitive's, where the
+ * caller may have it as a constant. */
+INLINE span_walk start_walk(walked_rows *walked, const htx_primitive *primitive, bool rectangle)
 {
     const htx_scissor *scissor = &primitive->scissor;
     span_walk walk = {.y = first_row_of(primitive) - 1,
@@ -40,7 +41,7 @@ INLINE span_walk start_walk(walked_rows *walked, const htx_primitive *primitive)
                       .end_y = end_row_of(primitive),
                       .primitive = primitive};
     row_span span;
-    if (!primitive->rectangle) {
+    if (!rectangle) {
         walk.walked = walked;
         walked->next += -walked->next % ROW_GROUP;
     } else if (rectangle_span(scissor, primitive, &span)) {

@@ -19,7 +19,9 @@ enum { GRANULE_BYTES = 16, NO_BYTE = -1 };
 typedef struct span_writer {
     const htx_unit *unit;
     htx_memory memory; /* a copy, which no store can change */
-    htx_range rows;    /* as far as they are in it */
+
+    /* Of the primitive in hand. */
+    htx_range rows; /* as far as they are in RDRAM */
     bool backwards;
 
     /* For an 8-bit image, where a byte's hidden bit is the lowest bit of the last odd byte that was
@@ -32,23 +34,26 @@ typedef struct span_writer {
 typedef struct span_bytes {
     const uint8_t *values;
     const uint8_t *passes; /* 255 or 0 for each; NULL if all pass */
+    bool repeats;          /* `values` is one piece, which serves for all */
 } span_bytes;
 
-INLINE span_writer begin_writing(const htx_unit *unit, const htx_primitive *primitive)
+INLINE span_writer begin_writing(const htx_unit *unit)
 {
-    /* The first lane of each 64-bit word has lost its bit. */
-    vec odd_bits = splat(unit->leftovers.odd_bits & ~0x11U) & power_of_two(lanes_in_granule());
-    htx_range rows = footprint_of_rows(&unit->state.color_image, rows_of(primitive));
-    rows.end = rows.end < unit->memory.size ? rows.end : unit->memory.size;
-    return (span_writer){.unit = unit,
-                         .memory = unit->memory,
-                         .rows = rows,
-                         .backwards = !primitive->left_major,
-                         .odd_bits = keep(~is_zero(odd_bits), splat(3)),
-                         .last_byte = NO_BYTE};
+    vec odd_bits = splat(unit->leftovers.odd_bits) & power_of_two(lanes_in_granule());
+    return (span_writer){
+        .unit = unit, .memory = unit->memory, .odd_bits = keep(~is_zero(odd_bits), splat(3))};
 }
 
-/* To go on to another primitive in an 8-bit image. */
+/* A span_writer's `rows`. */
+INLINE htx_range safe_rows(const htx_image *image, uint32_t pitch, const htx_primitive *primitive,
+                           uint32_t memory_size)
+{
+    uint32_t end = image->address + (uint32_t)end_row_of(primitive) * pitch;
+    return (htx_range){image->address + (uint32_t)first_row_of(primitive) * pitch,
+                       end < memory_size ? end : memory_size};
+}
+
+/* For an 8-bit image. The first lane of each 64-bit word loses its bit. */
 INLINE void begin_primitive(span_writer *writer)
 {
     writer->odd_bits = keep(~is_zero(lane_numbers() & 3), writer->odd_bits);
@@ -74,8 +79,8 @@ typedef struct masked_piece {
     vec value, written, hidden, hidden_written;
 } masked_piece;
 
-__attribute__((noinline, unused)) static void
-write_sparingly(const htx_memory *memory, uint32_t address, const masked_piece *piece, size_t lanes)
+__attribute__((noinline)) static void write_sparingly(const htx_memory *memory, uint32_t address,
+                                                      const masked_piece *piece, size_t lanes)
 {
     for (size_t i = 0; i < lanes; i++, address += 2) {
         uint32_t bits = piece->hidden_written[i];
@@ -122,9 +127,10 @@ INLINE void write_piece(span_writer *writer, uint32_t address, vec value, vec wr
 
 /* Where one row of an 8-bit image ends on an even byte and the next goes on with the odd one, the
  * two are written as a pair. */
-__attribute__((noinline, unused)) static int32_t
-join_to_last_span(const htx_memory *memory, int32_t last_byte, uint32_t address, uint32_t count,
-                  const uint8_t *passes, bool backwards)
+__attribute__((noinline)) static int32_t join_to_last_span(const htx_memory *memory,
+                                                           int32_t last_byte, uint32_t address,
+                                                           uint32_t count, const uint8_t *passes,
+                                                           bool backwards)
 {
     uint32_t low = 0;
     for (; passes && low < count && !passes[low]; low++)
@@ -148,17 +154,18 @@ INLINE void write_pieces(span_writer *writer, uint32_t address, uint32_t count, 
     static const int64_t window[3 * ONES / 8] = {[ONES / 8] = -1, -1, -1, -1, -1, -1, -1, -1};
     const uint8_t *ones = (const uint8_t *)window + ONES;
     int32_t before = (int32_t)(address % (eight_bit ? GRANULE_BYTES : 4));
-    int32_t pieces = (before + (int32_t)count - 1) / size + 1;
+    int32_t last = ((before + (int32_t)count - 1) & -size) - before;
     bool backwards = eight_bit && writer->backwards; /* no other image shows the order */
-    int32_t at = (backwards ? (pieces - 1) * size : 0) - before;
-    for (; pieces--; at += backwards ? -size : size) {
+    for (int32_t at = backwards ? last : -before;; at += backwards ? -size : size) {
         vec written = piece_at(ones + min32(at, 0), size) &
                       piece_at(ones + max32(at + ONES - (int32_t)count, 0), size);
         if (source.passes)
             written &= piece_at(source.passes + at, size);
-        vec value = piece_at(source.values + at, size);
+        vec value = piece_at(source.values + (source.repeats ? 0 : at), size);
         write_piece(writer, address + (uint32_t)at, high_byte_first(value),
                     high_byte_first(written), (size_t)size, eight_bit);
+        if (at == (backwards ? -before : last))
+            return;
     }
 }
 

@@ -149,6 +149,17 @@ INLINE lane_bytes narrow(vec value)
     return (lane_bytes)_mm512_cvtepi16_epi8((native)value);
 }
 
+#define store_lanes store_lanes
+INLINE void store_lanes(void *to, mask where, vec value)
+{
+    _mm512_mask_storeu_epi16(to, where, (native)value);
+}
+
+INLINE void store_lane_bytes(void *to, mask where, vec value)
+{
+    _mm256_mask_storeu_epi8(to, where, (__m256i)narrow(value));
+}
+
 #define look_up_bytes look_up_bytes
 INLINE vec look_up_bytes(const uint16_t *table, const uint16_t *halfwords)
 {

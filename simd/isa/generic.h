@@ -453,4 +453,21 @@ INLINE void scatter_bytes(uint8_t *base, const uint32_t *at, size_t scale, vec v
 }
 #endif
 
+#ifdef store_lanes
+enum { HAS_MASKED_STORES = true };
+#else
+enum { HAS_MASKED_STORES = false };
+
+INLINE void store_lanes(void *to, mask where, vec value)
+{
+    store(to, pick(where, value, load(to)));
+}
+
+INLINE void store_lane_bytes(void *to, mask where, vec value)
+{
+    lane_bytes bytes = narrow(pick(where, value, load_bytes(to)));
+    memcpy(to, &bytes, sizeof bytes);
+}
+#endif
+
 #endif

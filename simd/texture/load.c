@@ -24,10 +24,10 @@ INLINE void load_alike(const htx_memory *source, source_order reading, size_t ad
 {
 #pragma GCC unroll 2
     for (size_t at = 0; at < last; at += LANES) {
-        vec halfwords = read_source(source, address + at * 2, reading);
+        vec halfwords = read_further(source, address, at * 2, reading);
         store(to + at, odd ? swap_words(halfwords) : halfwords);
     }
-    vec halfwords = read_source(source, address + last * 2, reading);
+    vec halfwords = read_further(source, address, last * 2, reading);
     store(to + last, odd ? swap_words(halfwords) : halfwords);
 }
 
@@ -37,7 +37,7 @@ INLINE void store_words(uint16_t *to, vec words, size_t size)
 {
 #pragma GCC unroll 8
     for (size_t i = 0; i < LANES / 4; i++) {
-        if (i * 4 >= size)
+        if (i > 0 && i * 4 >= size)
             return;
         memcpy(to + i * 4, &(uint64_t){((doublewords)words)[i]}, sizeof(uint64_t));
     }
@@ -50,7 +50,11 @@ INLINE void load_whole(const htx_memory *source, source_order reading, size_t ad
     vec steps = lane_numbers() >> 2;
     if (size < LANES) {
         vec words = read_source(source, address, reading);
-        store_words(to, swapped_where(in_odd_row(counter, dxt, steps), words), size);
+        if (dxt)
+            words = swapped_where(in_odd_row(counter, dxt, steps), words);
+        else if (counter & ODD_ROW)
+            words = swap_words(words);
+        store_words(to, words, size);
         return;
     }
     size_t last = size - LANES;
@@ -65,9 +69,9 @@ INLINE void load_whole(const htx_memory *source, source_order reading, size_t ad
     for (size_t at = 0; at < last;
          at += LANES, counters += splat(dxt) * (LANES / 4 * 0x8000 / ODD_ROW))
         store(to + at, swapped_where(greater(splat(0), counters),
-                                     read_source(source, address + at * 2, reading)));
+                                     read_further(source, address, at * 2, reading)));
     store(to + last, swapped_where(in_odd_row(counter, dxt, steps + splat((int64_t)last / 4)),
-                                   read_source(source, address + last * 2, reading)));
+                                   read_further(source, address, last * 2, reading)));
 }
 
 /* From two vectors of texels to one for each half of TMEM. The low one gets chroma, or red and
@@ -83,12 +87,13 @@ INLINE void split_texels(vec both[2], bool yuv)
 
 /* Each step gives two halfwords to each half of TMEM. Two steps share a word, and in a block load
  * they can fall on the same half of it. */
-INLINE void load_split(const htx_memory *source, bool yuv, uint32_t address, uint16_t *to,
-                       uint32_t size, uint32_t counter, uint32_t dxt)
+INLINE void load_split(const htx_memory *source, source_order reading, bool yuv, uint32_t address,
+                       uint16_t *to, uint32_t size, uint32_t counter, uint32_t dxt)
 {
     for (uint32_t at = 0; at < size; at += LANES) {
-        vec halves[2] = {read_source(source, address + at * 4, READ_NEAR_END),
-                         read_source(source, address + at * 4 + VECTOR_BYTES, READ_NEAR_END)};
+        vec halves[2] = {read_further(source, address, at * 4, reading)};
+        if (size - at > LANES / 2)
+            halves[1] = read_further(source, address, at * 4 + VECTOR_BYTES, reading);
         split_texels(halves, yuv);
 
         if (!dxt && size % 4 == 0) { /* whole words, all of one row */
@@ -117,7 +122,8 @@ INLINE uint32_t dxt_of(const htx_load *load)
     return load->kind == LOADS_BLOCK ? load->tile->t.high_10_2 : 0;
 }
 
-/* For loads that are split, wrap round TMEM or come near the end of their source. */
+/* For loads that wrap round TMEM or come near the end of their source, and split ones that start
+ * inside a word. */
 __attribute__((noinline)) static void load_in_parts(htx_unit *unit, const htx_load *load,
                                                     bool split)
 {
@@ -136,8 +142,8 @@ __attribute__((noinline)) static void load_in_parts(htx_unit *unit, const htx_lo
             uint32_t counter = row * ODD_ROW + step * dxt;
             size = row_size - done < reach - at ? row_size - done : reach - at;
             if (split)
-                load_split(&source, tile->format == HTX_YUV, address, unit->tmem + at, size,
-                           counter, dxt);
+                load_split(&source, READ_NEAR_END, tile->format == HTX_YUV, address,
+                           unit->tmem + at, size, counter, dxt);
             else
                 load_whole(&source, READ_NEAR_END, address, unit->tmem + at, size, counter, dxt);
         }
@@ -167,35 +173,62 @@ INLINE void load_rows(htx_unit *unit, const htx_load *load, source_order reading
     }
     size_t pitch = load->tile->line * 4U;
     size_t row_bytes = load->row_bytes;
-    for (uint32_t row = 0, rows = load->rows; row < rows; row++, to += pitch, address += row_bytes)
-        load_whole(&source, reading, address, to, size, row * ODD_ROW, 0);
+    for (uint32_t rows = load->rows;; to += 2 * pitch, address += 2 * row_bytes) {
+        load_whole(&source, reading, address, to, size, 0, 0);
+        if (--rows == 0)
+            return;
+        load_whole(&source, reading, address + row_bytes, to + pitch, size, ODD_ROW, 0);
+        if (--rows == 0)
+            return;
+    }
 }
 
-INLINE void store_four_times(uint16_t *to, vec entries)
+__attribute__((noinline)) static void load_split_rows(htx_unit *unit, const htx_load *load)
 {
-    static const uint32_t every_fourth[4] = {0, 4, 8, 12};
+    const htx_memory source = *load->source;
+    uint16_t *to = unit->tmem + load->tile->tmem * 4;
+    size_t pitch = load->tile->line * 4U;
+    bool yuv = load->tile->format == HTX_YUV;
+    uint32_t address = load->address;
+    uint32_t size = load->steps * 2;
+    uint32_t dxt = dxt_of(load);
+    for (uint32_t row = 0, rows = load->rows; row < rows;
+         row++, to += pitch, address += load->row_bytes)
+        load_split(&source, READ_IN_PLACE, yuv, address, to, size, row * ODD_ROW, dxt);
+}
+
+/* Each entry of the first `granules` goes to the four halfwords of a word. The other granules are
+ * stored where the first then covers them. */
+INLINE void store_four_times(uint16_t *to, vec entries, size_t granules)
+{
+    static const uint32_t places[5][4] = {{0}, {0}, {0, 4}, {0, 4, 8}, {0, 4, 8, 12}};
     vec twice[2];
     zip(entries, entries, &twice[0], &twice[1]);
+#pragma GCC unroll 2
     for (size_t half = 0; half < 2; half++) {
         vec first;
         vec second;
         zip(twice[half], twice[half], &first, &second);
-        scatter((uint8_t *)to + half * 32, every_fourth, 16, first);
-        scatter((uint8_t *)to + half * 32 + 16, every_fourth, 16, second);
+        scatter((uint8_t *)to + half * 32, places[granules], 16, first);
+        scatter((uint8_t *)to + half * 32 + 16, places[granules], 16, second);
     }
 }
 
 INLINE void load_entries(htx_unit *unit, const htx_load *load)
 {
+    const uint32_t start = load->tile->tmem;
     for (uint32_t first = 0; first < load->steps; first += LANES) {
         vec entries = read_source(load->source, load->address + first * 2, READ_NEAR_END);
-        uint32_t word = load->tile->tmem + first;
+        uint32_t word = start + first;
         uint32_t count = load->steps - first < LANES ? load->steps - first : LANES;
-        if (count == LANES && (word + LANES) * 4 <= TMEM_HALFWORDS) {
-            store_four_times(unit->tmem + word * 4, entries);
+        uint32_t granules = (word + count) * 4 > TMEM_HALFWORDS ? 0 : count / 8;
+        if (granules == GRANULES) {
+            store_four_times(unit->tmem + word * 4, entries, GRANULES);
             continue;
         }
-        for (uint32_t i = 0; i < count; i++) {
+        if (granules)
+            store_four_times(unit->tmem + word * 4, entries, granules);
+        for (uint32_t i = granules * 8; i < count; i++) {
             uint64_t copies = entries[i] * UINT64_C(0x0001000100010001);
             memcpy(unit->tmem + (word + i) * 4 % TMEM_HALFWORDS, &copies, sizeof copies);
         }
@@ -248,31 +281,37 @@ INLINE void put_split(uint16_t *tmem, uint32_t halfword, uint32_t swap, const ui
     }
 }
 
-/* What STEPS_AT_ONCE steps read, four halfwords each. */
-INLINE void read_steps(const htx_load *load, const htx_memory *source, uint32_t address,
-                       vec read[2])
+/* Gives each step of a TLUT four halfwords of its own: its entry four times, unless its address is
+ * odd. */
+INLINE uint64_t tlut_step(const htx_load *load, const vec read[2], size_t i)
 {
-    read[0] = read_source(source, address, READ_NEAR_END);
-    read[1] = read_source(source, address + VECTOR_BYTES, READ_NEAR_END);
-    if (load->kind != LOADS_TLUT)
-        return;
-    uint16_t entries[2 * LANES];
-    memcpy(entries, read, sizeof entries);
-#pragma GCC unroll 4
-    for (size_t i = 0; i < STEPS_AT_ONCE; i++) {
-        const uint16_t *entry = entries + i * load->step_bytes / 2;
-        uint64_t step = *entry * UINT64_C(0x0001000100010001);
-        if (address & 1) /* nothing is repeated */
-            memcpy(&step, entry, sizeof step);
-        memcpy(lanes_of(read) + 4 * i, &step, sizeof step);
-    }
+    const uint16_t *entry = (const uint16_t *)read + i * load->step_bytes / 2;
+    uint64_t step = *entry * UINT64_C(0x0001000100010001);
+    if (load->address & 1)
+        memcpy(&step, entry, sizeof step);
+    return step;
 }
 
-INLINE void put_steps(uint16_t *tmem, const htx_tile *tile, bool split, wide halfwords, wide swaps,
+INLINE void put_steps(uint16_t *tmem, const htx_load *load, bool split, wide halfwords, wide swaps,
                       vec read[2], size_t count)
 {
+    if (load->kind == LOADS_TLUT && !split) { /* it has no odd row */
+#pragma GCC unroll 2
+        for (size_t i = 0; i < count; i++) {
+            uint16_t step[4];
+            memcpy(step, &(uint64_t){tlut_step(load, read, i)}, sizeof step);
+            put_whole(tmem, halfwords[i], 0, step);
+        }
+        return;
+    }
+    if (load->kind == LOADS_TLUT) {
+        uint64_t steps[STEPS_AT_ONCE];
+        for (size_t i = 0; i < STEPS_AT_ONCE; i++)
+            steps[i] = tlut_step(load, read, i);
+        memcpy(read, steps, sizeof steps);
+    }
     if (split) {
-        split_texels(read, tile->format == HTX_YUV);
+        split_texels(read, load->tile->format == HTX_YUV);
         for (size_t i = 0; i < count; i++)
             put_split(tmem, halfwords[i], swaps[i], lanes_of(read) + 2 * i,
                       lanes_of(read + 1) + 2 * i);
@@ -307,19 +346,21 @@ INLINE void load_steps(htx_unit *unit, const htx_load *load, bool split)
             const wide halfwords =
                 (tile.tmem + tile.line * t) * 4 + (s >> texels_per_halfword_log2);
 
-            vec read[2];
-            read_steps(load, &source,
-                       load->address + row * load->row_bytes + first * load->step_bytes, read);
             size_t count = (size_t)min32(STEPS_AT_ONCE, (int32_t)(load->steps - first));
-            put_steps(unit->tmem, &tile, split, halfwords, (t & 1) * 2, read, count);
+            uint32_t address = load->address + row * load->row_bytes + first * load->step_bytes;
+            vec read[2] = {read_source(&source, address, READ_NEAR_END),
+                           read_further(&source, address, VECTOR_BYTES, READ_NEAR_END)};
+            put_steps(unit->tmem, load, split, halfwords, (t & 1) * 2, read, count);
         }
     }
 }
 
 /* For steps that overlap or leave gaps: a block whose tile has a line, or a tile of another size
  * than the image. Their places are worked out in vectors, and they are stored one by one. */
-__attribute__((noinline)) static htx_tmem_words load_step_by_step(htx_unit *unit, htx_load load)
+__attribute__((noinline)) static htx_tmem_words load_step_by_step(htx_unit *unit,
+                                                                  const htx_load *given)
 {
+    const htx_load load = *given; /* which no store can change */
     if (is_split(load.tile))
         load_steps(unit, &load, true);
     else
@@ -359,25 +400,33 @@ INLINE htx_tmem_words load_tmem(htx_unit *unit, const htx_load *load, const htx_
     uint32_t usual_size = yuv     ? HTX_16BIT
                           : split ? HTX_32BIT
                                   : (uint32_t)min32(tile->size, HTX_16BIT);
-    bool usual = load->kind == LOADS_TLUT ? load->image_size == HTX_16BIT && !yuv &&
-                                                tile->size == HTX_4BIT && !(load->address & 1)
-                                          : load->image_size == usual_size;
+    bool usual = load->kind == LOADS_TLUT
+                     ? load->image_size == HTX_16BIT && !yuv && tile->size == HTX_4BIT &&
+                           !(load->address & 1)
+                     : load->image_size == usual_size || (load->steps == 1 && !split);
     if (!usual || !goes_straight(load))
-        return load_step_by_step(unit, *as_given);
+        return load_step_by_step(unit, as_given);
 
-    uint32_t words = split ? TMEM_HALFWORDS : (load->rows - 1) * tile->line + load->steps;
+    /* A split load takes half as many words of each half. */
+    uint32_t end =
+        tile->tmem + (load->rows - 1) * tile->line + (split ? (load->steps + 1) / 2 : load->steps);
+    bool wraps = end > (split ? TMEM_HIGH_HALF : TMEM_HALFWORDS) / 4;
+    uint32_t words = split ? TMEM_HALFWORDS : end - tile->tmem;
     if (tile->tmem + words > TMEM_HIGH_HALF / 4)
         outdate_palette(&workspace_of(unit)->palette, tile->tmem, words);
 
-    uint32_t row_size = (uint32_t)max32((int32_t)load->steps * 8, VECTOR_BYTES);
+    /* A split row is read in whole vectors from its start. */
+    uint32_t row_size =
+        (uint32_t)max32((int32_t)load->steps * 8 + split * VECTOR_BYTES, VECTOR_BYTES);
     source_order reading =
         order_of_source(load->source, load->address, load->rows > 1 ? load->row_bytes : 0,
                         (load->rows - 1) * load->row_bytes + row_size);
-    bool in_parts = reading == READ_NEAR_END || tile->tmem + words > TMEM_HALFWORDS / 4;
     if (load->kind == LOADS_TLUT)
         load_entries(unit, load);
-    else if (in_parts)
+    else if (wraps || reading == READ_NEAR_END || (split && reading != READ_IN_PLACE))
         load_in_parts(unit, as_given, split);
+    else if (split)
+        load_split_rows(unit, as_given);
     else if (reading == READ_IN_PLACE)
         load_rows(unit, load, READ_IN_PLACE);
     else

@@ -17,6 +17,14 @@ typedef simde__mmask32 __mmask32; /* NOLINT(bugprone-reserved-identifier) */
 #define BY_HALVES(name, a, b)                                                                      \
     JOINED(simde_mm256_##name(HALF(a, 0), b), simde_mm256_##name(HALF(a, 1), b))
 
+static inline void store_masked(void *to, simde__mmask32 where, const void *from, size_t size)
+{
+    for (size_t lane = 0; lane < 32; lane++) {
+        if (where >> lane & 1)
+            simde_memcpy((char *)to + lane * size, (const char *)from + lane * size, size);
+    }
+}
+
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
 #undef _mm512_permutexvar_epi64 /* whose arguments have commas between braces */
 #define _mm512_permutexvar_epi64 simde_mm512_permutexvar_epi64
@@ -39,6 +47,10 @@ typedef simde__mmask32 __mmask32; /* NOLINT(bugprone-reserved-identifier) */
 #define _mm512_cmpgt_epi16_mask(a, b)                                                              \
     simde_mm512_movepi16_mask(JOINED(simde_mm256_cmpgt_epi16(HALF(a, 0), HALF(b, 0)),              \
                                      simde_mm256_cmpgt_epi16(HALF(a, 1), HALF(b, 1))))
+#undef _mm512_mask_storeu_epi16
+#undef _mm256_mask_storeu_epi8
+#define _mm512_mask_storeu_epi16(to, where, a) store_masked(to, where, (simde__m512i[]){a}, 2)
+#define _mm256_mask_storeu_epi8(to, where, a) store_masked(to, where, (simde__m256i[]){a}, 1)
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 #endif
