@@ -35,7 +35,7 @@ static uint32_t join_rows(uint32_t next, uint32_t address, bool rightwards, bool
 {
     uint32_t written = 0;
     for (uint32_t lane = 0; lane < 8; lane++)
-        written |= (uint32_t)bit(marks[lane], ~lane & 1) << lane;
+        written |= (uint32_t)is_written(marks, lane) << lane;
     if (!written)
         return next;
     uint32_t left = (uint32_t)__builtin_ctz(written);
@@ -99,7 +99,8 @@ void KERNEL(merge_bytes)(htx_unit *unit, const merge_job *job, const draw_target
     /* Vectors in which nothing passes may be skipped. */
     memset(job->batch->bytes.marks + job->first * LANES, 0, (job->end - job->first) * LANES);
     KERNEL(merge_any_image)(job, target);
-    set_hidden_bits(unit, job->batch, job->first * GRANULES, job->end * GRANULES);
+    if (target->color == job->batch->target.color) /* and not the stand-in */
+        set_hidden_bits(unit, job->batch, job->first * GRANULES, job->end * GRANULES);
 }
 
 void KERNEL(end_byte_writes)(htx_unit *unit, const htx_run *run)

@@ -8,6 +8,11 @@
 /* A pair of bytes has one mark, in both its lanes. */
 enum { ODD_WRITTEN = 1, EVEN_WRITTEN = 2, ODD_BIT_SHIFT = 2 };
 
+INLINE bool is_written(const uint8_t *marks, size_t lane)
+{
+    return marks[lane] & (lane % 2 ? ODD_WRITTEN : EVEN_WRITTEN);
+}
+
 /* Between bytes in order and RDRAM's, with one in each lane. */
 INLINE vec bytes_in_layout(vec bytes, bool swizzled)
 {

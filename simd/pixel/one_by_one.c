@@ -62,40 +62,55 @@ static void keep_pixel(htx_unit *unit, const pixel_batch *batch, const listed_ro
     KERNEL(keep_last_pixel)(unit, primitive_of(batch, row->owner), x, row->y);
 }
 
-static draw_target aim_at_stand_in(htx_unit *unit, const merge_job *job)
+static void aim_at_stand_in(htx_unit *unit, const merge_job *job, draw_target *target)
 {
     ran(unit, "stand-in");
     for (size_t i = job->first * GRANULES; i < job->end * GRANULES; i++)
         job->batch->granules.sites[i].offset = (uint32_t)i * 8;
     stand_in_images *images = &workspace_of(unit)->stand_in;
-    return (draw_target){(uint8_t *)images->color, (uint8_t *)images->color_hidden,
-                         (uint8_t *)images->depth, images->depth_hidden,
-                         .swizzled = HIGH_HALF,    .deep = true};
+    const draw_target *real = &job->batch->target;
+    bool is_plain = real->converts == FROM_RGBA16; /* only its depth image was not */
+    *target = (draw_target){.color = (uint8_t *)images->color,
+                            .color_hidden = (uint8_t *)images->color_hidden,
+                            .depth = (uint8_t *)images->depth,
+                            .depth_hidden = images->depth_hidden,
+                            .swizzled = real->swizzled,
+                            .deep = real->deep && !is_plain,
+                            .converts = is_plain ? NOT_CONVERTED : real->converts};
 }
 
-/* A stand-in takes every pixel of the vectors, but only the piece's are copied back. */
-static void merge_piece(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, row_piece piece,
-                        bool in_place)
+static row_piece all_of(const listed_row *row)
 {
-    const listed_row *row = piece.row;
+    return (row_piece){row, row->first, row->last};
+}
+
+/* A piece of a row; or all of one, and of the `joined` rows after it. A stand-in takes every pixel
+ * of their vectors, but only theirs are copied back. */
+static void merge_piece(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, row_piece piece,
+                        size_t joined, bool in_place)
+{
+    const row_piece end = joined ? all_of(piece.row + joined) : piece;
     const merge_job job = {&unit->state, plan, batch,
-                           lane_of(row, min32(piece.first, piece.last)) / LANES,
-                           lane_of(row, max32(piece.first, piece.last)) / LANES + 1};
-    draw_target target = batch->target;
+                           lane_of(piece.row, min32(piece.first, piece.last)) / LANES,
+                           lane_of(end.row, max32(end.first, end.last)) / LANES + 1};
+    const draw_target *target = &batch->target;
+    draw_target stand_in;
     if (!in_place) {
-        KERNEL(copy_to_stand_in)(unit, plan, piece);
-        target = aim_at_stand_in(unit, &job);
+        for (size_t i = 0; i <= joined; i++)
+            KERNEL(copy_to_stand_in)(unit, plan, i ? all_of(piece.row + i) : piece);
+        aim_at_stand_in(unit, &job, &stand_in);
+        target = &stand_in;
     }
     if (plan->previous_memory) {
         ran(unit, "look-back");
-        look_back(unit, &job, &target, piece, 0);
+        look_back(unit, &job, target, piece, joined);
         KERNEL(blend_first)(unit, &job);
     }
-    if (plan->previous_memory || row->ends_run)
-        keep_pixel(unit, batch, row, piece.last);
-    merge_whole(unit, &job, &target);
-    if (!in_place)
-        KERNEL(copy_from_stand_in)(unit, piece);
+    if (plan->previous_memory || end.row->ends_run)
+        keep_pixel(unit, batch, end.row, end.last);
+    merge_whole(unit, &job, target);
+    for (size_t i = 0; i <= joined && !in_place; i++)
+        KERNEL(copy_from_stand_in)(unit, i ? all_of(piece.row + i) : piece);
 }
 
 static void merge_row(htx_unit *unit, const draw_plan *plan, pixel_batch *batch,
@@ -114,63 +129,25 @@ static void merge_row(htx_unit *unit, const draw_plan *plan, pixel_batch *batch,
     for (int32_t left = (last - first) * row->direction + 1, count = 0; left > 0; left -= count) {
         count = at_once ? min32(at_once, left) : left;
         row_piece piece = {row, first, first + (count - 1) * row->direction};
-        merge_piece(unit, plan, batch, piece, row->in_place && !at_once);
+        merge_piece(unit, plan, batch, piece, 0, row->in_place && !at_once);
         first += count * row->direction;
     }
     if (row->last >= end && keeps)
         keep_pixel(unit, batch, row, row->last);
 }
 
-/* A whole row, and those that join it. */
-static void merge_joined(htx_unit *unit, const draw_plan *plan, pixel_batch *batch,
-                         const listed_row *first, const listed_row *last)
-{
-    const merge_job job = {&unit->state, plan, batch, first->granule / GRANULES,
-                           (last->granule + last->granules + GRANULES - 1) / GRANULES};
-    if (plan->previous_memory) {
-        ran(unit, "look-back");
-        look_back(unit, &job, &batch->target, (row_piece){first, first->first, first->last},
-                  (size_t)(last - first));
-        KERNEL(blend_first)(unit, &job);
-        keep_pixel(unit, batch, last, last->last);
-    }
-    merge_whole(unit, &job, &batch->target);
-}
-
-/* Rows of one primitive that all need the stand-in, and share no memory. */
-static void merge_together(htx_unit *unit, const draw_plan *plan, pixel_batch *batch,
-                           const listed_row *first, const listed_row *end)
-{
-    const merge_job job = {&unit->state, plan, batch, first->granule / GRANULES,
-                           (end[-1].granule + end[-1].granules + GRANULES - 1) / GRANULES};
-    for (const listed_row *row = first; row < end; row++)
-        KERNEL(copy_to_stand_in)(unit, plan, (row_piece){row, row->first, row->last});
-    const draw_target target = aim_at_stand_in(unit, &job);
-    plan->merge->whole[target.deep](&job, &target);
-    for (const listed_row *row = first; row < end; row++)
-        KERNEL(copy_from_stand_in)(unit, (row_piece){row, row->first, row->last});
-}
-
 void KERNEL(merge_one_by_one)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)
 {
     ran(unit, "one-by-one");
-    const image_aim *aim = &workspace_of(unit)->aim;
-    bool rows_are_apart =
-        !plan->previous_memory && !aim->collide && aim->end_x <= aim->limits.width;
     const listed_row *end = batch->list.rows + batch->list.count;
-    for (const listed_row *row = batch->list.rows, *next = row; row < end; row = next) {
-        if (row->is_whole) {
-            for (next++; next < end && next->joins; next++)
-                ;
-            merge_joined(unit, plan, batch, row, next - 1);
-            continue;
-        }
-        while (rows_are_apart && next < end && next->owner == row->owner && !next->in_place &&
-               !next->ends_run)
-            next++;
-        if (next > row)
-            merge_together(unit, plan, batch, row, next);
+    for (const listed_row *row = batch->list.rows; row < end; row++) {
+        size_t joined = 0;
+        while (row + joined + 1 < end && row[joined + 1].joins)
+            joined++;
+        if (row->at_once)
+            merge_piece(unit, plan, batch, all_of(row), joined, row->in_place);
         else
-            merge_row(unit, plan, batch, next++);
+            merge_row(unit, plan, batch, row);
+        row += joined;
     }
 }

@@ -1,5 +1,5 @@
 /* Rows that whole granules cannot be read from: those that leave no room for them, lie past the end
- * of memory, or meet their own depth. Pixels are copied one by one to a small 32-bit image, which
+ * of memory, or meet their own depth. Pixels are copied one by one to a small image, which
  * stands in while they are drawn, and copied back. */
 #ifndef HTX_SIMD_PIXEL_STAND_IN_H
 #define HTX_SIMD_PIXEL_STAND_IN_H

@@ -94,8 +94,8 @@ typedef struct granule_list {
  * or not, and so have those of the plan's `lead`. */
 typedef struct listed_row {
     bool in_place;
-    bool is_whole; /* those lanes are all in granules that are drawn */
-    bool joins;    /* it need not wait until the row before is finished */
+    bool at_once; /* the last stages can take all of it together... */
+    bool joins;   /* ...and with the row before */
     bool ends_span, ends_run;
     uint32_t owner;
     int32_t y, direction;

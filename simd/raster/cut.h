@@ -75,7 +75,7 @@ INLINE void describe_span(const row_cutter *cutter, size_t row, listed_row *span
     int32_t left = table->left.row[row];
     int32_t across = table->length.row[row] - 1;
     span->in_place = site->count != MISFIT;
-    span->is_whole = span->joins = span->ends_run = false;
+    span->at_once = span->joins = span->ends_run = false;
     span->owner = site->owner;
     span->y = y_of(site);
     span->direction = ~rightwards | 1;

@@ -1,19 +1,56 @@
 /* Listing rows, for the stages that must know where each starts and ends. */
 #include "simd/raster/cut.h"
 
-/* A longer row is listed in parts. If they can be, those are too short to meet their own depth. */
-static int32_t granules_in_part(const draw_target *target)
+/* Where the images collide: how many bytes a pixel's depth lies after its colour. */
+INLINE int32_t distance_at(const row_cutter *cutter, uint32_t offset)
 {
-    return target->apart < 8 ? FULL_BATCH / 2 : min32((int32_t)target->apart / 8, FULL_BATCH / 2);
+    const draw_target *target = &cutter->batch->target;
+    uint32_t bytes = bytes_per_pixel(&cutter->unit->state.color_image);
+    return (int32_t)((uint32_t)(target->depth - target->color) + (2 - bytes) * offset);
 }
 
-/* Whether a row that need not wait for itself need not wait for the one before either. Memory is
- * read ahead for one primitive at most, whose rows never cover each other. */
-INLINE bool can_join(const row_cutter *cutter, const listed_row *listed, uint32_t owner)
+/* And how many granules from there on can be drawn in place before they meet their own depth. */
+INLINE int32_t granules_apart(const row_cutter *cutter, uint32_t offset)
 {
-    return listed > cutter->batch->list.rows && listed[-1].is_whole &&
-           (!cutter->plan->previous_memory ||
-            (listed[-1].owner == owner && !workspace_of(cutter->unit)->aim.collide));
+    int32_t distance = distance_at(cutter, offset);
+    int32_t bytes = (int32_t)bytes_per_pixel(&cutter->unit->state.color_image);
+    return distance < 0 ? -distance / 16 : distance / 8 >> bytes / 2;
+}
+
+INLINE bool images_collide(const row_cutter *cutter)
+{
+    return workspace_of(cutter->unit)->aim.collide;
+}
+
+/* A longer row is listed in parts. If they can be, those are too short to meet their own depth. */
+static int32_t granules_in_part(const row_cutter *cutter, const granule_site *site)
+{
+    int32_t apart = images_collide(cutter) ? granules_apart(cutter, site->offset) : 0;
+    return apart && apart < FULL_BATCH / 2 ? apart : FULL_BATCH / 2;
+}
+
+/* For a row that can be taken at once. Where memory is read ahead, it is for one primitive at most,
+ * whose rows never cover each other. */
+INLINE bool can_join(const row_cutter *cutter, const listed_row *listed, uint32_t owner,
+                     bool in_place)
+{
+    const listed_row *before = listed - 1;
+    if (listed == cutter->batch->list.rows || !before->at_once || before->in_place != in_place)
+        return false;
+    if (cutter->plan->previous_memory || !in_place)
+        return before->owner == owner && !images_collide(cutter);
+    /* The hidden bits of bytes are set late, and they may be depth's. */
+    return !images_collide(cutter) || cutter->batch->target.converts != FROM_8BIT;
+}
+
+static bool goes_at_once(const row_cutter *cutter, const listed_row *part, const granule_site *site)
+{
+    const image_aim *aim = &workspace_of(cutter->unit)->aim;
+    if (!site->count || part->ends_run || cutter->plan->previous_memory)
+        return false;
+    if (!part->in_place)
+        return !aim->collide && aim->end_x <= aim->limits.width;
+    return !aim->collide || site->count <= granules_apart(cutter, site->offset);
 }
 
 static quad origin_of(const row_cutter *cutter, size_t row)
@@ -59,7 +96,11 @@ INLINE void list_part(row_cutter *cutter, size_t row, granule_site site, listed_
     if (!list->count)
         begin_list(list);
     bool none_drawn = cutter->granules == list->first_drawn * GRANULES;
-    if (before || list->one_by_one || collides(sites, at, site.offset, site.count)) {
+    part->at_once = list->one_by_one && goes_at_once(cutter, part, &site);
+    part->joins =
+        part->at_once && can_join(cutter, list->rows + list->count, part->owner, part->in_place);
+    bool waits = list->one_by_one && (!part->joins || images_collide(cutter));
+    if (before || waits || collides(sites, at, site.offset, site.count)) {
         size_t start = (at + GRANULES - 1) / GRANULES * GRANULES;
         for (size_t i = cutter->granules; i < start; i++) {
             sites[i] = i ? sites[i - 1] : site;
@@ -84,11 +125,6 @@ INLINE void list_part(row_cutter *cutter, size_t row, granule_site site, listed_
     part->x = x_of(&site);
     part->granule = (uint32_t)at;
     part->granules = site.count;
-    const image_aim *aim = &workspace_of(cutter->unit)->aim;
-    part->is_whole = part->in_place && site.count && !part->ends_run &&
-                     !cutter->plan->previous_memory &&
-                     (!aim->collide || site.count * 8U <= batch->target.apart);
-    part->joins = part->is_whole && can_join(cutter, list->rows + list->count, part->owner);
     list->rows[list->count++] = *part;
 }
 
@@ -99,11 +135,11 @@ void KERNEL(list_row)(row_cutter *cutter, size_t row, bool ends_run)
     int32_t left = min32(span.first, span.last);
     int32_t right = max32(span.first, span.last);
     granule_site site = cutter->table.sites[row];
-    int32_t granules = span.in_place ? site.count : (right - left) / 8 + 1;
-    if (!span.in_place || !granules)
-        site = moved_site(site, left - x_of(&site));
+    if (!span.in_place || !site.count)
+        site = moved_site(site, (left - x_of(&site)) & ~cutter->limits.pair_mask);
+    int32_t granules = span.in_place ? site.count : (right - x_of(&site)) / 8 + 1;
 
-    const int32_t most = granules_in_part(&cutter->batch->target);
+    const int32_t most = granules_in_part(cutter, &site);
     listed_row part = span;
     if (cutter->plan->sees_next_span)
         find_origins(cutter, row, &part);
@@ -162,18 +198,25 @@ void KERNEL(draw_alone)(row_cutter *cutter, size_t row, bool ends_run)
     cutter->tests_early = tests_early;
 }
 
+/* Whether a row's colour may be the depth of a granule before it in the vector, or the reverse. */
+INLINE bool meets_depth(const row_cutter *cutter, size_t at, uint32_t offset, uint32_t count)
+{
+    const granule_site *sites = cutter->batch->granules.sites;
+    uint32_t apart = (uint32_t)(distance_at(cutter, 0) / 2);
+    return cutter->unit->state.color_image.size != HTX_16BIT ||
+           collides(sites, at, offset + apart, count) || collides(sites, at, offset - apart, count);
+}
+
 /* The usual case of list_row(): all the lanes that a row needs lie in the image, so they can be
  * drawn like any others. Returns the rows that are left, from the first that is not such. */
 INLINE uint64_t list_whole_rows(row_cutter *cutter, uint64_t rows, bool one_by_one)
 {
     const draw_plan *plan = cutter->plan;
-    const image_aim *aim = &workspace_of(cutter->unit)->aim;
     const row_limits limits = cutter->limits;
     const span_table *table = &cutter->table;
     const int32_t lead = plan->lead;
-    const bool collide = one_by_one && aim->collide;
+    const bool collide = one_by_one && images_collide(cutter);
     pixel_batch *batch = cutter->batch;
-    const draw_target *target = &batch->target;
     granule_site *sites = batch->granules.sites;
     listed_row *listed = batch->list.rows + batch->list.count;
     size_t at = cutter->granules;
@@ -191,17 +234,17 @@ INLINE uint64_t list_whole_rows(row_cutter *cutter, uint64_t rows, bool one_by_o
         uint32_t count = (uint32_t)(right + (lead & rightwards) - x) / 8 + 1;
         uint32_t offset = site->offset + (uint32_t)moved;
         if (RARELY(x < 0 || x + (int32_t)count * 8 > limits.width || y_of(site) >= limits.end_y ||
-                   at + count > FULL_BATCH || (collide && count * 8 > target->apart)))
+                   at + count > FULL_BATCH ||
+                   (collide && (int32_t)count > granules_apart(cutter, offset))))
             break;
 
-        bool joins = one_by_one && can_join(cutter, listed, site->owner);
-        bool meets_depth = collide && (collides(sites, at, offset + target->apart, count) |
-                                       collides(sites, at, offset - target->apart, count));
-        if ((one_by_one && !joins) || meets_depth || RARELY(collides(sites, at, offset, count)))
+        bool joins = one_by_one && can_join(cutter, listed, site->owner, true);
+        if ((one_by_one && !joins) || (collide && meets_depth(cutter, at, offset, count)) ||
+            RARELY(collides(sites, at, offset, count)))
             at = pad(sites, batch->granules.ranges, at);
         put_granules(batch, at, table, row, (uint32_t)moved, count);
         describe_span(cutter, row, listed);
-        listed->in_place = listed->is_whole = listed->ends_span = true;
+        listed->in_place = listed->at_once = listed->ends_span = true;
         listed->joins = joins;
         listed->x = x;
         listed->granule = (uint32_t)at;
