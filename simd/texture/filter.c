@@ -49,7 +49,6 @@ static const filter_kernel kernels[TEXEL_KINDS][2] = {FORMATS(TABLE_ROW)};
 void KERNEL(choose_filter)(htx_unit *unit, const sampling *job, tap_filter *filter)
 {
     const htx_state *state = &unit->state;
-    uint32_t filters = job->first_color ? HTX_MODE_FILTER_1 : HTX_MODE_FILTER_0;
     bool bilerp = has_mode(state, HTX_MODE_BILERP);
     bool indexed = has_mode(state, HTX_MODE_TLUT);
     texel_kind kind = indexed ? tlut_kind(state) : kind_of(job->tile);
@@ -58,8 +57,7 @@ void KERNEL(choose_filter)(htx_unit *unit, const sampling *job, tap_filter *filt
                      bilerp ? 3 : 1, kind == TEXEL_RGBA32};
 
     if (!filter->kernel->run || job->tile->format == HTX_YUV || (indexed && !filter->palette) ||
-        !has_mode(state, filters) || (job->first_color && has_mode(state, HTX_MODE_CONVERT_ONE)) ||
-        (bilerp && has_mode(state, HTX_MODE_MID_TEXEL)))
+        needs_four_taps(state, job))
         filter->kernel = NULL;
 }
 

@@ -44,24 +44,15 @@ INLINE void read_table(const vec indices[2], vec entries[2], vec slopes[2])
 }
 #endif
 
-/* The microcodes scale each triangle's W so that its largest is 16384 or more. So most batches have
- * none from 0 to 8191, and their leading ones move by one bit at most. */
-static bool is_nearly_normal(const vec *w, size_t vectors)
-{
-    vec lowest = splat(7);
-    for (size_t i = 0; i < vectors; i++)
-        lowest = minimum(lowest, w[i] >> 13);
-    return !any(is_zero(lowest));
-}
-
 /* Stops at the ends of the range. */
 INLINE vec double_with(vec w, vec value)
 {
-    return add_or_limit(value, keep(greater(splat(16384), w), value));
+    return add_or_limit(value, keep(~greater(w, splat(16383)), value));
 }
 
-/* It leaves each W, with its leading one moved, where its reciprocal will be. */
-INLINE void find_scales(const vec *w, size_t vectors, divider *by)
+/* Dividing takes three loops, as one would be too long a chain for the processor to overlap. The
+ * first leaves each W, with its leading one moved to bit 14, where its reciprocal will be. */
+INLINE void normalize(const vec *w, size_t vectors, divider *by)
 {
     for (size_t i = 0; i < vectors; i++) {
         vec positive = maximum(w[i], splat(1));
@@ -72,17 +63,24 @@ INLINE void find_scales(const vec *w, size_t vectors, divider *by)
     }
 }
 
-INLINE void find_reciprocals(const vec *w, size_t vectors, bool nearly_normal, divider *by)
+/* The microcodes scale each triangle's W so that its largest is 16384 or more. So in most batches
+ * none is from 0 to 8191, and doubling is enough. Returns whether it was. */
+INLINE bool normalize_by_doubling(const vec *w, size_t vectors, divider *by)
+{
+    vec lowest = splat(7);
+    for (size_t i = 0; i < vectors; i++) {
+        lowest = minimum(lowest, w[i] >> 13);
+        by[i].reciprocal = double_with(w[i], w[i]);
+    }
+    return !any(is_zero(lowest));
+}
+
+/* With an odd count, it takes the last twice, and writes one more. */
+__attribute__((noinline)) static void find_reciprocals(size_t vectors, divider *by)
 {
     for (size_t i = 0; i < vectors; i += 2) {
-        vec normal[2];
-        vec indices[2];
-#pragma GCC unroll 2
-        for (size_t n = 0; n < 2; n++) {
-            size_t at = i + n < vectors ? i + n : i;
-            normal[n] = nearly_normal ? double_with(w[at], w[at]) : by[at].reciprocal;
-            indices[n] = normal[n] >> 8 & 63;
-        }
+        vec normal[2] = {by[i].reciprocal, by[i + (i + 1 < vectors)].reciprocal};
+        vec indices[2] = {normal[0] >> 8 & 63, normal[1] >> 8 & 63};
         vec entries[2];
         vec slopes[2];
         read_table(indices, entries, slopes);
@@ -92,13 +90,6 @@ INLINE void find_reciprocals(const vec *w, size_t vectors, bool nearly_normal, d
             by[i + n].reciprocal = entries[n] + mul_high_unsigned(slopes[n], between) - between;
         }
     }
-}
-
-/* Each step is a loop of its own, as one would be too long a chain for the processor to overlap. */
-static void find_dividers(const vec *w, size_t vectors, divider *by)
-{
-    find_scales(w, vectors, by);
-    find_reciprocals(w, vectors, false, by);
 }
 
 /* A quotient has up to 31 bits. */
@@ -130,10 +121,10 @@ INLINE vec times_reciprocal(vec scaled, vec reciprocal)
 }
 
 /* A W that is not above zero counts as an overflow. */
-INLINE vec divide_and_clamp(vec value, vec w, const divider *by, bool nearly_normal)
+INLINE vec divide_and_clamp(vec value, vec w, const divider *by, bool by_doubling)
 {
     mask valid = greater(w, splat(0));
-    if (nearly_normal)
+    if (by_doubling)
         return pick(valid, times_reciprocal(double_with(w, value), by->reciprocal),
                     splat(INT16_MAX));
     /* Such a W was taken as one, and here the value becomes at least that. */
@@ -143,24 +134,27 @@ INLINE vec divide_and_clamp(vec value, vec w, const divider *by, bool nearly_nor
 }
 
 INLINE void divide_all(const point_planes *from, const divider *dividers, size_t vectors,
-                       bool nearly_normal, point_planes *to)
+                       bool by_doubling, point_planes *to)
 {
     for (size_t i = 0; i < vectors; i++) {
         const divider by = dividers[i];
         vec w = from->w[i];
-        to->s[i] = divide_and_clamp(from->s[i], w, &by, nearly_normal);
-        to->t[i] = divide_and_clamp(from->t[i], w, &by, nearly_normal);
+        to->s[i] = divide_and_clamp(from->s[i], w, &by, by_doubling);
+        to->t[i] = divide_and_clamp(from->t[i], w, &by, by_doubling);
     }
 }
 
 static void project(texture_room *room, const point_planes *from, size_t vectors, point_planes *to)
 {
-    if (is_nearly_normal(from->w, vectors)) {
-        find_reciprocals(from->w, vectors, true, room->dividers);
-        divide_all(from, room->dividers, vectors, true, to);
+    divider *by = room->dividers;
+    /* A small batch has less to gain than to lose by a mispredicted branch. */
+    if (vectors * GRANULES > SMALL_BATCH && normalize_by_doubling(from->w, vectors, by)) {
+        find_reciprocals(vectors, by);
+        divide_all(from, by, vectors, true, to);
     } else {
-        find_dividers(from->w, vectors, room->dividers);
-        divide_all(from, room->dividers, vectors, false, to);
+        normalize(from->w, vectors, by);
+        find_reciprocals(vectors, by);
+        divide_all(from, by, vectors, false, to);
     }
 }
 
@@ -197,7 +191,8 @@ __attribute__((noinline)) static vec unclamped_size(const point_planes *points, 
     vec size = splat(0);
     for (size_t n = 0; n <= neighbours; n++) {
         divider by[2];
-        find_dividers(&points[n].w[i], 1, by);
+        normalize(&points[n].w[i], 1, by);
+        find_reciprocals(1, by);
         s[n] = divide(points[n].s[i], by);
         t[n] = divide(points[n].t[i], by);
         size = maximum(size, maximum(distance(s[0], s[n]), distance(t[0], t[n])));

@@ -49,11 +49,19 @@ enum {
     TABLE_WORDS = SQUARE_WORDS + DECODED_TEXELS / 2
 };
 
+/* A granule of a tile_axis, so that a batch has only to load it. */
+typedef struct table_axis {
+    quad floor, low, last, limit, mask;
+    uint8_t left_shift, right_shift;
+} table_axis;
+
 typedef struct square_table {
     htx_tile tile;
     uint32_t palette_modes;
     uint32_t sampled; /* points, towards making it or its wide form */
     bool made, gray;
+    bool shifts, clamps; /* on either axis */
+    table_axis s, t;
     int32_t start, pitch, rows;
     int32_t wide_start; /* in doublewords, or 0 */
 } square_table;

@@ -75,18 +75,13 @@ void KERNEL(fetch_taps)(const uint16_t *table, size_t size, const sampling *job,
     }
 }
 
-void KERNEL(sample)(htx_unit *unit, const draw_plan *plan, const sampling *job)
+void KERNEL(sample_tmem)(htx_unit *unit, const draw_plan *plan, const sampling *job)
 {
     tap_filter filter;
     KERNEL(choose_filter)(unit, job, &filter);
     if (!filter.kernel) {
         ran(unit, "sample-four");
         KERNEL(sample_four)(unit, job);
-        return;
-    }
-    square_table *table = KERNEL(find_squares)(unit, job->tile, &filter, job->end - job->first);
-    if (table) {
-        KERNEL(sample_squares)(unit, plan, job, table);
         return;
     }
     tmem_window window = filter.taps == 3 ? locate(unit, job, true) : locate(unit, job, false);

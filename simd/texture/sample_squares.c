@@ -2,41 +2,64 @@
  * filters it. */
 #include "simd/texture/texels.h"
 
-/* How much a tile does to coordinates. */
-typedef enum addressing { WRAPS, CLAMPS, SHIFTS } addressing;
-
-/* An axis with no mirror, which the table has applied, and a mask that wraps at its end. */
-INLINE tile_axis axis_in_table(const htx_tile_axis *axis, addressing does)
+/* The table for the job's tile, or NULL if it is not worth making yet. */
+INLINE square_table *find_table(htx_unit *unit, const sampling *job)
 {
-    tile_axis in_table = axis_of(axis);
-    in_table.shifts = does == SHIFTS;
-    in_table.mirrors = false;
-    in_table.mask = splat(axis->mask ? (1 << min32(axis->mask, 10) << axis->mirror) - 1 : 0x3FF);
-    return in_table;
+    square_tables *tables = &workspace_of(unit)->squares;
+    if (needs_four_taps(&unit->state, job))
+        return NULL;
+    follow_tmem(unit);
+    size_t index = (size_t)(job->tile - unit->state.tile);
+    square_table *table = &tables->of_tile[index];
+    uint32_t palette_modes = unit->state.modes & (HTX_MODE_TLUT | HTX_MODE_TLUT_IA);
+    if (!bit(tables->known, (unsigned)index) || table->palette_modes != palette_modes ||
+        memcmp(&table->tile, job->tile, offsetof(htx_tile, palette) + 1) != 0) {
+        tables->used = tables->known ? tables->used : 0;
+        tables->known |= 1U << index;
+        table->tile = *job->tile;
+        table->palette_modes = palette_modes;
+        table->made = false;
+        table->sampled = 0;
+    }
+    if (!table->made)
+        KERNEL(make_squares)(unit, job, table);
+    return table->made ? table : NULL;
 }
 
-INLINE position place_on(const tile_axis *axis, vec coordinate, addressing does)
+INLINE tile_axis spread_axis(const table_axis *kept, bool shifts)
 {
-    if (does != WRAPS)
+    return (tile_axis){.floor = (vec)repeat(kept->floor),
+                       .low = (vec)repeat(kept->low),
+                       .last = (vec)repeat(kept->last),
+                       .limit = (vec)repeat(kept->limit),
+                       .mask = (vec)repeat(kept->mask),
+                       .left_shift = kept->left_shift,
+                       .right_shift = kept->right_shift,
+                       .shifts = shifts};
+}
+
+INLINE position place_on(const tile_axis *axis, vec coordinate, bool may_clamp)
+{
+    if (may_clamp)
         return position_on(axis, coordinate);
-    vec in_tile = coordinate - axis->low;
+    vec in_tile = shifted(axis, coordinate) - axis->low;
     return (position){{in_tile >> 5 & axis->mask}, in_tile & 31};
 }
 
 /* With `tiles`, it changes only the lanes that chose this one. */
 INLINE void locate(const sampling *job, const square_table *table, vec start, const vec *tiles,
-                   vec number, addressing does)
+                   vec number, bool shifts, bool may_clamp)
 {
     texture_room *room = job->room;
-    const tile_axis s = axis_in_table(&table->tile.s, does);
-    const tile_axis t = axis_in_table(&table->tile.t, does);
+    const tile_axis s = spread_axis(&table->s, shifts);
+    const tile_axis t = spread_axis(&table->t, shifts);
     vec pitch = splat(table->pitch);
     for (size_t i = job->first, end = job->end; i < end; i++) {
         mask chosen = tiles ? equal(tiles[i], number) : everywhere();
         if (tiles && !any(chosen))
             continue;
-        position column = place_on(&s, room->here.s[i], does);
-        position row = place_on(&t, room->here.t[i], does);
+        position column = place_on(&s, room->here.s[i], may_clamp);
+        position row = place_on(&t, room->here.t[i], may_clamp);
         vec found[] = {start + row.texel[0] * pitch + column.texel[0], column.fraction,
                        row.fraction};
         vec *planes[] = {room->square, room->weights[0], room->weights[1]};
@@ -48,13 +71,12 @@ INLINE void locate(const sampling *job, const square_table *table, vec start, co
 
 static void locate_all(const sampling *job, const square_table *table, int32_t start)
 {
-    const htx_tile *tile = &table->tile;
-    if (tile->s.shift || tile->t.shift)
-        locate(job, table, splat(start), NULL, splat(0), SHIFTS);
-    else if (tile->s.clamp || tile->t.clamp || !tile->s.mask || !tile->t.mask)
-        locate(job, table, splat(start), NULL, splat(0), CLAMPS);
+    if (table->shifts)
+        locate(job, table, splat(start), NULL, splat(0), true, true);
+    else if (table->clamps)
+        locate(job, table, splat(start), NULL, splat(0), false, true);
     else
-        locate(job, table, splat(start), NULL, splat(0), WRAPS);
+        locate(job, table, splat(start), NULL, splat(0), false, false);
 }
 
 /* The square's halfwords in an RGBA16 table. */
@@ -134,11 +156,17 @@ static void fetch_narrow(htx_unit *unit, const draw_plan *plan, const sampling *
         fetch_as(unit, plan, job, POINT_RGBA16, "corners-rgba16");
 }
 
-void KERNEL(sample_squares)(htx_unit *unit, const draw_plan *plan, const sampling *job,
-                            square_table *table)
+void KERNEL(sample)(htx_unit *unit, const draw_plan *plan, const sampling *job)
 {
-    bool is_wide = HAS_DOT_BYTES && !table->gray && has_mode(&unit->state, HTX_MODE_BILERP) &&
-                   KERNEL(widen_squares)(unit, table, job->end - job->first);
+    square_table *table = find_table(unit, job);
+    if (!table) {
+        KERNEL(sample_tmem)(unit, plan, job);
+        return;
+    }
+    bool may_widen = HAS_DOT_BYTES && !table->gray && has_mode(&unit->state, HTX_MODE_BILERP);
+    if (may_widen && !table->wide_start)
+        KERNEL(widen_squares)(unit, table, job->end - job->first);
+    bool is_wide = may_widen && table->wide_start;
     locate_all(job, table, is_wide ? table->wide_start : table->start);
     if (is_wide)
         fetch_as(unit, plan, job, WIDE, "squares-wide");
@@ -146,12 +174,24 @@ void KERNEL(sample_squares)(htx_unit *unit, const draw_plan *plan, const samplin
         fetch_narrow(unit, plan, job, table->gray);
 }
 
-void KERNEL(sample_level_squares)(htx_unit *unit, const draw_plan *plan, const sampling *job,
+bool KERNEL(sample_level_squares)(htx_unit *unit, const draw_plan *plan, const sampling *job,
                                   const vec *tiles, int first_tile, int last_tile)
 {
     const square_table *tables = workspace_of(unit)->squares.of_tile;
+    sampling of_tile = *job;
+    for (int tile = first_tile; tile <= last_tile; tile++) {
+        of_tile.tile = &unit->state.tile[tile];
+        if (!find_table(unit, &of_tile) || tables[tile].gray != tables[first_tile].gray)
+            return false;
+    }
     locate_all(job, &tables[first_tile], tables[first_tile].start);
-    for (int tile = first_tile + 1; tile <= last_tile; tile++)
-        locate(job, &tables[tile], splat(tables[tile].start), tiles, splat(tile), SHIFTS);
+    for (int tile = first_tile + 1; tile <= last_tile; tile++) {
+        const square_table *table = &tables[tile];
+        if (table->clamps)
+            locate(job, table, splat(table->start), tiles, splat(tile), true, true);
+        else
+            locate(job, table, splat(table->start), tiles, splat(tile), true, false);
+    }
     fetch_narrow(unit, plan, job, tables[first_tile].gray);
+    return true;
 }

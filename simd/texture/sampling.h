@@ -29,9 +29,24 @@ typedef struct sampling {
     plane *first_color; /* in the second cycle: what the first gave */
 } sampling;
 
-/* From the room's points to colours. The second can do all, and the first calls it if it must. */
+/* From the room's points to colours. Each can do more than the one before, which calls it if it
+ * must. */
 void KERNEL(sample)(htx_unit *unit, const draw_plan *plan, const sampling *job);
+void KERNEL(sample_tmem)(htx_unit *unit, const draw_plan *plan, const sampling *job);
 void KERNEL(sample_four)(htx_unit *unit, const sampling *job);
+
+/* Each lane from its own tile, fetched and filtered once. Returns false, and does nothing, unless
+ * all those from `first_tile` to `last_tile` have tables of one kind. */
+bool KERNEL(sample_level_squares)(htx_unit *unit, const draw_plan *plan, const sampling *job,
+                                  const vec *tiles, int first_tile, int last_tile);
+
+/* Whether the modes leave it to sample_four(), whatever the tile. */
+INLINE bool needs_four_taps(const htx_state *state, const sampling *job)
+{
+    return !has_mode(state, job->first_color ? HTX_MODE_FILTER_1 : HTX_MODE_FILTER_0) ||
+           (job->first_color && has_mode(state, HTX_MODE_CONVERT_ONE)) ||
+           (has_mode(state, HTX_MODE_BILERP) && has_mode(state, HTX_MODE_MID_TEXEL));
+}
 
 /* How a sample's taps, the texels that have weight, become a colour. */
 typedef struct filter_kernel filter_kernel;
@@ -53,19 +68,9 @@ void KERNEL(filter)(htx_unit *unit, const draw_plan *plan, const sampling *job,
 /* From texels at the top of their halfwords to the palette's entries. */
 void KERNEL(apply_palette)(const uint16_t *palette, unsigned size, vec *texels, size_t count);
 
-/* The quick way. These two are told how many vectors are about to be sampled, and give a table, or
- * its wide form, once that is worth making. */
-square_table *KERNEL(find_squares)(htx_unit *unit, const htx_tile *tile, const tap_filter *filter,
-                                   size_t vectors);
-bool KERNEL(widen_squares)(htx_unit *unit, square_table *table, size_t vectors);
-
-void KERNEL(sample_squares)(htx_unit *unit, const draw_plan *plan, const sampling *job,
-                            square_table *table);
-
-/* Each lane from the table of its own tile, from `first_tile` to `last_tile`. All must be made, and
- * all gray or none. */
-void KERNEL(sample_level_squares)(htx_unit *unit, const draw_plan *plan, const sampling *job,
-                                  const vec *tiles, int first_tile, int last_tile);
+/* These count what is about to be sampled, and make a table, or its wide form, once that pays. */
+void KERNEL(make_squares)(htx_unit *unit, const sampling *job, square_table *table);
+void KERNEL(widen_squares)(htx_unit *unit, square_table *table, size_t vectors);
 
 /* look_up() for any count. */
 void KERNEL(look_up_all)(const uint16_t *table, size_t size, vec *values, size_t count);

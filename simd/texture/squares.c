@@ -21,7 +21,7 @@ static int32_t places_on(const htx_tile_axis *axis)
 {
     int32_t cycle = axis->mask ? 1 << min32(axis->mask, 10) << axis->mirror : INT32_MAX;
     int32_t limit = ((axis->high_10_2 >> 2) - (axis->low_10_2 >> 2)) & 0x3FF;
-    return axis->clamp || !axis->mask ? min32(limit + 1, cycle) : cycle;
+    return clamps(axis) ? min32(limit + 1, cycle) : cycle;
 }
 
 static int32_t texel_at_place(const htx_tile_axis *axis, int32_t place)
@@ -131,6 +131,16 @@ static void repeat_columns(const htx_tile_axis *axis, int32_t known, int32_t row
     }
 }
 
+/* With no mirror, which the table has applied, and a mask that wraps at its end. */
+static table_axis axis_in_table(const htx_tile_axis *axis)
+{
+    tile_axis own = axis_of(axis);
+    own.mask = splat(axis->mask ? (1 << min32(axis->mask, 10) << axis->mirror) - 1 : 0x3FF);
+    return (table_axis){load_quad(&own.floor),   load_quad(&own.low),  load_quad(&own.last),
+                        load_quad(&own.limit),   load_quad(&own.mask), (uint8_t)own.left_shift,
+                        (uint8_t)own.right_shift};
+}
+
 /* In whole vectors. */
 static int32_t words_of(const square_table *table)
 {
@@ -180,6 +190,10 @@ static void make_table(htx_unit *unit, const htx_tile *tile, const tap_filter *f
         pair_rows(image, table, true, tables->words + table->start);
     else
         pair_rows(image, table, false, tables->words + table->start);
+    table->s = axis_in_table(&tile->s);
+    table->t = axis_in_table(&tile->t);
+    table->shifts = tile->s.shift || tile->t.shift;
+    table->clamps = clamps(&tile->s) || clamps(&tile->t);
     table->made = true;
     table->sampled = 0;
     tables->used += words_of(table);
@@ -192,65 +206,41 @@ static void make_table(htx_unit *unit, const htx_tile *tile, const tap_filter *f
     }
 }
 
-static bool is_for(const square_table *table, const htx_tile *tile, uint32_t palette_modes)
-{
-    return table->palette_modes == palette_modes &&
-           memcmp(&table->tile, tile, offsetof(htx_tile, palette) + 1) == 0;
-}
-
 /* Whether a shuffle or two reach all of the tile in TMEM, which no table can beat for one tap. */
 static bool is_soon_shuffled(const htx_tile *tile)
 {
     return tile->line * 4 * places_on(&tile->t) <= SHUFFLED_TABLE / 4;
 }
 
-square_table *KERNEL(find_squares)(htx_unit *unit, const htx_tile *tile, const tap_filter *filter,
-                                   size_t vectors)
+void KERNEL(make_squares)(htx_unit *unit, const sampling *job, square_table *table)
 {
     square_tables *tables = &workspace_of(unit)->squares;
-    if (!filter->kernel || tile->size > HTX_16BIT)
-        return NULL;
-    follow_tmem(unit);
-    if (filter->taps == 1 && is_soon_shuffled(tile))
-        return NULL;
-    size_t index = (size_t)(tile - unit->state.tile);
-    square_table *table = &tables->of_tile[index];
-    uint32_t palette_modes = unit->state.modes & (HTX_MODE_TLUT | HTX_MODE_TLUT_IA);
-    if (!tables->known)
-        tables->used = 0;
-    if (!bit(tables->known, (unsigned)index) || !is_for(table, tile, palette_modes)) {
-        tables->known |= 1U << index;
-        table->tile = *tile;
-        table->palette_modes = palette_modes;
-        table->pitch = places_on(&tile->s) + 1;
-        table->rows = places_on(&tile->t);
-        table->made = false;
-        table->sampled = 0;
-    }
-    if (table->made)
-        return table;
+    const htx_tile *tile = job->tile;
+    tap_filter filter;
+    KERNEL(choose_filter)(unit, job, &filter);
+    if (!filter.kernel || tile->size > HTX_16BIT || (filter.taps == 1 && is_soon_shuffled(tile)))
+        return;
+    table->pitch = places_on(&tile->s) + 1;
+    table->rows = places_on(&tile->t);
 
     /* Making it costs about as much as it saves on a sixteenth as many filtered points. */
     int32_t size = table->pitch * table->rows;
-    table->sampled += (uint32_t)(vectors * LANES * filter->taps / 3);
+    table->sampled += (uint32_t)((job->end - job->first) * LANES * filter.taps / 3);
     if (table->sampled < (uint32_t)(size + 32 * table->rows) / 16 || table->rows > 255 ||
         size + table->pitch > DECODED_TEXELS || tables->used + size > SQUARE_WORDS)
-        return NULL;
+        return;
     ran(unit, "make-squares");
-    make_table(unit, tile, filter, tables, table);
-    return table;
+    make_table(unit, tile, &filter, tables, table);
 }
 
 /* Widening costs about as much as it saves on as many points as the table has texels. */
-bool KERNEL(widen_squares)(htx_unit *unit, square_table *table, size_t vectors)
+void KERNEL(widen_squares)(htx_unit *unit, square_table *table, size_t vectors)
 {
     square_tables *tables = &workspace_of(unit)->squares;
-    if (table->wide_start)
-        return true;
     int32_t size = words_of(table);
     table->sampled += (uint32_t)vectors * LANES;
     if (table->sampled < (uint32_t)size || tables->used_with_wide + 2 * size > TABLE_WORDS)
-        return false;
+        return;
 
     ran(unit, "widen-squares");
     const uint32_t *from = tables->words + table->start;
@@ -268,5 +258,4 @@ bool KERNEL(widen_squares)(htx_unit *unit, square_table *table, size_t vectors)
     }
     table->wide_start = tables->used_with_wide / 2;
     tables->used_with_wide += 2 * size;
-    return true;
 }

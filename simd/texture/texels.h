@@ -13,15 +13,19 @@ typedef struct tile_axis {
     int32_t greatest; /* no texel on this axis is further on, but for the one after it */
 } tile_axis;
 
+INLINE bool clamps(const htx_tile_axis *axis)
+{
+    return axis->clamp || !axis->mask;
+}
+
 INLINE tile_axis axis_of(const htx_tile_axis *tile)
 {
     int32_t period = tile->mask ? 1 << min32(tile->mask, 10) : 0;
     int32_t limit = ((tile->high_10_2 >> 2) - (tile->low_10_2 >> 2)) & 0x3FF;
-    bool clamps = tile->clamp || !tile->mask;
     return (tile_axis){
-        .floor = splat(clamps ? tile->low_10_2 * 8 : INT16_MIN),
+        .floor = splat(clamps(tile) ? tile->low_10_2 * 8 : INT16_MIN),
         .low = splat(tile->low_10_2 * 8),
-        .last = splat(clamps ? tile->high_10_2 * 8 - 1 : INT16_MAX),
+        .last = splat(clamps(tile) ? tile->high_10_2 * 8 - 1 : INT16_MAX),
         .limit = splat(limit * 32),
         .mirror_bit = splat(period),
         .mask = splat(period - 1),
@@ -30,7 +34,7 @@ INLINE tile_axis axis_of(const htx_tile_axis *tile)
         .shifts = tile->shift,
         .mirrors = tile->mirror && period,
         .greatest =
-            (int32_t)(clamps && (uint32_t)limit < (uint32_t)period - 1 ? limit : period - 1),
+            (int32_t)(clamps(tile) && (uint32_t)limit < (uint32_t)period - 1 ? limit : period - 1),
     };
 }
 

@@ -13,10 +13,10 @@
 enum { WIDEST_PACKED = 7 }; /* pixels in the average row */
 
 /* Returns how many vectors the packed points fill, or 0 if that would save too little. */
-static size_t plan_packing(const pixel_batch *batch, texture_room *room)
+INLINE size_t plan_packing(const pixel_batch *batch, texture_room *room)
 {
     const granule_list *list = &batch->granules;
-    if (list->count <= SMALL_BATCH || list->row_pixels > WIDEST_PACKED)
+    if (list->count <= SMALL_BATCH || list->row_pixels > WIDEST_PACKED || batch->list.count)
         return 0;
     memset(room->packed_at + list->count, 0, GRANULES * sizeof *room->packed_at);
     uint32_t at = list->has_tail ? TAIL_PIXELS : 0;
@@ -77,13 +77,15 @@ INLINE void step_points(const draw_plan *plan, const pixel_batch *batch, bool pa
     }
 }
 
-INLINE void find_points(const draw_plan *plan, const pixel_batch *batch, bool packed,
-                        point_kinds kinds, texture_room *room)
+static void find_points(const draw_plan *plan, const pixel_batch *batch, bool packed,
+                        texture_room *room, bool with_w)
 {
     if (packed)
-        step_points(plan, batch, true, kinds, room);
+        step_points(plan, batch, true, WITH_W, room);
+    else if (with_w)
+        step_points(plan, batch, false, WITH_W, room);
     else
-        step_points(plan, batch, false, kinds, room);
+        step_points(plan, batch, false, S_AND_T, room);
 }
 
 INLINE void unpack(const texture_room *room, size_t vectors, const plane *from, size_t planes,
@@ -115,23 +117,6 @@ static void unpack_texels(const draw_plan *plan, const texture_room *room, pixel
         unpack(room, vectors, &room->packed.lod_fraction, 1, &batch->texels.lod_fraction);
 }
 
-/* With a table for each level, a point is fetched and filtered once, whichever it chose. */
-static bool sample_levels_together(htx_unit *unit, const draw_plan *plan, sampling job,
-                                   const vec *tiles, int first_tile, int last_tile)
-{
-    const square_table *first = &workspace_of(unit)->squares.of_tile[first_tile];
-    for (int tile = first_tile; tile <= last_tile; tile++) {
-        tap_filter filter;
-        job.tile = &unit->state.tile[tile];
-        KERNEL(choose_filter)(unit, &job, &filter);
-        const square_table *table = KERNEL(find_squares)(unit, job.tile, &filter, job.end);
-        if (!table || table->gray != first->gray)
-            return false;
-    }
-    KERNEL(sample_level_squares)(unit, plan, &job, tiles, first_tile, last_tile);
-    return true;
-}
-
 /* Samples each tile that the level of detail chose, over the vectors that have it. */
 static void sample_levels(htx_unit *unit, const draw_plan *plan, const sampling *all,
                           const vec *tiles)
@@ -145,7 +130,7 @@ static void sample_levels(htx_unit *unit, const draw_plan *plan, const sampling 
     int first_tile = least(lowest);
     int last_tile = greatest(highest);
     if (first_tile < last_tile &&
-        sample_levels_together(unit, plan, *all, tiles, first_tile, last_tile))
+        KERNEL(sample_level_squares)(unit, plan, all, tiles, first_tile, last_tile))
         return;
 
     for (int tile = first_tile; tile <= last_tile; tile++) {
@@ -167,63 +152,96 @@ static void sample_levels(htx_unit *unit, const draw_plan *plan, const sampling 
     }
 }
 
-void KERNEL(texture)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)
+/* With the level of detail, or the ends of spans. Returns whether each pixel has its own tiles. */
+static bool project_with_neighbors(htx_unit *unit, const draw_plan *plan, pixel_batch *batch,
+                                   size_t packed_vectors)
 {
     const htx_state *state = &unit->state;
-    const htx_primitive *primitive = batch->run->primitives; /* all have its tile and levels */
+    const htx_primitive *primitive = batch->run->primitives;
     texture_room *room = &workspace_of(unit)->texture;
-    bool picks_levels = has_mode(state, HTX_MODE_LOD);
+    size_t vectors = packed_vectors ? packed_vectors : batch->granules.vectors;
+    vec *fractions = packed_vectors ? room->packed.lod_fraction : batch->texels.lod_fraction;
+    bool perspective = has_mode(state, HTX_MODE_PERSPECTIVE);
     /* With one level and nothing before it, every pixel is past the last. */
     bool measures = plan->wants_lod &&
                     (primitive->max_level || has_mode(state, HTX_MODE_DETAIL | HTX_MODE_SHARPEN));
-
-    size_t packed_vectors = batch->list.count ? 0 : plan_packing(batch, room);
-    size_t vectors = packed_vectors ? packed_vectors : batch->granules.vectors;
-    texel_planes *texels = packed_vectors ? &room->packed : &batch->texels;
-
-    bool perspective = has_mode(state, HTX_MODE_PERSPECTIVE);
     bool measures_from_here = measures && perspective && plan->two_cycles && !plan->sees_next_span;
-    if (!perspective)
-        find_points(plan, batch, packed_vectors, S_AND_T, room);
-    else if (!measures_from_here)
-        find_points(plan, batch, packed_vectors, WITH_W, room);
-    if (measures)
-        find_points(plan, batch, packed_vectors, LOD_POINTS, room);
+
+    if (!measures_from_here)
+        find_points(plan, batch, packed_vectors, room, perspective);
+    if (measures) {
+        ran(unit, "lod");
+        step_points(plan, batch, packed_vectors, LOD_POINTS, room);
+    }
     if (plan->sees_next_span) {
         ran(unit, "span-ends");
         KERNEL(end_spans)(plan, batch, room);
     }
 
-    if (measures)
-        ran(unit, "lod");
-    if (perspective)
-        ran(unit, "perspective");
     if (measures_from_here)
-        KERNEL(project_with_lod)(state, primitive, room, vectors, texels->lod_fraction);
+        KERNEL(project_with_lod)(state, primitive, room, vectors, fractions);
     else if (measures)
-        KERNEL(find_lod)(state, primitive, room, vectors, texels->lod_fraction);
+        KERNEL(find_lod)(state, primitive, room, vectors, fractions);
     for (size_t i = 0; i < vectors && plan->lod_fraction && !measures; i++)
-        texels->lod_fraction[i] = splat(255);
+        fractions[i] = splat(255);
     if (perspective && !measures_from_here)
         KERNEL(project)(room, vectors);
+    return measures && has_mode(state, HTX_MODE_LOD);
+}
 
-    for (unsigned cycle = 0; cycle < plan->samples; cycle++) {
-        uint32_t tile = (primitive->tile + (picks_levels ? 0 : cycle)) & 7;
+/* A `plain` plan takes one sample, and no pixel sees another's point. */
+INLINE void texture(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, bool plain)
+{
+    const htx_state *state = &unit->state;
+    texture_room *room = &workspace_of(unit)->texture;
+    size_t packed_vectors = plan_packing(batch, room);
+    size_t vectors = packed_vectors ? packed_vectors : batch->granules.vectors;
+    texel_planes *texels = packed_vectors ? &room->packed : &batch->texels;
+
+    bool has_levels = false;
+    bool perspective = has_mode(state, HTX_MODE_PERSPECTIVE);
+    if (perspective)
+        ran(unit, "perspective");
+    if (plain)
+        find_points(plan, batch, packed_vectors, room, perspective);
+    else
+        has_levels = project_with_neighbors(unit, plan, batch, packed_vectors);
+    if (plain && perspective)
+        KERNEL(project)(room, vectors);
+
+    for (unsigned cycle = 0; cycle < (plain ? 1 : plan->samples); cycle++) {
+        /* All of a run's primitives have the first one's tile and levels. */
+        uint32_t tile =
+            (batch->run->primitives->tile + (has_mode(state, HTX_MODE_LOD) ? 0 : cycle)) & 7;
         sampling job = {&state->tile[tile],
                         room,
                         0,
                         vectors,
                         texels->color[cycle],
                         cycle ? texels->color[0] : NULL};
-        if (measures && picks_levels)
+        if (has_levels)
             sample_levels(unit, plan, &job, room->lod_tile[cycle]);
         else
             KERNEL(sample)(unit, plan, &job);
     }
-    if (plan->sees_next_span && plan->samples == 2)
+    if (!plain && plan->sees_next_span && plan->samples == 2)
         KERNEL(take_spare_texels)(batch);
     if (packed_vectors) {
         ran(unit, "packed");
         unpack_texels(plan, room, batch);
     }
+}
+
+__attribute__((noinline)) static void texture_any(htx_unit *unit, const draw_plan *plan,
+                                                  pixel_batch *batch)
+{
+    texture(unit, plan, batch, false);
+}
+
+void KERNEL(texture)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)
+{
+    if (plan->samples != 1 || plan->wants_lod || plan->lod_fraction || plan->sees_next_span)
+        texture_any(unit, plan, batch);
+    else
+        texture(unit, plan, batch, true);
 }
