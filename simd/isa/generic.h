@@ -13,10 +13,12 @@ enum { SHUFFLED_TABLE = 0 };
 #ifndef mask
 typedef vec mask; /* lanes of all ones or all zeros */
 
+#ifndef greater
 INLINE mask greater(vec a, vec b)
 {
     return (mask)((signed_vec)a > (signed_vec)b);
 }
+#endif
 
 INLINE mask equal(vec a, vec b)
 {

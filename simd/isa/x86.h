@@ -2,6 +2,17 @@
 #ifndef HTX_SIMD_ISA_X86_H
 #define HTX_SIMD_ISA_X86_H
 
+#if VECTOR_BYTES < 64 && !defined(__clang__)
+#define greater greater
+INLINE vec greater(vec a, vec b)
+{
+    /* Or GCC makes it "at most a - 1", which takes two instructions. */
+    if (__builtin_constant_p(a[0]) && a[0] != 0 && !__builtin_constant_p(b[0]))
+        __asm__("" : "+x"(a));
+    return (vec)((signed_vec)a > (signed_vec)b);
+}
+#endif
+
 #define minimum minimum
 INLINE vec minimum(vec a, vec b)
 {
