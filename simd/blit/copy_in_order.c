@@ -165,9 +165,12 @@ INLINE int32_t copy_texels(const copy_job *job, unsigned size)
     int32_t column = texel_at(&job->tile->s, job->primitive->start[ATTR_S]);
     uint32_t address =
         image->address + ((uint32_t)job->top * image->width + (uint32_t)job->left) * 2;
-    const stretch_shape shape = shape_of_stretch(&unit->memory, address, (size_t)length);
+    const stretch_shape shape =
+        shape_of_stretch(&unit->memory, address, (size_t)length, (int32_t)image->width - job->left);
     int32_t head_x = job->left - (int32_t)shape.skipped;
-    int32_t end_y = end_of_safe_rows(job, head_x, head_x + (int32_t)shape.tail + LANES);
+    int32_t end_y = HAS_MASKED_STORES
+                        ? end_of_safe_rows(job, job->left, job->right + 1)
+                        : end_of_safe_rows(job, head_x, head_x + (int32_t)shape.tail + LANES);
 
     size_t start = address - shape.skipped * 2;
     row_copy copy = {.column = column - (int32_t)shape.skipped,

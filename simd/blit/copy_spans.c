@@ -201,7 +201,8 @@ INLINE void write_batch(copy_batch *batch, size_t vectors, bool eight_bit)
         writer.backwards = span->backwards;
         write_span(&writer, span->address, span->bytes, source, eight_bit, span->may_be_joined);
     }
-    batch->writer = writer;
+    batch->writer.odd_bits = writer.odd_bits;
+    batch->writer.last_byte = writer.last_byte;
 }
 
 __attribute__((noinline)) static void draw_batch(copy_batch *batch)
@@ -334,17 +335,19 @@ void KERNEL(copy_spans)(htx_unit *unit, const htx_primitive *first, const htx_pr
     uint32_t size_log2 = state->color_image.size == HTX_16BIT;
     const copy_target to = {state->color_image, size_log2, state->color_image.width << size_log2,
                             unit->memory.size};
+    bool levels = has_levels(state, first);
+    bool is_random = has_random_alphas(state);
     copy_batch batch;
     batch.unit = unit;
     batch.any = first;
     batch.projected = has_mode(state, HTX_MODE_PERSPECTIVE);
-    batch.has_levels = has_levels(state, first);
-    batch.random = has_random_alphas(state);
-    batch.quick_bytes = batch.has_levels || batch.random ? 0 : BATCH_CLOCKS * CLOCK_BYTES;
+    batch.has_levels = levels;
+    batch.random = is_random;
+    batch.quick_bytes = levels || is_random ? 0 : BATCH_CLOCKS * CLOCK_BYTES;
     batch.goes_backwards = false;
     batch.clocks = 0;
     batch.end = batch.spans;
-    batch.writer = begin_writing(unit);
+    begin_writing(&batch.writer, unit);
 
     walked_rows walked;
     begin_rows(&walked, state, end);

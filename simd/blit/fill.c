@@ -186,7 +186,8 @@ __attribute__((noinline)) static void fill_8_bit_image(htx_unit *unit, const htx
 {
     const htx_image image = unit->state.color_image;
     const htx_primitive *end = run->primitives + run->count;
-    span_writer writer = begin_writing(unit);
+    span_writer writer;
+    begin_writing(&writer, unit);
     walked_rows walked;
     begin_rows(&walked, &unit->state, end);
     for (const htx_primitive *primitive = run->primitives; primitive < end; primitive++) {

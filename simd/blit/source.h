@@ -24,9 +24,17 @@ INLINE source_order order_of_source(const htx_memory *source, uint32_t address, 
     return across ? READ_ACROSS_WORDS : READ_IN_PLACE;
 }
 
+/* Whether none of these bytes is in RDRAM. */
+INLINE bool is_outside(const htx_memory *memory, uint32_t address, size_t size)
+{
+    return memory_wrap(memory, address) >= memory->size && memory_wrap(memory, ~address) >= size;
+}
+
 /* For a vector that passes the end of its source. */
 __attribute__((noinline, unused)) static vec read_slowly(const htx_memory *source, uint32_t address)
 {
+    if (address >= source->size && is_outside(source, address, VECTOR_BYTES))
+        return splat(0);
     uint8_t bytes[VECTOR_BYTES] = {0};
     if (!source->swizzle && address < source->size && source->size <= HTX_RDRAM_MAX) {
         /* The end of an image in the host's memory. */

@@ -25,21 +25,37 @@ typedef enum stretch_size {
     STRETCH_WITH_MIDDLE
 } stretch_size;
 
+/* The lanes of a piece that belong to the stretch. */
+typedef struct piece_lanes {
+    vec hidden; /* both bits, or 0 */
+    vec lowest; /* their lowest bits, as they lie in RDRAM */
+} piece_lanes;
+
+INLINE piece_lanes lanes_where(mask inside, bool swizzled)
+{
+    return (piece_lanes){keep(inside, splat(3)), in_layout(keep(inside, splat(1)), swizzled)};
+}
+
 /* All places count halfwords from the head's first. */
 typedef struct stretch_shape {
     stretch_size size;
-    size_t skipped; /* to make the head start on a word */
+    size_t skipped; /* the head starts on a word */
     size_t middle, tail;
-    vec in_head, in_tail; /* both hidden bits, or 0 */
+    piece_lanes in_head, in_middle, in_tail;
     size_t swizzled;
 } stretch_shape;
 
-INLINE stretch_shape shape_of_stretch(const htx_memory *memory, uint32_t address, size_t count)
+/* A short stretch starts further back, if its head would pass the `room` that its row has left. */
+INLINE stretch_shape shape_of_stretch(const htx_memory *memory, uint32_t address, size_t count,
+                                      int32_t room)
 {
     size_t skipped = address >> 1 & 1;
+    if (RARELY(!HAS_MASKED_STORES && room < LANES && count + skipped < LANES))
+        skipped += (LANES - count - skipped) & ~(size_t)1;
     size_t end = skipped + count;
     size_t tail = end <= LANES ? 0 : end + (end & 1) - LANES;
     size_t misalignment = ((uintptr_t)memory->rdram + address) / 2 - skipped;
+    bool swizzled = memory->swizzle;
     vec lanes = lane_numbers();
     return (stretch_shape){
         .size = !tail           ? STRETCH_HEAD_ALONE
@@ -48,11 +64,12 @@ INLINE stretch_shape shape_of_stretch(const htx_memory *memory, uint32_t address
         .skipped = skipped,
         .middle = LANES - (misalignment & (LANES - 2)),
         .tail = tail,
-        .in_head = keep(greater(splat(end < LANES ? (int64_t)end : LANES), lanes) &
-                            ~greater(splat((int64_t)skipped), lanes),
-                        splat(3)),
-        .in_tail = keep(greater(splat((int64_t)(end - tail)), lanes), splat(3)),
-        .swizzled = memory->swizzle != 0,
+        .in_head = lanes_where(greater(splat(end < LANES ? (int64_t)end : LANES), lanes) &
+                                   ~greater(splat((int64_t)skipped), lanes),
+                               swizzled),
+        .in_middle = {splat(3), splat(swizzled || LOW_HALF ? 1 : 0x100)},
+        .in_tail = lanes_where(greater(splat((int64_t)(end - tail)), lanes), swizzled),
+        .swizzled = swizzled,
     };
 }
 
@@ -78,17 +95,15 @@ typedef struct stretch_piece {
 } stretch_piece;
 
 INLINE stretch_piece piece_over_memory(const stretch_shape *shape, const uint8_t *bytes,
-                                       const uint8_t *hidden, vec value, vec inside,
+                                       const uint8_t *hidden, vec value, piece_lanes inside,
                                        stretch_kind kind)
 {
-    vec bits = (value & 1) * inside;
+    vec bits = (value & 1) * inside.hidden;
     vec laid_out = in_layout(value, shape->swizzled);
-    vec written = in_layout(inside & 1, shape->swizzled); /* the same on every row */
-    if (kind == STRETCH_CUT_OUT)
-        written &= laid_out;
+    vec written = kind == STRETCH_CUT_OUT ? inside.lowest & laid_out : inside.lowest;
     lane_bytes kept = load_lane_bytes(hidden);
     if (kind != STRETCH_CUT_OUT)
-        kept &= ~narrow(inside);
+        kept &= ~narrow(inside.hidden);
     return (stretch_piece){pick(is_zero(written), load(bytes), laid_out), kept | narrow(bits)};
 }
 
@@ -102,41 +117,53 @@ INLINE stretch_piece inner_piece(const stretch_shape *shape, const uint8_t *byte
                                  const uint8_t *hidden, size_t at, vec value, stretch_kind kind)
 {
     if (kind == STRETCH_CUT_OUT)
-        return piece_over_memory(shape, bytes + at * 2, hidden + at, value, splat(3), kind);
+        return piece_over_memory(shape, bytes + at * 2, hidden + at, value, shape->in_middle, kind);
     return (stretch_piece){in_layout(value, shape->swizzled), narrow((value & 1) * 3)};
 }
 
 /* With HAS_MASKED_STORES a piece is not read at all. */
 INLINE void put_masked(const stretch_shape *shape, uint8_t *bytes, uint8_t *hidden, size_t at,
-                       vec value, vec inside, stretch_kind kind)
+                       vec value, piece_lanes inside, stretch_kind kind)
 {
     vec laid_out = in_layout(value, shape->swizzled);
-    vec written = in_layout(inside & 1, shape->swizzled);
     bool cut_out = kind == STRETCH_CUT_OUT;
-    store_lanes(bytes + at * 2, greater(cut_out ? written & laid_out : written, splat(0)),
-                laid_out);
-    store_lane_bytes(hidden + at, greater(cut_out ? inside & 1 & value : inside, splat(0)),
-                     cut_out ? splat(3) : (value & 1) * 3);
+    mask in_order = greater(cut_out ? inside.hidden & 1 & value : inside.hidden, splat(0));
+    /* To store nothing on a page that was never written takes a hundred times as long. */
+    if (cut_out && !any(in_order))
+        return;
+    store_lanes(bytes + at * 2,
+                greater(cut_out ? inside.lowest & laid_out : inside.lowest, splat(0)), laid_out);
+    store_lane_bytes(hidden + at, in_order, cut_out ? splat(3) : (value & 1) * 3);
+}
+
+INLINE void put_pairs(const stretch_shape *shape, uint8_t *bytes, uint8_t *hidden,
+                      stretch_source source, mask behind, stretch_kind kind)
+{
+    mask then_behind = LANES == 8 && source.swap == LANES ? ~behind : behind;
+    size_t at = shape->middle;
+    for (size_t end = shape->tail - LANES; at < end; at += 2 * LANES) {
+        vec pair[2] = {source_at(source, at, behind), source_at(source, at + LANES, then_behind)};
+        store(bytes + at * 2, inner_piece(shape, bytes, hidden, at, pair[0], kind).bytes);
+        store(bytes + (at + LANES) * 2,
+              inner_piece(shape, bytes, hidden, at + LANES, pair[1], kind).bytes);
+        vec bits = narrow_pair(pair[0] & 1, pair[1] & 1) * 3;
+        store(hidden + at, kind == STRETCH_CUT_OUT ? load(hidden + at) | bits : bits);
+    }
+    if (at < shape->tail)
+        put_piece(bytes + at * 2, hidden + at,
+                  inner_piece(shape, bytes, hidden, at, source_at(source, at, behind), kind));
 }
 
 INLINE void put_middle(const stretch_shape *shape, uint8_t *bytes, uint8_t *hidden,
                        stretch_source source, mask behind, stretch_kind kind)
 {
-    mask then_behind = LANES == 8 && source.swap == LANES ? ~behind : behind;
-    size_t at = shape->middle;
-    for (; at + LANES < shape->tail; at += 2 * LANES) {
-        vec pair[2] = {source_at(source, at, behind), source_at(source, at + LANES, then_behind)};
-        vec bits = narrow_pair(pair[0] & 1, pair[1] & 1) * 3;
-        store(hidden + at, kind == STRETCH_CUT_OUT ? load(hidden + at) | bits : bits);
-#pragma GCC unroll 2
-        for (size_t i = 0; i < 2; i++) {
-            size_t place = at + i * LANES;
-            store(bytes + place * 2, inner_piece(shape, bytes, hidden, place, pair[i], kind).bytes);
-        }
-    }
-    if (at < shape->tail)
-        put_piece(bytes + at * 2, hidden + at,
-                  inner_piece(shape, bytes, hidden, at, source_at(source, at, behind), kind));
+    /* Without shuffles the layout is a branch, which the usual one keeps out of its loop. */
+    stretch_shape known = *shape;
+    known.swizzled = true;
+    if (!HAS_SHUFFLES && kind == STRETCH_OPAQUE && shape->swizzled)
+        put_pairs(&known, bytes, hidden, source, behind, kind);
+    else
+        put_pairs(shape, bytes, hidden, source, behind, kind);
 }
 
 /* `bytes`, `hidden` and the source all start with the head. */

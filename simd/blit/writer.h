@@ -12,6 +12,7 @@
 #ifndef HTX_SIMD_BLIT_WRITER_H
 #define HTX_SIMD_BLIT_WRITER_H
 
+#include "simd/blit/source.h"
 #include "simd/kernels.h"
 
 enum { GRANULE_BYTES = 16, NO_BYTE = -1 };
@@ -37,11 +38,14 @@ typedef struct span_bytes {
     bool repeats;          /* `values` is one piece, which serves for all */
 } span_bytes;
 
-INLINE span_writer begin_writing(const htx_unit *unit)
+/* The caller sets `rows` and `backwards` for each primitive. */
+INLINE void begin_writing(span_writer *writer, const htx_unit *unit)
 {
     vec odd_bits = splat(unit->leftovers.odd_bits) & power_of_two(lanes_in_granule());
-    return (span_writer){
-        .unit = unit, .memory = unit->memory, .odd_bits = keep(~is_zero(odd_bits), splat(3))};
+    writer->unit = unit;
+    writer->memory = unit->memory;
+    writer->odd_bits = keep(~is_zero(odd_bits), splat(3));
+    writer->last_byte = NO_BYTE;
 }
 
 /* A span_writer's `rows`. */
@@ -79,10 +83,13 @@ typedef struct masked_piece {
     vec value, written, hidden, hidden_written;
 } masked_piece;
 
-__attribute__((noinline)) static void write_sparingly(const htx_memory *memory, uint32_t address,
-                                                      const masked_piece *piece, size_t lanes)
+/* `lanes` has a bit for each that is written. */
+__attribute__((noinline)) static void write_sparingly(const htx_memory *memory, uint32_t start,
+                                                      const masked_piece *piece, uint32_t lanes)
 {
-    for (size_t i = 0; i < lanes; i++, address += 2) {
+    for (; lanes; lanes &= lanes - 1) {
+        uint32_t i = (uint32_t)__builtin_ctz(lanes);
+        uint32_t address = start + 2 * i;
         uint32_t bits = piece->hidden_written[i];
         if (piece->written[i] >> 8)
             memory_write8(memory, address, piece->value[i] >> 8U);
@@ -107,8 +114,10 @@ INLINE void write_piece(span_writer *writer, uint32_t address, vec value, vec wr
         hidden_written = (written >> 7 & 2) | (written & 1);
     }
     if (RARELY(address < writer->rows.start || (uint64_t)address + size > writer->rows.end)) {
-        write_sparingly(&writer->unit->memory, address,
-                        &(masked_piece){value, written, hidden, hidden_written}, size / 2);
+        if (!is_outside(&writer->memory, address, size))
+            write_sparingly(&writer->unit->memory, address,
+                            &(masked_piece){value, written, hidden, hidden_written},
+                            lane_bits(~is_zero(written)) & (UINT32_MAX >> (32 - size / 2)));
         return;
     }
 
