@@ -60,9 +60,9 @@ void gen_choose_images(builder *b)
         place(b, color_outside ? b->inner_slot : b->outer_slot, 2 * image->width * image->height);
     if (b->portable && image->size == HTX_16BIT)
         color &= ~1U; /* or copy mode would write single bytes */
-    /* Narrower pixels would put the depth image's end outside the window. */
-    if (image->size >= HTX_16BIT && (chance(b, 4) || wild(b))) {
-        depth = color;
+    /* Both start from the place of the larger, or its end would lie outside the window. */
+    if (chance(b, 4) || wild(b)) {
+        color = depth = image->size >= HTX_16BIT ? color : depth;
         uint32_t *later = chance(b, 50) ? &depth : &color;
         *later = overlapping(b, *later);
     }

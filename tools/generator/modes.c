@@ -199,6 +199,15 @@ static const formula second_cycles[][2] = {
     {{TEXEL0, K4, K5, TEXEL0}, JUST(COMBINED)},
 };
 
+/* COMBINED in each of its places, and in two at once. */
+static const formula feedbacks[][2] = {
+    {LERP(COMBINED, TEXEL0, PRIM), LERP(COMBINED, TEXEL0, PRIM)},
+    {{TEXEL0, ENV, COMBINED, PRIM}, {TEXEL0, NONE, PRIM, COMBINED}},
+    {{COMBINED, TEXEL0, COMBINED, ENV}, JUST(TEXEL0)},
+    {{PRIM, COMBINED, COMBINED, TEXEL0}, JUST(COMBINED)},
+    {LERP(COMBINED, TEXEL0, ALPHA_OF + COMBINED), LERP(TEXEL0, COMBINED, ENV)},
+};
+
 /* Tame ones do not reach for the neighbouring pixels' values. */
 static uint32_t any_selector(builder *b, uint32_t limit, bool tame)
 {
@@ -239,6 +248,10 @@ void gen_choose_combiner(builder *b)
     if (chance(b, 3)) /* a second cycle's formulas then feed on the pixel before */
         first = second_cycles[below(b, COUNT_OF(second_cycles))];
     const formula *second = two ? second_cycles[below(b, COUNT_OF(second_cycles))] : first;
+    if (chance(b, 3)) {
+        first = feedbacks[below(b, COUNT_OF(feedbacks))];
+        second = two ? feedbacks[below(b, COUNT_OF(feedbacks))] : first;
+    }
     formula c0 = vary(b, first[0], false, percent);
     formula a0 = vary(b, first[1], true, percent);
     formula c1 = vary(b, second[0], false, percent);
