@@ -31,11 +31,13 @@ typedef struct builder {
     gen_case *made;
     uint64_t random;
     bool portable;
-    uint32_t wildness; /* the percentage of choices that no game would make */
-    bool flat;         /* a 2D game: no depth, perspective or mipmaps */
-    bool backdrop;     /* flat, and all of it wide rows in copy mode */
-    bool speck;        /* the primitive at hand is small, though the case is large */
-    bool crowded;      /* and is one of many round the same place */
+    uint32_t wildness;         /* the percentage of choices that no game would make */
+    bool flat;                 /* a 2D game: no depth, perspective or mipmaps */
+    bool backdrop;             /* flat, and all of it wide rows in copy mode */
+    bool speck;                /* the primitive at hand is small, though the case is large */
+    bool crowded;              /* and is one of many round the same place */
+    bool dust;                 /* of a few pixels each */
+    uint32_t crowd_rectangles; /* their percentage, in fill and copy mode */
     int32_t crowd_x_10_2, crowd_y_10_2, crowd_spread_10_2;
     bool shadeless;    /* portable: nothing selects shade. If clear, triangles all give it */
     bool always_reads; /* portable: image read is never off */

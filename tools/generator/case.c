@@ -129,7 +129,9 @@ static void change_little(builder *b)
     switch (below(b, 6)) {
     case 0:
     case 1: gen_choose_scissor(b); break;
-    case 2: put(b, HTX_OP_SET_PRIM_DEPTH, 0, any(b)); break;
+    case 2:
+        put(b, cycle_of(b) == HTX_FILL ? HTX_OP_SET_FILL_COLOR : HTX_OP_SET_PRIM_DEPTH, 0, any(b));
+        break;
     case 3: gen_choose_colors(b, 12); break;
     case 4: b->tile = (b->tile + (uint32_t)ONE_OF(b, 1, 7)) & 7; break;
     default: b->levels = below(b, 8); break;
@@ -144,6 +146,10 @@ static void draw_crowd(builder *b)
     b->crowd_x_10_2 = between(b, -16, 4 * (int32_t)b->image.width);
     b->crowd_y_10_2 = between(b, -8, 4 * (int32_t)b->image.height);
     b->crowd_spread_10_2 = ONE_OF(b, 4, 16, 32, 100);
+    if (cycle_of(b) >= HTX_COPY) {
+        b->dust = chance(b, 50);
+        b->crowd_rectangles = (uint32_t)ONE_OF(b, 0, 50, 90, 100);
+    }
     uint32_t restlessness = (uint32_t)ONE_OF(b, 0, 0, 5, 30);
     uint32_t count = 2 + below(b, chance(b, 15) ? 100 : 16);
     for (; count > 0 && b->made->count < last_start; count--) {
@@ -151,7 +157,7 @@ static void draw_crowd(builder *b)
             change_little(b);
         gen_draw_primitive(b);
     }
-    b->speck = b->crowded = false;
+    b->speck = b->crowded = b->dust = false;
 }
 
 static builder begin_case(gen_source *source, uint64_t number)
@@ -233,7 +239,7 @@ const gen_case *gen_make_case(gen_source *source, uint64_t number)
             if (i)
                 change_state(b);
             gen_draw_primitive(b);
-            if (cycle_of(b) < HTX_COPY && chance(b, 15))
+            if (chance(b, cycle_of(b) < HTX_COPY ? 15 : 40))
                 draw_crowd(b);
             if (made->large)
                 draw_specks(b);

@@ -124,8 +124,8 @@ htx_cycle gen_any_cycle(builder *b)
         pick = pick < 6 ? pick * 4 : 24 + below(b, 76);
     if (b->backdrop)
         pick = 7;
-    if (b->image.size == HTX_8BIT && chance(b, 8))
-        pick = 0;
+    if (b->image.size == HTX_8BIT && chance(b, 25))
+        pick = (uint32_t)ONE_OF(b, 0, 7);
     htx_cycle cycle = pick < 7                      ? HTX_FILL
                       : pick < (b->flat ? 24 : 10)  ? HTX_COPY
                       : pick < (b->flat ? 85U : 60) ? HTX_1CYCLE

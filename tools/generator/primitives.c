@@ -26,6 +26,13 @@ box gen_any_box(builder *b)
         area.y_10_2 = b->crowd_y_10_2 + between(b, -b->crowd_spread_10_2, b->crowd_spread_10_2) / 2;
         area.height_10_2 = area.height_10_2 / between(b, 1, 6);
     }
+    if (b->dust) {
+        area.width_10_2 = between(b, 0, 12);
+        area.height_10_2 = between(b, 0, 6);
+    } else if (cycle_of(b) >= HTX_COPY && !b->speck && chance(b, 12)) { /* rows that join up */
+        area.x_10_2 = 0;
+        area.width_10_2 = 4 * ((int32_t)b->image.width - 1);
+    }
     area.y_10_2 += 4 * (int32_t)b->top;
     if (chance(b, 60))
         area = (box){area.x_10_2 & ~3, area.y_10_2 & ~3, (area.width_10_2 + 3) & ~3,
@@ -91,7 +98,7 @@ static void copy_sprite(builder *b, box area)
 static void draw_rectangle(builder *b)
 {
     box area = gen_any_box(b);
-    if (cycle_of(b) == HTX_COPY && !b->backdrop && b->texture_width && chance(b, 40)) {
+    if (cycle_of(b) == HTX_COPY && !b->backdrop && !b->dust && b->texture_width && chance(b, 40)) {
         copy_sprite(b, area);
         return;
     }
@@ -267,7 +274,9 @@ void gen_draw_primitive(builder *b)
     bool rectangles_only = b->portable && cycle_of(b) == HTX_COPY;
     if (b->last_primitive && !rectangles_only && chance(b, 12))
         draw_again(b);
-    else if (rectangles_only || chance(b, plain ? 88 : b->flat ? 65 : 10))
+    else if (rectangles_only || chance(b, !plain       ? (b->flat ? 65 : 10)
+                                          : b->crowded ? b->crowd_rectangles
+                                                       : 88))
         draw_rectangle(b);
     else
         draw_triangle(b);
