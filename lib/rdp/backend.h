@@ -20,7 +20,7 @@ typedef struct htx_edge {
 /* A triangle is a major edge from top to bottom, and opposite it an upper and a lower edge. A
  * rectangle is a triangle whose edges are upright. Y counts quarter scanlines. */
 typedef struct htx_primitive {
-    uint32_t start[ATTR_COUNT]; /* where the major edge crosses start_y */
+    _Alignas(32) uint32_t start[ATTR_COUNT]; /* where the major edge crosses start_y */
     uint32_t per_x[ATTR_COUNT], per_y[ATTR_COUNT];
     uint32_t per_edge[ATTR_COUNT]; /* one scanline down the major edge */
     htx_edge major, upper, lower;

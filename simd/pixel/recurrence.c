@@ -233,12 +233,18 @@ void KERNEL(keep_combined)(htx_unit *unit, const draw_plan *plan, pixel_batch *b
 {
     const granule_list *list = &batch->granules;
     uint32_t combined[4];
+#pragma GCC unroll 4
     for (unsigned channel = RED; channel <= ALPHA; channel++)
         combined[channel] = lane_in(plan->combine[1].result[channel], list->last_lane);
+    if (!plan->two_cycles) {
+        leave(unit, combined);
+        return;
+    }
     /* Of two cycles, the next pixel's first has run by then. */
-    for (unsigned channel = RED; channel <= ALPHA && plan->two_cycles; channel++)
+    for (unsigned channel = RED; channel <= ALPHA; channel++)
         lanes_of(batch->combiner.before[channel])[list->after_lane] = (uint16_t)combined[channel];
-    for (unsigned channel = RED; channel <= ALPHA && plan->two_cycles; channel++)
+#pragma GCC unroll 4
+    for (unsigned channel = RED; channel <= ALPHA; channel++)
         combined[channel] = combine_lane(&plan->combine[0].steps[channel], list->after_lane);
     leave(unit, combined);
 }

@@ -161,7 +161,8 @@ static void finish_with(row_cutter *cutter, size_t row)
     if (lists_rows(cutter)) {
         KERNEL(list_row)(cutter, row, true);
     } else {
-        add_any_row(cutter, row);
+        if (site->count)
+            add_any_row(cutter, row);
         end_run_with(cutter, row, &span);
     }
     KERNEL(draw_batch)(cutter);

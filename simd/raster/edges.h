@@ -66,7 +66,7 @@ typedef enum granule_need { ANY_SAMPLES, FIRST_SAMPLES, WHOLE_SPANS } granule_ne
 
 /* Where granules may lie. They never leave the scanlines of their own primitive. */
 typedef struct row_limits {
-    int32_t width;
+    _Alignas(16) int32_t width;
     int32_t slack;     /* how far they may reach into the scanline before or after */
     int32_t end_y;     /* from here on, no row is drawn in place */
     int32_t pair_mask; /* 1 if they must start with a word of RDRAM, and otherwise 0 */

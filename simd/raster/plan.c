@@ -329,16 +329,20 @@ __attribute__((noinline)) static void make_plans(const htx_state *state, const p
     }
 }
 
+static bool is_for(const plan_key *key, const htx_state *state)
+{
+    return key->render == state->render && key->combine[1] == state->combine_words[1] &&
+           key->combine[0] == state->combine_words[0] && key->modes == state->modes;
+}
+
 const draw_plan *KERNEL(find_plan)(const htx_state *state, plan_cache *cache, pixel_batch *batch)
 {
-    const plan_key key = {
-        state->modes, state->render, {state->combine_words[0], state->combine_words[1]}};
     for (size_t i = 0; i < KEPT_PLANS && i < cache->made; i++) {
-        if (memcmp(&cache->keys[i], &key, sizeof key) == 0)
+        if (is_for(&cache->keys[i], state))
             return cache->plans[i];
     }
     size_t oldest = cache->made++ % KEPT_PLANS;
-    cache->keys[oldest] = key;
+    cache->keys[oldest] = (plan_key){state->modes, state->render, {state->combine_words[0], state->combine_words[1]}};
     make_plans(state, cache, batch, cache->plans[oldest]);
     return cache->plans[oldest];
 }
