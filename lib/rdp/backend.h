@@ -98,13 +98,22 @@ enum { REPORT_TEXT_SIZE = 256, MOST_KERNELS = 32 };
  */
 enum { WIDEST_ROW = 1024, TALLEST_IMAGE = 1024 };
 
-/* Primitives that wait to be drawn together. They follow each other with no load between them, use
- * the same tile and levels, and see the same registers, but for the scissor's corners, the
- * primitive depth and the fill colour. See run.h. */
-enum { LONGEST_RUN = 64 };
+/* Primitives that follow each other, use the same tile and levels, and see the same registers, but
+ * for the scissor's corners, the primitive depth and the fill colour. */
+typedef struct htx_phase {
+    htx_modes modes;
+    uint16_t first;    /* primitive of the run */
+    uint16_t settings; /* how many of the run's come before it */
+} htx_phase;
 
+enum { LONGEST_RUN = 64, MOST_SETTINGS = 64, NEW_PHASE = 0 };
+
+/* Primitives that wait to be drawn together, with no load between them. See run.h. */
 typedef struct htx_run {
-    size_t count;
+    size_t count, phase_count, setting_count, settings_done;
+    uint32_t texture; /* stands for the last phase's tile and levels; NEW_PHASE once that is over */
+    htx_phase phases[LONGEST_RUN];
+    uint32_t settings[MOST_SETTINGS][2]; /* commands for colours and tiles, which wait too */
     htx_primitive primitives[LONGEST_RUN];
 } htx_run;
 
@@ -163,6 +172,9 @@ typedef struct htx_backend_ops {
     /* One of these two is NULL. */
     void (*draw)(htx_unit *unit, const htx_primitive *primitive);
     void (*draw_run)(htx_unit *unit, const htx_run *run);
+    /* Without this, a run has one phase. With it, draw_run() starts in the first, and enters those
+     * that it needs of the others, in order. */
+    bool takes_phases;
     /* Whether threads can draw scanlines side by side with these registers, if the images lie
      * apart. NULL: none can. */
     bool (*can_share)(htx_unit *unit);
@@ -174,5 +186,8 @@ typedef struct htx_backend_ops {
     void (*read_image)(const htx_image_read *read);
     const struct htx_geometry *geometry; /* for the 3D microcodes, or NULL */
 } htx_backend_ops;
+
+/* Gives the unit the registers of one of its run's phases. */
+void htx_enter_phase(htx_unit *unit, const htx_phase *phase);
 
 #endif

@@ -56,23 +56,32 @@ static inline htx_tile *decode_tile_size(htx_state *state, const uint32_t *words
 
 void htx_power_on(htx_unit *unit);
 
-/* Any command that sets registers. Others do nothing. */
+/* Any command that sets registers. Others do nothing. The first lets a run's primitives go before
+ * it, and the second does not. */
 void htx_set_register(htx_unit *unit, const uint32_t *words);
+void htx_write_register(htx_unit *unit, const uint32_t *words);
 
 /* The inverse: commands that give these registers. Returns their length in words. */
 size_t htx_encode_registers(const htx_state *state, uint32_t *words);
 void htx_encode_scissor(const htx_scissor *scissor, uint32_t words[2]);
 
-/* setup.c */
+/* run.c */
 
 /* All of a primitive but its outline, which must be set up first. */
 void htx_set_up_attributes(const htx_state *state, const uint32_t *words, htx_primitive *primitive);
 
-/* describe.c: the state that matters to a load or primitive, as text */
+/* observe.c */
 
-void htx_describe_load(const htx_load *load, char text[REPORT_TEXT_SIZE]);
-void htx_describe_primitive(const htx_state *state, const htx_primitive *primitive,
-                            char text[REPORT_TEXT_SIZE]);
+static inline bool is_followed(const htx_observer *observer, const htx_primitive *primitive)
+{
+    return observer->on_pixel && observer->y >= first_row_of(primitive) &&
+           observer->y < end_row_of(primitive);
+}
+
+/* Draws the unit's run if it has one, and otherwise `first` alone. */
+__attribute__((cold)) void htx_draw_observed(htx_unit *unit, const htx_primitive *first);
+__attribute__((cold)) void htx_load_observed(htx_unit *unit, const htx_load *load);
+
 const char *htx_command_name(uint32_t opcode);
 
 #endif

@@ -61,38 +61,11 @@ static void set_color(htx_state *state, uint32_t opcode, uint32_t high, uint32_t
     }
 }
 
-/* Lists repeat their modes often, and a back end has work to do for each change. */
-static bool repeats_modes(const htx_state *state, const uint32_t *words)
-{
-    uint32_t high = field(words[0], 0, 24);
-    if (opcode_of(words) == HTX_OP_SET_COMBINE)
-        return state->combine_words[0] == high && state->combine_words[1] == words[1];
-    return opcode_of(words) == HTX_OP_SET_OTHER_MODES && state->modes == high &&
-           state->render == words[1];
-}
-
-/* Whether the primitives that wait in a run would not see the command. */
-static bool spares_run(const htx_state *state, const uint32_t *words)
-{
-    switch (opcode_of(words)) {
-    case HTX_OP_NOOP:
-    case HTX_OP_SET_TEXTURE_IMAGE:
-    case HTX_OP_SET_FILL_COLOR:
-    case HTX_OP_SET_PRIM_DEPTH: return true;
-    case HTX_OP_SET_SCISSOR: return !state->scissor.one_field && !bit(words[1], 25);
-    default: return false;
-    }
-}
-
-void htx_set_register(htx_unit *unit, const uint32_t *words)
+void htx_write_register(htx_unit *unit, const uint32_t *words)
 {
     htx_state *state = &unit->state;
     uint32_t high = words[0];
     uint32_t low = words[1];
-    if (repeats_modes(state, words))
-        return;
-    if (!spares_run(state, words))
-        end_run(unit);
     switch (opcode_of(words)) {
     case HTX_OP_SET_TILE: decode_tile(state, words); break;
     case HTX_OP_SET_TILE_SIZE: decode_tile_size(state, words); break;

@@ -1,138 +1,54 @@
-/* The command loop. */
+/* Runs and their phases: what may wait, and what must be drawn first. */
 #include "lib/rdp/attributes.h"
-#include "lib/rdp/load.h"
-#include "lib/rdp/outline.h"
-#include "lib/rdp/threads/policy.h"
 
-#include <stdio.h>
-
-static void stop_observers_clock(const htx_observer *observer)
+void htx_set_up_attributes(const htx_state *state, const uint32_t *words, htx_primitive *primitive)
 {
-    if (observer->before_report)
-        observer->before_report(observer->user);
+    set_up_attributes(state, words, primitive->rectangle, primitive);
 }
 
-static void send_report(htx_unit *unit, const char *key, uint64_t pixels, size_t count)
+void htx_enter_phase(htx_unit *unit, const htx_phase *phase)
 {
-    char kernels[REPORT_TEXT_SIZE] = "ref";
-    for (size_t i = 0, used = 0; i < unit->kernel_count && used < sizeof kernels; i++)
-        used += (size_t)snprintf(kernels + used, sizeof kernels - used, i ? " %s" : "%s",
-                                 unit->kernels[i]);
-    unit->observer->after_work(unit->observer->user,
-                               &(htx_report){key, kernels, pixels, (uint32_t)count});
-}
-
-__attribute__((cold)) static void load_observed(htx_unit *unit, const htx_load *load)
-{
-    unit->kernel_count = 0;
-    unit->backend->load(unit, load);
-    stop_observers_clock(unit->observer);
-    if (!unit->observer->after_work)
-        return;
-    char key[REPORT_TEXT_SIZE];
-    htx_describe_load(load, key);
-    send_report(unit, key, 0, 1);
-}
-
-static inline bool is_for_runs(const htx_unit *unit)
-{
-    return unit->backend->draw_run;
-}
-
-static bool is_followed(const htx_observer *observer, const htx_primitive *primitive)
-{
-    return observer->on_pixel && observer->y >= first_row_of(primitive) &&
-           observer->y < end_row_of(primitive);
-}
-
-/* Only the reference can tell of a pixel. It draws the pixel's row, and the back end the rows above
- * and below, unless one row sees another. */
-static void draw_followed(htx_unit *unit, const htx_primitive *primitive)
-{
-    const htx_backend_ops *backend = unit->backend;
-    bool has_separate_rows = cycle_type(&unit->state) >= HTX_COPY
-                                 ? unit->state.color_image.size >= HTX_16BIT
-                                 : backend->can_share && backend->can_share(unit);
-    if (!has_separate_rows) {
-        unit->reference->draw(unit, primitive);
-        return;
+    htx_state *state = &unit->state;
+    htx_run *run = &unit->run;
+    if (!are_same_modes(modes_of(state), phase->modes)) {
+        state->modes = phase->modes.modes;
+        state->render = phase->modes.render;
+        memcpy(state->combine_words, phase->modes.combine_words, sizeof state->combine_words);
+        unit->changed |= CHANGED_MODES;
     }
-    const htx_primitive whole = *primitive; /* it may lie in the run */
-    int32_t row_y = 4 * unit->observer->y;
-    const int32_t borders[] = {whole.top_y, max32(whole.top_y, row_y),
-                               min32(whole.end_y, row_y + 4), whole.end_y};
-    htx_primitive *part = unit->run.primitives;
-    for (size_t i = 0; i < 3; i++) {
-        *part = whole;
-        part->top_y = borders[i];
-        part->end_y = borders[i + 1];
-        if (part->top_y >= part->end_y)
-            continue;
-        if (i == 1 || !is_for_runs(unit)) {
-            (i == 1 ? unit->reference : backend)->draw(unit, part);
-            continue;
-        }
-        unit->run.count = 1;
-        backend->draw_run(unit, &unit->run);
-        unit->run.count = 0;
-    }
-}
-
-/* Draws the unit's run if it has one, and otherwise `first` alone. */
-__attribute__((cold)) static void draw_observed(htx_unit *unit, const htx_primitive *first)
-{
-    uint64_t before = unit->stats.pixels;
-    unit->kernel_count = 0;
-    if (is_followed(unit->observer, first))
-        draw_followed(unit, first);
-    else if (unit->run.count)
-        unit->backend->draw_run(unit, &unit->run);
-    else
-        unit->backend->draw(unit, first);
-    stop_observers_clock(unit->observer);
-    if (!unit->observer->after_work)
-        return;
-    char key[REPORT_TEXT_SIZE];
-    htx_describe_primitive(&unit->state, first, key);
-    send_report(unit, key, unit->stats.pixels - before, unit->run.count ? unit->run.count : 1);
+    while (run->settings_done < phase->settings)
+        htx_write_register(unit, run->settings[run->settings_done++]);
 }
 
 void htx_draw_run(htx_unit *unit)
 {
-    if (unit->observer)
-        draw_observed(unit, unit->run.primitives);
-    else
-        unit->backend->draw_run(unit, &unit->run);
-    unit->run.count = 0;
-}
-
-INLINE void add_to_run(htx_unit *unit, const htx_primitive *primitive)
-{
     htx_run *run = &unit->run;
-    if (RARELY(primitive->tile != run->primitives->tile ||
-               primitive->max_level != run->primitives->max_level))
-        end_run(unit);
-    if (RARELY(primitive != next_primitive(unit)))
-        *next_primitive(unit) = *primitive;
-    if (RARELY(++run->count == LONGEST_RUN))
-        htx_draw_run(unit);
+    if (unit->observer) {
+        htx_draw_observed(unit, run->primitives);
+    } else if (run->phase_count == 1 && run->texture != NEW_PHASE) {
+        unit->backend->draw_run(unit, run);
+    } else {
+        const htx_phase now = next_phase(unit);
+        htx_enter_phase(unit, run->phases);
+        unit->backend->draw_run(unit, run);
+        htx_enter_phase(unit, &now);
+    }
+    run->count = run->phase_count = run->setting_count = run->settings_done = 0;
+    run->texture = NEW_PHASE;
 }
 
-INLINE void add_primitive(htx_unit *unit, const htx_primitive *primitive)
+void htx_add_primitive(htx_unit *unit, const htx_primitive *primitive)
 {
     const htx_observer *observer = unit->observer;
     if (observer && observer->skip_primitives)
         return;
-    if (observer && is_followed(observer, primitive)) {
+    if (observer && (is_followed(observer, primitive) || !unit->backend->draw_run)) {
         end_run(unit);
-        draw_observed(unit, primitive);
+        htx_draw_observed(unit, primitive);
         return;
     }
-    if (!is_for_runs(unit)) {
-        if (observer)
-            draw_observed(unit, primitive);
-        else
-            unit->backend->draw(unit, primitive);
+    if (!unit->backend->draw_run) {
+        unit->backend->draw(unit, primitive);
         return;
     }
     add_to_run(unit, primitive);
@@ -140,360 +56,63 @@ INLINE void add_primitive(htx_unit *unit, const htx_primitive *primitive)
         end_run(unit);
 }
 
-void htx_add_primitive(htx_unit *unit, const htx_primitive *primitive)
+/* Lists repeat their modes often, and a back end has work to do for each change. */
+static bool repeats_modes(const htx_state *state, const uint32_t *words)
 {
-    add_primitive(unit, primitive);
+    uint32_t high = field(words[0], 0, 24);
+    if (opcode_of(words) == HTX_OP_SET_COMBINE)
+        return state->combine_words[0] == high && state->combine_words[1] == words[1];
+    return opcode_of(words) == HTX_OP_SET_OTHER_MODES && state->modes == high &&
+           state->render == words[1];
 }
 
-/* This and draw() return why the command would hang the chip, or NULL. */
-INLINE const char *load(htx_rdp *rdp, const uint32_t *words, htx_load_kind kind)
+/* Whether the primitives that wait in a run would not see the command. */
+static bool spares_run(const htx_state *state, const uint32_t *words)
 {
-    htx_load load;
-    end_run(rdp->unit);
-    const char *fault = set_up_load(&rdp->unit->state, words, kind, &load);
-    if (fault) {
-        htx_rdp_finish(rdp); /* the other threads' tiles are now out of date */
-        return fault;
-    }
-    rdp->clocks += (uint64_t)load.rows * (load.steps + 1);
-
-    load.source = rdp->host_image.rdram ? &rdp->host_image : &rdp->memory;
-
-    if (rdp->unit->observer)
-        load_observed(rdp->unit, &load);
-    else if (rdp->threads.policy)
-        htx_policy_load(rdp, words, &load);
-    else
-        rdp->backend->load(rdp->unit, &load);
-    return NULL;
-}
-
-static const char *fault_of_fill_or_copy(const htx_unit *unit, const uint32_t *words,
-                                         htx_primitive *primitive)
-{
-    const htx_state *state = &unit->state;
-    if (cycle_type(state) == HTX_COPY)
-        return state->color_image.size == HTX_32BIT ? "copy mode with a 32-bit image" : NULL;
-    if (state->color_image.size == HTX_4BIT)
-        return "fill mode with a 4-bit image";
-
-    const char *fault = NULL;
-    if (has_render(state, HTX_RENDER_IMAGE_READ))
-        fault = "fill mode with image read on";
-    else if (has_render(state, HTX_RENDER_DEPTH_COMPARE))
-        fault = "fill mode with the depth test on";
-    else if (has_render(state, HTX_RENDER_DEPTH_UPDATE) &&
-             !has_render(state, HTX_RENDER_PRIM_DEPTH))
-        fault = "fill mode with depth update on";
-    if (!fault)
-        return NULL;
-    htx_set_up_attributes(state, words, primitive);
-    return unit->reference->has_span(state, primitive) ? fault : NULL;
-}
-
-/* A quick test that most primitives pass. */
-INLINE bool may_lock_up(const htx_state *state)
-{
-    if (cycle_type(state) != HTX_FILL)
-        return cycle_type(state) == HTX_COPY && state->color_image.size == HTX_32BIT;
-    return state->color_image.size == HTX_4BIT ||
-           has_render(state,
-                      HTX_RENDER_IMAGE_READ | HTX_RENDER_DEPTH_COMPARE | HTX_RENDER_DEPTH_UPDATE);
-}
-
-INLINE void note_drawn_image(htx_image *drawn, const htx_state *state)
-{
-    const htx_image *image = &state->color_image;
-    uint32_t height = (uint32_t)scissor_end_row(state);
-    if (drawn->address == image->address && drawn->width == image->width && drawn->height > height)
-        height = drawn->height;
-    *drawn = *image;
-    drawn->height = height;
-}
-
-INLINE uint32_t clocks_of(const htx_state *state, const htx_primitive *primitive)
-{
-    htx_cycle cycle = cycle_type(state);
-    uint32_t pixels = pixels_in(state, primitive);
-    uint32_t spans = (uint32_t)(primitive->end_y - primitive->top_y) / 4;
-    return (cycle >= HTX_COPY ? pixels / 4 : pixels << cycle) + spans;
-}
-
-INLINE const char *draw(htx_rdp *rdp, const uint32_t *words, const uint32_t *end, bool rectangle,
-                        htx_primitive *primitive)
-{
-    htx_unit *unit = rdp->unit;
-    htx_state *state = &unit->state;
-    state->primitives++;
-    if (!set_up_shape(state, words, rectangle, primitive))
-        return NULL;
-
-    htx_cycle cycle = cycle_type(state);
-    const char *fault = may_lock_up(state) ? fault_of_fill_or_copy(unit, words, primitive) : NULL;
-    if (fault)
-        return fault;
-    uint32_t clocks = clocks_of(state, primitive);
-    rdp->clocks += clocks;
-    note_drawn_image(&rdp->drawn.image, state);
-    if (rdp->shadowing.prepare)
-        rdp->shadowing.prepare(rdp->shadowing.user, primitive);
-
-    if (rdp->threads.policy && !rdp->unit->observer && (rdp->threads.sharing || cycle < HTX_COPY) &&
-        htx_policy_take(rdp, words, primitive, clocks, (size_t)(end - words)))
-        return NULL;
-    if (rectangle)
-        set_up_attributes(state, words, true, primitive);
-    else
-        htx_set_up_attributes(state, words, primitive);
-    add_primitive(unit, primitive);
-    return NULL;
-}
-
-/* Each shape has its own copy, in which the other's work is gone. */
-__attribute__((noinline)) static const char *
-draw_triangle(htx_rdp *rdp, const uint32_t *words, const uint32_t *end, htx_primitive *primitive)
-{
-    return draw(rdp, words, end, false, primitive);
-}
-
-__attribute__((noinline)) static const char *
-draw_rectangle(htx_rdp *rdp, const uint32_t *words, const uint32_t *end, htx_primitive *primitive)
-{
-    return draw(rdp, words, end, true, primitive);
-}
-
-/* Whether primitives go straight into runs: nothing watches or shares them, and none can lock up.
- */
-static inline bool is_plain(const htx_rdp *rdp)
-{
-    const htx_unit *unit = rdp->unit;
-    bool is_blit = cycle_type(&unit->state) >= HTX_COPY; /* which never starts the threads */
-    return !unit->observer && !rdp->shadowing.prepare && is_for_runs(unit) &&
-           (is_blit ? !rdp->threads.sharing && !may_lock_up(&unit->state) : !rdp->threads.policy);
-}
-
-static inline uint32_t length_of_shape(uint32_t opcode, bool rectangle)
-{
-    if (rectangle)
-        return opcode == HTX_OP_FILL_RECTANGLE ? 2 : 4;
-    return triangle_length(opcode);
-}
-
-/* draw() for that case. Games send primitives by the dozen, so it goes on to those with the same
- * shape that follow before `end`, and returns the last. */
-INLINE const uint32_t *gather(htx_rdp *rdp, const uint32_t *words, const uint32_t *end,
-                              uint64_t last_clock, bool rectangle)
-{
-    htx_unit *unit = rdp->unit;
-    htx_state *state = &unit->state;
-    for (bool is_noted = false;;) {
-        htx_primitive *primitive = next_primitive(unit);
-        uint32_t opcode = opcode_of(words);
-        const uint32_t *next = words + length_of_shape(opcode, rectangle);
-        state->primitives++;
-        if (set_up_shape(state, words, rectangle, primitive)) {
-            if (last_clock != UINT64_MAX) /* only a task's limit reads them */
-                rdp->clocks += clocks_of(state, primitive);
-            if (!is_noted)
-                note_drawn_image(&rdp->drawn.image, state);
-            is_noted = true;
-            if (cycle_type(state) == HTX_FILL)
-                set_up_filled(state, primitive);
-            else
-                set_up_attributes(state, words, rectangle, primitive);
-            add_to_run(unit, primitive);
-        }
-        if (next >= end ||
-            (rectangle ? opcode_of(next) != opcode : !is_triangle(opcode_of(next))) ||
-            rdp->clocks > last_clock)
-            return words;
-        words = next;
+    switch (opcode_of(words)) {
+    case HTX_OP_NOOP:
+    case HTX_OP_SET_TEXTURE_IMAGE:
+    case HTX_OP_SET_FILL_COLOR:
+    case HTX_OP_SET_PRIM_DEPTH: return true;
+    case HTX_OP_SET_SCISSOR: return !state->scissor.one_field && !bit(words[1], 25);
+    default: return false;
     }
 }
 
-__attribute__((noinline)) static const uint32_t *
-gather_triangles(htx_rdp *rdp, const uint32_t *words, const uint32_t *end, uint64_t last_clock)
+/* Returns whether the command is only kept. Set-up reads no colour and no tile, so those can wait
+ * for their phase. The modes are set at once, and each phase has a copy. */
+static bool hold_back(htx_unit *unit, const uint32_t *words)
 {
-    return gather(rdp, words, end, last_clock, false);
-}
-
-__attribute__((noinline)) static const uint32_t *
-gather_rectangles(htx_rdp *rdp, const uint32_t *words, const uint32_t *end, uint64_t last_clock)
-{
-    return gather(rdp, words, end, last_clock, true);
-}
-
-/* After a command that sets registers. Returns the next. */
-static inline const uint32_t *pass_on(htx_rdp *rdp, const uint32_t *words)
-{
-    if (rdp->threads.sharing)
-        htx_policy_pass_on(rdp, words);
-    return words + 2;
-}
-
-__attribute__((cold)) static void announce(htx_rdp *rdp, const uint32_t *command)
-{
-    if (rdp->unit->observer && rdp->listeners.observer.before_command)
-        rdp->listeners.observer.before_command(rdp->listeners.observer.user, command,
-                                               command_length(command[0]));
-    if (rdp->listeners.tap) {
-        end_run(rdp->unit); /* it may look at memory */
-        rdp->listeners.tap(rdp->listeners.tap_user, command);
+    htx_run *run = &unit->run;
+    bool can_wait = false;
+    bool ends_only_phase = false;
+    switch (opcode_of(words)) {
+    case HTX_OP_SET_OTHER_MODES: ends_only_phase = field(words[0], 20, 2) < HTX_COPY; break;
+    case HTX_OP_SET_COMBINE: ends_only_phase = true; break;
+    case HTX_OP_SET_TILE:
+    case HTX_OP_SET_TILE_SIZE:
+    case HTX_OP_SET_PRIM_COLOR:
+    case HTX_OP_SET_ENV_COLOR:
+    case HTX_OP_SET_BLEND_COLOR:
+    case HTX_OP_SET_FOG_COLOR:
+        ends_only_phase = can_wait = run->setting_count < MOST_SETTINGS;
+        break;
+    default: break;
     }
-}
-
-/* The status after a load or primitive: the first lock-up is kept, unless the limit is passed. */
-__attribute__((cold)) static htx_status blame(htx_rdp *rdp, const uint32_t *command, size_t at,
-                                              const char *fault, bool past_limit, htx_status status)
-{
-    if (!past_limit && status != HTX_OK)
-        return status;
-    rdp->failed_at = at;
-    if (past_limit)
-        return htx_fail(rdp->error, HTX_ERR_LIMIT,
-                        "the work is past the limit on pixels; it may loop for ever");
-    return htx_fail(rdp->error, HTX_ERR_LOCKUP, "%s %08X %08X would lock up the RDP: %s",
-                    htx_command_name(opcode_of(command)), command[0], command[1], fault);
-}
-
-static inline bool has_listener(const htx_rdp *rdp)
-{
-    return rdp->unit->observer || rdp->listeners.tap;
-}
-
-/* Runs the whole commands among the words, and says how many words those were. Any that starts
- * in the first `sure` words is known to be whole.
- *
- * Each case moves on by itself, so that finding the next command does not wait for an opcode. */
-__attribute__((always_inline)) static inline htx_status run_whole(htx_rdp *rdp,
-                                                                  const uint32_t *words,
-                                                                  size_t count, size_t sure,
-                                                                  uint64_t last_clock, size_t *used)
-{
-    htx_state *state = &rdp->unit->state;
-    htx_status status = HTX_OK;
-    const uint32_t *command = words;
-    for (const uint32_t *unchecked = words + (has_listener(rdp) ? 0 : sure);;) {
-        if (command >= unchecked) {
-            size_t left = count - (size_t)(command - words);
-            if (!left || command_length(command[0]) > left)
-                break;
-            if (has_listener(rdp))
-                announce(rdp, command);
-        }
-        const char *fault = NULL;
-        size_t length = 2;
-        switch (opcode_of(command)) {
-        case HTX_OP_SYNC_LOAD:
-        case HTX_OP_SYNC_PIPE:
-        case HTX_OP_SYNC_TILE: command += 2; continue;
-        case HTX_OP_SYNC_FULL:
-            end_run(rdp->unit);
-            htx_rdp_finish(rdp);
-            if (rdp->listeners.on_full_sync)
-                rdp->listeners.on_full_sync(rdp->listeners.user);
-            unchecked = words + (has_listener(rdp) ? 0 : sure);
-            command += 2;
-            continue;
-        case HTX_OP_SET_TILE:
-            end_run(rdp->unit);
-            decode_tile(state, command);
-            command = pass_on(rdp, command);
-            continue;
-        case HTX_OP_SET_TILE_SIZE:
-            end_run(rdp->unit);
-            decode_tile_size(state, command);
-            command = pass_on(rdp, command);
-            continue;
-        case HTX_OP_SET_TEXTURE_IMAGE:
-            state->texture_image = image_of(command);
-            command = pass_on(rdp, command);
-            continue;
-        case HTX_OP_LOAD_TLUT: fault = load(rdp, command, LOADS_TLUT); break;
-        case HTX_OP_LOAD_BLOCK: fault = load(rdp, command, LOADS_BLOCK); break;
-        case HTX_OP_LOAD_TILE: fault = load(rdp, command, LOADS_TILE); break;
-        case HTX_OP_SET_DEPTH_IMAGE:
-        case HTX_OP_SET_COLOR_IMAGE: htx_rdp_note_pages(rdp); /* fall through */
-        default:
-            if (!is_triangle(opcode_of(command))) {
-                htx_set_register(rdp->unit, command);
-                command = pass_on(rdp, command);
-                continue;
-            }
-            if (is_plain(rdp))
-                command = gather_triangles(rdp, command, unchecked, last_clock);
-            else
-                fault = draw_triangle(rdp, command, words + count, next_primitive(rdp->unit));
-            length = command_length(command[0]);
-            break;
-        case HTX_OP_TEXTURE_RECTANGLE:
-        case HTX_OP_TEXTURE_RECTANGLE_FLIP: length = 4; /* fall through */
-        case HTX_OP_FILL_RECTANGLE:
-            if (is_plain(rdp))
-                command = gather_rectangles(rdp, command, unchecked, last_clock);
-            else
-                fault = draw_rectangle(rdp, command, words + count, next_primitive(rdp->unit));
-            break;
-        }
-        bool past_limit = rdp->clocks > last_clock;
-        if (fault || past_limit)
-            status = blame(rdp, command, (size_t)(command - words), fault, past_limit, status);
-        if (past_limit)
-            break;
-        command += length;
+    if (!ends_only_phase || !has_phases(unit)) {
+        htx_draw_run(unit);
+        return false;
     }
-    end_run(rdp->unit);
-    if (rdp->listeners.tap)
-        rdp->listeners.tap(rdp->listeners.tap_user, NULL);
-    *used = (size_t)(command - words);
-    return status;
+    run->texture = NEW_PHASE;
+    if (can_wait)
+        memcpy(run->settings[run->setting_count++], words, sizeof *run->settings);
+    return can_wait;
 }
 
-htx_status htx_rdp_run(htx_rdp *rdp, const uint32_t *words, size_t count, uint64_t last_clock)
+void htx_set_register(htx_unit *unit, const uint32_t *words)
 {
-    size_t used = 0;
-    return run_whole(rdp, words, count, count, last_clock, &used);
-}
-
-static htx_status run_submitted(htx_rdp *rdp, const uint32_t *words, size_t count, size_t *used)
-{
-    uint64_t first = rdp->stream.words_submitted;
-    size_t sure = count > HTX_LONGEST_COMMAND ? count - HTX_LONGEST_COMMAND : 0;
-    htx_status status = run_whole(rdp, words, count, sure, UINT64_MAX, used);
-    rdp->stream.words_submitted += *used;
-    if (status != HTX_OK)
-        htx_fail(rdp->error, status, "at byte 0x%llX of the RDP commands: %s",
-                 (unsigned long long)(first + rdp->failed_at) * 4, rdp->error->text);
-    return status;
-}
-
-static void keep_partial(htx_rdp *rdp, const uint32_t *words, size_t count)
-{
-    memcpy(rdp->stream.partial + rdp->stream.partial_count, words, count * sizeof *words);
-    rdp->stream.partial_count += (uint32_t)count;
-}
-
-htx_status htx_rdp_submit(htx_rdp *rdp, const uint32_t *words, size_t count)
-{
-    htx_status status = HTX_OK;
-    size_t used = 0;
-    if (rdp->stream.partial_count && count) {
-        size_t length = command_length(rdp->stream.partial[0]);
-        size_t taken =
-            length - rdp->stream.partial_count < count ? length - rdp->stream.partial_count : count;
-        keep_partial(rdp, words, taken);
-        words += taken;
-        count -= taken;
-        if (rdp->stream.partial_count == length) {
-            rdp->stream.partial_count = 0;
-            status = run_submitted(rdp, rdp->stream.partial, length, &used);
-        }
-    }
-    if (!count)
-        return status;
-
-    htx_status later = run_submitted(rdp, words, count, &used);
-    if (used < count)
-        keep_partial(rdp, words + used, count - used);
-    return status != HTX_OK ? status : later;
+    if (repeats_modes(&unit->state, words))
+        return;
+    if (!unit->run.count || spares_run(&unit->state, words) || !hold_back(unit, words))
+        htx_write_register(unit, words);
 }

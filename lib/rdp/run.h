@@ -1,9 +1,10 @@
 /* Gathering primitives into runs. Whoever gives a unit its commands must call end_run() before a
- * load, before changing a tile or TMEM, and before anyone looks at the images or the leftovers.
- * htx_set_register() does so by itself. */
+ * load, before changing TMEM, and before anyone looks at the images, the leftovers, the colours or
+ * the tiles. htx_set_register() does so by itself, where it must. */
 #ifndef HTX_RDP_RUN_H
 #define HTX_RDP_RUN_H
 
+#include "lib/base/hints.h"
 #include "lib/rdp/backend.h"
 
 void htx_draw_run(htx_unit *unit);
@@ -18,6 +19,36 @@ static inline void end_run(htx_unit *unit)
 static inline htx_primitive *next_primitive(htx_unit *unit)
 {
     return &unit->run.primitives[unit->run.count];
+}
+
+/* Whether the run can go on when registers change. An observer is told of one state at a time, and
+ * an 8-bit image shows where each run ends. */
+static inline bool has_phases(const htx_unit *unit)
+{
+    return unit->backend->takes_phases && !unit->observer && cycle_type(&unit->state) < HTX_COPY &&
+           unit->state.color_image.size >= HTX_16BIT;
+}
+
+static inline htx_phase next_phase(const htx_unit *unit)
+{
+    return (htx_phase){modes_of(&unit->state), (uint16_t)unit->run.count,
+                       (uint16_t)unit->run.setting_count};
+}
+
+INLINE void add_to_run(htx_unit *unit, const htx_primitive *primitive)
+{
+    htx_run *run = &unit->run;
+    uint32_t texture = (primitive->tile | primitive->max_level << 3) + 1;
+    if (texture != run->texture) {
+        if (run->count && !has_phases(unit))
+            htx_draw_run(unit);
+        run->phases[run->phase_count++] = next_phase(unit);
+        run->texture = texture;
+    }
+    if (RARELY(primitive != next_primitive(unit)))
+        *next_primitive(unit) = *primitive;
+    if (RARELY(++run->count == LONGEST_RUN))
+        htx_draw_run(unit);
 }
 
 /* Draws what was set up at next_primitive(), now or with its run. */

@@ -32,6 +32,23 @@ typedef struct htx_state {
     bool wide_edges;     /* not a register: set while lib/scale draws */
 } htx_state;
 
+/* The registers that say which stages run, and how. */
+typedef struct htx_modes {
+    uint32_t modes, render, combine_words[2];
+} htx_modes;
+
+static inline htx_modes modes_of(const htx_state *state)
+{
+    return (htx_modes){
+        state->modes, state->render, {state->combine_words[0], state->combine_words[1]}};
+}
+
+static inline bool are_same_modes(htx_modes a, htx_modes b)
+{
+    return a.render == b.render && a.combine_words[1] == b.combine_words[1] &&
+           a.combine_words[0] == b.combine_words[0] && a.modes == b.modes;
+}
+
 /* An edge's x wraps at this many bits, of which 16 are its fraction. */
 enum { CHIP_EDGE_BITS = 28, WIDE_EDGE_BITS = 30 };
 

@@ -334,6 +334,7 @@ htx_backend_ops htx_scaling_backend(const htx_backend_ops *inner)
     ops.load = load;
     ops.draw = inner->draw ? draw : NULL;
     ops.draw_run = inner->draw_run ? draw_run : NULL;
+    ops.takes_phases = false;
     ops.can_share = inner->can_share ? can_share : NULL;
     return ops;
 }

@@ -31,10 +31,14 @@ static bool lists_rows(const row_cutter *cutter)
     return cutter->plan->needs_rows || cutter->batch->list.one_by_one;
 }
 
-/* Whether values are ever taken at another sample point than a pixel's first. */
-static bool sees_other_samples(const row_cutter *cutter)
+/* A batch holds pixels of one phase. */
+INLINE void follow_phases(row_cutter *cutter, size_t row)
 {
-    return cutter->limits.needs != FIRST_SAMPLES;
+    uint32_t owner = cutter->table.sites[row].owner;
+    if (owner < cutter->next_phases_owner)
+        return;
+    KERNEL(draw_batch)(cutter);
+    KERNEL(reach_phase)(cutter, owner);
 }
 
 static void add_granules(row_cutter *cutter, size_t row, granule_site site, int32_t count)
@@ -92,6 +96,11 @@ static void add_rows(row_cutter *cutter, uint64_t rows)
     for (; rows; rows &= rows - 1) {
         size_t row = (size_t)__builtin_ctzll(rows);
         const granule_site *site = &cutter->table.sites[row];
+        if (RARELY(site->owner >= cutter->next_phases_owner)) {
+            cutter->granules = at;
+            follow_phases(cutter, row);
+            at = 0;
+        }
         size_t end = at + site->count;
         if (RARELY(end > FULL_BATCH) ||
             RARELY(collides(batch->granules.sites, at, site->offset, site->count))) {
@@ -137,7 +146,9 @@ static void finish_with(row_cutter *cutter, size_t row)
 {
     const granule_site *site = &cutter->table.sites[row];
     const htx_primitive *primitive = primitive_of(cutter->batch, site->owner);
-    if (!sees_other_samples(cutter)) /* but the last pixel's shade stays, whatever it covers */
+    follow_phases(cutter, row);
+    /* The last pixel's shade stays, whatever it covers. */
+    if (cutter->sets_up & SETS_UP_SHADE && !(cutter->sets_up & SETS_UP_OTHER_SAMPLES))
         set_up_shade_samples(primitive,
                              &cutter->batch->setups[primitive - cutter->batch->run->primitives]);
     if (must_be_alone(cutter, row)) {
@@ -211,13 +222,12 @@ static size_t cut_table(row_cutter *cutter, size_t count, bool is_last)
 
 INLINE void set_up_all(const row_cutter *cutter, size_t first, size_t end, int spare)
 {
-    const draw_plan *plan = cutter->plan;
     const htx_primitive *primitive = &cutter->batch->run->primitives[first];
     primitive_setup *setups = cutter->batch->setups;
-    bool samples_shade = (plan->shade_color || plan->shade_alpha) && sees_other_samples(cutter);
-    bool uses_depth = plan->uses_depth;
-    bool samples_depth = uses_depth && !plan->aliased;
-    bool looks_round = plan->wants_lod || plan->sees_next_span;
+    unsigned sets_up = cutter->sets_up;
+    bool samples_shade = sets_up & SETS_UP_SHADE && sets_up & SETS_UP_OTHER_SAMPLES;
+    bool uses_depth = cutter->plan->uses_depth;
+    bool samples_depth = uses_depth && sets_up & SETS_UP_OTHER_SAMPLES;
     for (primitive_setup *setup = setups + first; setup < setups + end; setup++, primitive++) {
         set_up_edges(primitive, spare, &setup->edges);
         set_up_scalars(primitive, setup);
@@ -228,7 +238,7 @@ INLINE void set_up_all(const row_cutter *cutter, size_t first, size_t end, int s
             set_up_depth_ramp(primitive, setup);
         if (samples_depth)
             set_up_depth_samples(primitive, setup);
-        if (looks_round) {
+        if (sets_up & SETS_UP_NEIGHBORS) {
             quad per_x = load_quad(primitive->per_x + ATTR_S);
             setup->point_ahead = primitive->left_major ? per_x : -per_x;
             setup->point_below = load_quad(primitive->per_y + ATTR_S) & ~0x7FFFU;

@@ -4,15 +4,25 @@
 
 #include "simd/kernels.h"
 
+/* What the phases that are walked together ask of set-up. */
+enum { SETS_UP_SHADE = 1, SETS_UP_OTHER_SAMPLES = 2, SETS_UP_NEIGHBORS = 4 };
+
 typedef struct row_cutter {
     htx_unit *unit;
     const draw_plan *plan;
     pixel_batch *batch;
     row_limits limits;
     bool tests_early;
+    unsigned sets_up;
     size_t granules; /* in the batch */
+    size_t phase;
+    uint32_t next_phases_owner; /* of the first primitive after that, if there is one */
     span_table table;
 } row_cutter;
+
+/* Takes up the registers and the plan of the phase that a primitive is in. The batch must be
+ * empty. */
+void KERNEL(reach_phase)(row_cutter *cutter, uint32_t owner);
 
 /* Draws the primitives of the batch's run from `first` to before `end`. */
 void KERNEL(cut)(row_cutter *cutter, size_t first, size_t end);

@@ -293,6 +293,7 @@ static void make_plan(planner in, bool with_alpha, draw_plan *plan)
             : plan->looks_ahead || plan->sees_next_span || (plan->two_cycles && plan->recurrent);
     plan->needs_rows =
         plan->looks_ahead || plan->sees_next_span || plan->previous_memory || plan->recurrent;
+    plan->shares_walk = !plan->needs_rows && !plan->leaves_recurrent && !plan->holds_combined;
     plan->tests_early = can_test_early(state->render) && !tests_alpha;
     plan->aliased = !has_render(state, HTX_RENDER_ANTIALIAS);
     plan->counts_samples = counts_samples(state, plan);
@@ -312,7 +313,7 @@ static bool can_spare_alpha(const htx_state *state, htx_formula last_color, cons
     bool shows = has_render(state, HTX_RENDER_ALPHA_COMPARE | HTX_RENDER_COVERAGE_TIMES_ALPHA) ||
                  (blends_by_it && !has_render(state, HTX_RENDER_ALPHA_FROM_COVERAGE)) ||
                  bit(formula_inputs(last_color), IN_COMBINED_ALPHA);
-    return !shows && !plan->needs_rows && !plan->leaves_recurrent && !plan->holds_combined;
+    return !shows && plan->shares_walk;
 }
 
 __attribute__((noinline)) static void make_plans(const htx_state *state, const plan_cache *cache,
@@ -329,20 +330,13 @@ __attribute__((noinline)) static void make_plans(const htx_state *state, const p
     }
 }
 
-static bool is_for(const plan_key *key, const htx_state *state)
-{
-    return key->render == state->render && key->combine[1] == state->combine_words[1] &&
-           key->combine[0] == state->combine_words[0] && key->modes == state->modes;
-}
-
 const draw_plan *KERNEL(find_plan)(const htx_state *state, plan_cache *cache, pixel_batch *batch)
 {
-    for (size_t i = 0; i < KEPT_PLANS && i < cache->made; i++) {
-        if (is_for(&cache->keys[i], state))
-            return cache->plans[i];
-    }
+    const draw_plan *kept = kept_plan(cache, modes_of(state));
+    if (kept)
+        return kept;
     size_t oldest = cache->made++ % KEPT_PLANS;
-    cache->keys[oldest] = (plan_key){state->modes, state->render, {state->combine_words[0], state->combine_words[1]}};
+    cache->keys[oldest] = modes_of(state);
     make_plans(state, cache, batch, cache->plans[oldest]);
     return cache->plans[oldest];
 }

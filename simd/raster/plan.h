@@ -81,6 +81,7 @@ struct draw_plan {
 
     bool needs_rows; /* it sees any neighbour, so a batch must list its rows */
     bool suits_rectangles;
+    bool shares_walk; /* with other phases: it sees neither neighbours nor leftovers */
 
     combiner_cycle combine[2];
     operand color[4]; /* leaving the combiner */
@@ -99,10 +100,6 @@ struct draw_plan {
 /* Games go back and forth between a few states. */
 enum { KEPT_PLANS = 8 };
 
-typedef struct plan_key {
-    uint32_t modes, render, combine[2];
-} plan_key;
-
 /* The registers that operands point to, in every lane. */
 typedef struct constant_inputs {
     vec prim[4], env[4], key_center[4], key_scale[4];
@@ -113,9 +110,19 @@ typedef struct constant_inputs {
 typedef struct plan_cache {
     constant_inputs constants;
     size_t made;
-    plan_key keys[KEPT_PLANS];
+    htx_modes keys[KEPT_PLANS];
     draw_plan plans[KEPT_PLANS][2]; /* each, and its `without_alpha` */
 } plan_cache;
+
+/* NULL if it has not been made, or is no longer kept. */
+INLINE const draw_plan *kept_plan(const plan_cache *cache, htx_modes modes)
+{
+    for (size_t i = 0; i < KEPT_PLANS && i < cache->made; i++) {
+        if (are_same_modes(cache->keys[i], modes))
+            return cache->plans[i];
+    }
+    return NULL;
+}
 
 const draw_plan *KERNEL(find_plan)(const htx_state *state, plan_cache *cache, pixel_batch *batch);
 

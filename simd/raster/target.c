@@ -128,60 +128,134 @@ INLINE const draw_plan *current_plan(htx_unit *unit)
     return work->plan;
 }
 
-static const image_aim *current_aim(htx_unit *unit, const draw_plan *plan, const htx_run *run)
+/* For the primitives from `first` to before `end`. */
+static void keep_aim(htx_unit *unit, const draw_plan *plan, const htx_primitive *first,
+                     const htx_primitive *end)
 {
     const image_aim *found = &workspace_of(unit)->aim;
     int32_t right = max32(found->end_x, (int32_t)unit->state.color_image.width) * 4;
     int32_t bottom = found->end_y * 4;
-    for (size_t i = 0; i < run->count; i++) {
-        right = max32(right, run->primitives[i].scissor.right_10_2);
-        bottom = max32(bottom, run->primitives[i].end_y);
+    for (const htx_primitive *one = first; one < end; one++) {
+        right = max32(right, one->scissor.right_10_2);
+        bottom = max32(bottom, one->end_y);
     }
     if (right > found->end_x * 4 || bottom > found->end_y * 4)
         aim(unit, plan, (right + 3) >> 2, (bottom + 3) >> 2);
-    return found;
+}
+
+static size_t first_of_phase(const htx_run *run, size_t phase)
+{
+    return phase < run->phase_count ? run->phases[phase].first : run->count;
+}
+
+INLINE void take_up_phase(row_cutter *cutter, size_t phase)
+{
+    const htx_run *run = cutter->batch->run;
+    if (phase)
+        htx_enter_phase(cutter->unit, &run->phases[phase]);
+    cutter->plan = current_plan(cutter->unit);
+    cutter->phase = phase;
+    cutter->next_phases_owner = owner_of(first_of_phase(run, phase + 1));
+}
+
+static bool tests_early(const row_cutter *cutter)
+{
+    return cutter->plan->tests_early && cutter->limits.needs != WHOLE_SPANS &&
+           !workspace_of(cutter->unit)->aim.same_image &&
+           cutter->batch->target.converts == NOT_CONVERTED;
+}
+
+void KERNEL(reach_phase)(row_cutter *cutter, uint32_t owner)
+{
+    const htx_run *run = cutter->batch->run;
+    size_t phase = cutter->phase + 1;
+    while (owner_of(first_of_phase(run, phase + 1)) <= owner)
+        phase++;
+    take_up_phase(cutter, phase);
+    cutter->tests_early = tests_early(cutter);
+}
+
+static unsigned set_up_for(const draw_plan *plan)
+{
+    return (plan->shade_color || plan->shade_alpha ? SETS_UP_SHADE : 0U) |
+           (plan->aliased ? 0U : SETS_UP_OTHER_SAMPLES) |
+           (plan->wants_lod || plan->sees_next_span ? SETS_UP_NEIGHBORS : 0U);
+}
+
+/* Games change modes every few triangles. Phases that follow the cutter's can be walked with it if
+ * they reach the images in the same way, and then leave nothing in the chip for each other.
+ * Returns the first that cannot. */
+static size_t join_phases(row_cutter *cutter)
+{
+    const htx_run *run = cutter->batch->run;
+    const workspace *work = workspace_of(cutter->unit);
+    size_t end = cutter->phase + 1;
+    for (; end < run->phase_count && cutter->plan->shares_walk && !work->aim.one_by_one; end++) {
+        const draw_plan *plan = kept_plan(&work->plans, run->phases[end].modes);
+        if (!plan || !plan->shares_walk || plan->uses_depth != cutter->plan->uses_depth)
+            break;
+        cutter->sets_up |= set_up_for(plan);
+    }
+    return end;
 }
 
 /* Among others, a small rectangle is better off sharing their batches. */
-static bool deserves_own_batches(const htx_run *run, const htx_primitive *primitive)
+static bool deserves_own_batches(const htx_primitive *primitive, bool is_alone)
 {
     enum { FEWEST_GRANULES = 8 };
     if (!primitive->rectangle)
         return false;
     uint32_t columns = ((primitive->upper.x_s11_16 - primitive->major.x_s11_16) >> 16) / 8 + 1;
     uint32_t rows = (uint32_t)(end_row_of(primitive) - first_row_of(primitive));
-    return run->count == 1 || rows * columns >= FEWEST_GRANULES;
+    return is_alone || rows * columns >= FEWEST_GRANULES;
+}
+
+static void draw_primitives(row_cutter *cutter, size_t first, size_t end)
+{
+    const pixel_batch *batch = cutter->batch;
+    /* Rectangles go a column at a time, and an 8-bit image would show that. */
+    bool has_rectangles = cutter->plan->suits_rectangles && !batch->list.one_by_one &&
+                          batch->target.converts != FROM_8BIT;
+    bool is_alone = end - first == 1;
+    for (size_t i = first; i < end && has_rectangles; i++) {
+        if (!deserves_own_batches(&batch->run->primitives[i], is_alone))
+            continue;
+        if (first < i)
+            KERNEL(cut)(cutter, first, i);
+        if (owner_of(i) >= cutter->next_phases_owner)
+            KERNEL(reach_phase)(cutter, owner_of(i));
+        first = i + (cutter->plan->suits_rectangles &&
+                     KERNEL(draw_rectangle)(cutter, &batch->run->primitives[i]));
+    }
+    if (first < end)
+        KERNEL(cut)(cutter, first, end);
 }
 
 void KERNEL(draw_run)(htx_unit *unit, const htx_run *run)
 {
+    workspace *work = workspace_of(unit);
     row_cutter cutter;
-    const draw_plan *plan = cutter.plan = current_plan(unit);
-    const image_aim *images = current_aim(unit, plan, run);
-    pixel_batch *batch = cutter.batch = &workspace_of(unit)->batch;
-    batch->run = run;
-    batch->list.one_by_one = images->one_by_one || plan->previous_memory;
-    bool lists_rows = batch->list.one_by_one || plan->needs_rows;
     cutter.unit = unit;
-    cutter.tests_early = plan->tests_early && !lists_rows && !images->same_image &&
-                         batch->target.converts == NOT_CONVERTED;
-    cutter.limits = images->limits;
-    cutter.limits.slack = unit->shares_images ? 0 : images->limits.width;
-    cutter.limits.needs = lists_rows ? WHOLE_SPANS : plan->aliased ? FIRST_SAMPLES : ANY_SAMPLES;
-
-    /* Rectangles go a column at a time, and an 8-bit image would show that. */
-    bool has_rectangles =
-        plan->suits_rectangles && !images->one_by_one && batch->target.converts != FROM_8BIT;
-    size_t first = 0;
-    for (size_t i = 0; i < run->count && has_rectangles; i++) {
-        if (!deserves_own_batches(run, &run->primitives[i]))
-            continue;
-        if (first < i)
-            KERNEL(cut)(&cutter, first, i);
-        first = i + KERNEL(draw_rectangle)(&cutter, &run->primitives[i]);
+    cutter.batch = &work->batch;
+    work->batch.run = run;
+    for (size_t phase = 0, first = 0; first < run->count;) {
+        take_up_phase(&cutter, phase);
+        const draw_plan *plan = cutter.plan;
+        keep_aim(unit, plan, run->primitives + first, run->primitives + run->count);
+        work->batch.list.one_by_one = work->aim.one_by_one || plan->previous_memory;
+        bool lists_rows = work->batch.list.one_by_one || plan->needs_rows;
+        cutter.sets_up = set_up_for(plan) | (lists_rows ? SETS_UP_OTHER_SAMPLES : 0U);
+        phase = join_phases(&cutter);
+        cutter.limits = work->aim.limits;
+        cutter.limits.slack = unit->shares_images ? 0 : work->aim.limits.width;
+        cutter.limits.needs = lists_rows                               ? WHOLE_SPANS
+                              : cutter.sets_up & SETS_UP_OTHER_SAMPLES ? ANY_SAMPLES
+                                                                       : FIRST_SAMPLES;
+        cutter.tests_early = tests_early(&cutter);
+        size_t end = first_of_phase(run, phase);
+        draw_primitives(&cutter, first, end);
+        first = end;
     }
-    if (first < run->count)
-        KERNEL(cut)(&cutter, first, run->count);
     if (unit->state.color_image.size == HTX_8BIT)
         KERNEL(end_byte_writes)(unit, run);
 }

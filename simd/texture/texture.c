@@ -152,12 +152,18 @@ static void sample_levels(htx_unit *unit, const draw_plan *plan, const sampling 
     }
 }
 
+/* All in a batch have the same tile and levels. */
+INLINE const htx_primitive *any_primitive_of(const pixel_batch *batch)
+{
+    return primitive_of(batch, batch->granules.sites->owner);
+}
+
 /* With the level of detail, or the ends of spans. Returns whether each pixel has its own tiles. */
 static bool project_with_neighbors(htx_unit *unit, const draw_plan *plan, pixel_batch *batch,
                                    size_t packed_vectors)
 {
     const htx_state *state = &unit->state;
-    const htx_primitive *primitive = batch->run->primitives;
+    const htx_primitive *primitive = any_primitive_of(batch);
     texture_room *room = &workspace_of(unit)->texture;
     size_t vectors = packed_vectors ? packed_vectors : batch->granules.vectors;
     vec *fractions = packed_vectors ? room->packed.lod_fraction : batch->texels.lod_fraction;
@@ -212,7 +218,7 @@ INLINE void texture(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, b
     for (unsigned cycle = 0; cycle < (plain ? 1 : plan->samples); cycle++) {
         /* All of a run's primitives have the first one's tile and levels. */
         uint32_t tile =
-            (batch->run->primitives->tile + (has_mode(state, HTX_MODE_LOD) ? 0 : cycle)) & 7;
+            (any_primitive_of(batch)->tile + (has_mode(state, HTX_MODE_LOD) ? 0 : cycle)) & 7;
         sampling job = {&state->tile[tile],
                         room,
                         0,

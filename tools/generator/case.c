@@ -126,7 +126,7 @@ static void draw_specks(builder *b)
 /* What may come between two primitives of a run, or only just ends it. */
 static void change_little(builder *b)
 {
-    switch (below(b, 6)) {
+    switch (below(b, b->portable ? 6 : 7)) {
     case 0:
     case 1: gen_choose_scissor(b); break;
     case 2:
@@ -134,8 +134,30 @@ static void change_little(builder *b)
         break;
     case 3: gen_choose_colors(b, 12); break;
     case 4: b->tile = (b->tile + (uint32_t)ONE_OF(b, 1, 7)) & 7; break;
-    default: b->levels = below(b, 8); break;
+    case 5: b->levels = below(b, 8); break;
+    default:
+        put(b, HTX_OP_SET_TILE_SIZE, any(b) & 0x03F03F, b->tile << 24 | (any(b) & 0x0FF0FF));
+        break;
     }
+}
+
+/* Words that the case already has. */
+typedef struct stretch {
+    size_t first, end;
+} stretch;
+
+static stretch choose_another_mode(builder *b)
+{
+    size_t first = b->made->count;
+    gen_choose_modes(b, chance(b, 60) ? HTX_1CYCLE : HTX_2CYCLE);
+    gen_choose_combiner(b);
+    return (stretch){first, b->made->count};
+}
+
+static void say_again(gen_case *made, stretch words)
+{
+    for (size_t i = words.first; i < words.end; i++)
+        made->words[made->count++] = made->words[i];
 }
 
 /* Small primitives on top of each other, so that they share batches, vectors and pixels. */
@@ -152,7 +174,14 @@ static void draw_crowd(builder *b)
     }
     uint32_t restlessness = (uint32_t)ONE_OF(b, 0, 0, 5, 30);
     uint32_t count = 2 + below(b, chance(b, 15) ? 100 : 16);
+    /* Kernels draw phases together only in modes that they have met. */
+    bool alternates = !b->portable && b->made->count < last_start && chance(b, 40);
+    stretch modes[2] = {{0}};
+    for (size_t i = 0; i < 2 && alternates; i++)
+        modes[i] = choose_another_mode(b);
     for (; count > 0 && b->made->count < last_start; count--) {
+        if (alternates && chance(b, 60))
+            say_again(b->made, modes[below(b, 2)]);
         if (chance(b, restlessness))
             change_little(b);
         gen_draw_primitive(b);
