@@ -44,10 +44,10 @@ INLINE void read_table(const vec indices[2], vec entries[2], vec slopes[2])
 }
 #endif
 
-/* Stops at the ends of the range. */
+/* Where W is below 16384. It stops at the ends of the range. */
 INLINE vec double_with(vec w, vec value)
 {
-    return add_or_limit(value, keep(~greater(w, splat(16383)), value));
+    return add_or_limit(value, keep(greater(splat(16384), w), value));
 }
 
 /* Dividing takes three loops, as one would be too long a chain for the processor to overlap. The
@@ -63,8 +63,8 @@ INLINE void normalize(const vec *w, size_t vectors, divider *by)
     }
 }
 
-/* The microcodes scale each triangle's W so that its largest is 16384 or more. So in most batches
- * none is from 0 to 8191, and doubling is enough. Returns whether it was. */
+/* The microcodes scale each triangle's W so that its largest is about 16384, or more. So in most
+ * batches none is from 0 to 8191, and doubling is enough. Returns whether it was. */
 INLINE bool normalize_by_doubling(const vec *w, size_t vectors, divider *by)
 {
     vec lowest = splat(7);
@@ -226,7 +226,8 @@ static void measure(texture_room *room, size_t neighbours, bool perspective, poi
             vec least_w = minimum(points[0].w[i], minimum(points[1].w[i], points[neighbours].w[i]));
             mask valid = greater(least_w, splat(0));
             vec farthest = maximum(maximum(s, t), ~minimum(s, t));
-            if (RARELY(any(valid & greater(farthest, INT16_MAX - 1 - size))))
+            /* Both of these may be one short. */
+            if (RARELY(any(valid & greater(farthest, INT16_MAX - 2 - size))))
                 size = unclamped_size(points, neighbours, i);
             size = pick(valid, size, splat(INT16_MAX));
         }
