@@ -71,3 +71,44 @@ Test(kernel_cases, a_fill_does_not_change_what_the_last_pixel_found)
     put(&b, HTX_OP_FILL_RECTANGLE, pair(4 * 319, 4 * 31), 0);
     assert_as_reference(b.made);
 }
+
+/* A textured triangle with upright edges, and levels 0 to 3. `points` has S, T and W. */
+static void textured_box(builder *b, uint32_t width, uint32_t height, const plane points[4])
+{
+    put_word(b, (HTX_OP_TRIANGLE | HTX_TRIANGLE_TEXTURE) << 24 | 1 << 23 | 3 << 19 | 4 * height);
+    put_word(b, 4 * height << 16);
+    for (unsigned edge = 0; edge < 3; edge++)
+        put_gfx(b, (htx_gfx){edge == 1 ? 0 : width << 16, 0});
+    gen_put_planes(b, points, 0);
+}
+
+Test(kernel_cases, divide_by_every_w)
+{
+    builder b = begin_case();
+    b.made->large = true;
+    draw_to(&b, HTX_32BIT, 0x8000, 256, 128);
+    put(&b, HTX_OP_SET_OTHER_MODES, PLAIN_MODES | HTX_MODE_PERSPECTIVE | HTX_MODE_BILERP, 0);
+    combine(&b, (formula)JUST(TEXEL0), (formula)JUST(ONE));
+    load_32_by_32(&b, 0x4000, 32);
+    /* With S and T nearly as large as W, the reciprocal's last bit shows. */
+    textured_box(
+        &b, 256, 128,
+        (plane[4]){{0, 0xFF00, 0xFF0000}, {0, -0xF000, -0xF00000}, {0, 1 << 16, 256 << 16}});
+    assert_as_reference(b.made);
+}
+
+Test(kernel_cases, the_level_of_detail_is_measured_past_the_clamp)
+{
+    for (int64_t sign = -1; sign <= 1; sign += 2) {
+        builder b = begin_case();
+        draw_to(&b, HTX_32BIT, 0, 32, 32);
+        put(&b, HTX_OP_SET_OTHER_MODES, PLAIN_MODES | HTX_MODE_2CYCLE | HTX_MODE_PERSPECTIVE, 0);
+        combine(&b, (formula)TIMES(ONE, LOD), (formula)JUST(ONE));
+        /* W is a half, so S / W leaves its range in the sixteenth column. */
+        textured_box(&b, 32, 32,
+                     (plane[4]){{sign * (15800 << 16), sign * (37 << 16), sign * (1 << 16)},
+                                {0},
+                                {0x4000 << 16, 0, 0}});
+        assert_as_reference(b.made);
+    }
+}
