@@ -41,7 +41,7 @@ typedef struct image_aim {
     int32_t end_x, end_y;
     bool uses_depth;         /* as the plan did that it was made for */
     bool collide;            /* one pixel's colour may be another's depth */
-    bool one_by_one;         /* that, or no row can be drawn in place */
+    bool one_by_one;         /* that, or many rows may need the stand-in */
     bool same_image;         /* each pixel's colour is its own depth */
     uint32_t granules_apart; /* a row with no more does not meet its own depth */
     row_limits limits;

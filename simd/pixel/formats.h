@@ -21,7 +21,7 @@ INLINE vec bytes_in_layout(vec bytes, bool swizzled)
 
 INLINE stored_pixels gray_pixels(vec intensity, vec coverage_bits)
 {
-    return (stored_pixels){.first = {intensity << 8 | intensity}, intensity << 8 | coverage_bits};
+    return (stored_pixels){{.value = intensity << 8 | intensity}, intensity << 8 | coverage_bits};
 }
 
 INLINE stored_pixels read_any_pixels(const draw_target *target, const uint32_t *offsets, bool deep)
@@ -38,7 +38,7 @@ INLINE stored_pixels read_any_pixels(const draw_target *target, const uint32_t *
     if (target->converts == FROM_IA16)
         return gray_pixels(stored.first.value >> 8, stored.first.value & 0xE0);
     colors color = colors_in(stored, false, true);
-    return (stored_pixels){.first = {color.r << 8 | color.g}, color.b << 8 | color.a << 5};
+    return (stored_pixels){{.value = color.r << 8 | color.g}, color.b << 8 | color.a << 5};
 }
 
 /* Bytes travel on the lanes of a 32-bit pixel's red and green. A 4-bit image gets zeros. */

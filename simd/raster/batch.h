@@ -72,7 +72,6 @@ typedef struct draw_target {
     bool deep;           /* it has 32 bits to a pixel, or is converted to that */
     bool odd_depth;      /* the depth image's granules start in the middle of swizzled words */
     conversion converts; /* see formats.h */
-    uint32_t apart;      /* in pixels, if 16-bit colour and depth images overlap; or else 0 */
 } draw_target;
 
 /* From cut.c or rectangle.c. */

@@ -156,7 +156,7 @@ static void finish_with(row_cutter *cutter, size_t row)
         return;
     }
     if (cutter->batch->list.one_by_one) {
-        KERNEL(list_row)(cutter, row, true);
+        KERNEL(list_last_row)(cutter, row);
         KERNEL(draw_batch)(cutter);
         return;
     }
@@ -170,7 +170,7 @@ static void finish_with(row_cutter *cutter, size_t row)
         KERNEL(keep_last_pixel)(cutter->unit, primitive, span.last, span.y);
 
     if (lists_rows(cutter)) {
-        KERNEL(list_row)(cutter, row, true);
+        KERNEL(list_last_row)(cutter, row);
     } else {
         if (site->count)
             add_any_row(cutter, row);

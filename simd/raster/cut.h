@@ -100,9 +100,9 @@ void KERNEL(draw_batch)(row_cutter *cutter);
 void KERNEL(put_some)(row_cutter *cutter, size_t row, granule_site site, int32_t count);
 
 /* These add rows to the batch's granules and to its list: of those whose bits are set, all
- * that matter; or any one. */
+ * that matter; and the last of a run. */
 void KERNEL(list_rows)(row_cutter *cutter, uint64_t rows);
-void KERNEL(list_row)(row_cutter *cutter, size_t row, bool ends_run);
+void KERNEL(list_last_row)(row_cutter *cutter, size_t row);
 
 /* A row that cannot be drawn in place gets a batch to itself, unless all rows go one by one. */
 INLINE bool must_be_alone(const row_cutter *cutter, size_t row)

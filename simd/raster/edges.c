@@ -61,6 +61,7 @@ INLINE vec last_before(edge_x x)
 typedef struct span_lanes {
     mask exists, is_first, is_last; /* of its primitive's scanlines */
     vec left, right, origin_x, x_fraction;
+    mask rightwards;
     vec inner_end; /* the right end rounded up */
     vec ranges[8];
     vec least_from, greatest_to; /* of those that are not empty */
@@ -141,6 +142,7 @@ INLINE void walk(const edge_setup *first_owner, htx_scissor scissor, int spare,
     vec right = minimum(rightmost, scissor_right) >> (uint16_t)spare;
     spans->left = maximum(leftmost, scissor_left) >> (uint16_t)(spare + 2);
     spans->right = right >> 2;
+    spans->rightwards = left_major;
     spans->inner_end = (right + 3) >> 2;
     spans->x_fraction = (outermost.high << (uint16_t)(6 - spare) |
                          (outermost.low ^ 0x8000) >> (uint16_t)(10 + spare)) &
@@ -159,8 +161,23 @@ INLINE vec aligned(const row_limits *limits, vec row_start, vec x)
     return x - ((row_start + x + splat(limits->parity)) & splat(limits->pair_mask));
 }
 
+/* Widens a span to all its pixels and its lead, where granules for those fit in the scanline.
+ * Returns where that is. */
+INLINE mask widen(const row_limits *limits, const span_lanes *spans, vec y, vec *left, vec *end)
+{
+    vec after = keep(spans->rightwards, splat(limits->lead));
+    vec x = aligned(limits, y * splat(limits->width), spans->left + after - splat(limits->lead));
+    vec pixels = (spans->right + after - x + 8) & 0xFFF8;
+    mask fits = greater(x, splat(-1)) & greater(splat(limits->width + 1), x + pixels) &
+                greater(splat(limits->end_y), y);
+    *left = pick(fits, x, spans->left);
+    *end = pick(fits, x + pixels, maximum(*end, spans->inner_end));
+    return fits;
+}
+
 /* Gives the lanes of each row's granule_site, and returns where it has any granule. */
-INLINE mask place(const row_limits *limits, const span_lanes *spans, vec owner, vec y, vec site[8])
+INLINE mask place(const row_limits *limits, const span_lanes *spans, vec owner, vec y, vec site[8],
+                  mask *whole)
 {
     vec left = minimum(spans->least_from >> 1, spans->right);
     vec end = (spans->greatest_to + 1) >> 1;
@@ -168,8 +185,7 @@ INLINE mask place(const row_limits *limits, const span_lanes *spans, vec owner, 
         left = minimum((spans->ranges[FROM_LANE] + 1) >> 1, spans->right + 1);
         end = (spans->ranges[TO_LANE] + 1) >> 1;
     } else if (RARELY(limits->needs == WHOLE_SPANS)) {
-        left = spans->left;
-        end = maximum(end, spans->inner_end);
+        *whole = widen(limits, spans, y, &left, &end);
     }
     mask covered = spans->exists & greater(end, left);
     vec width = splat(limits->width);
@@ -230,6 +246,7 @@ INLINE void fill_table(const primitive_setup *setups, htx_scissor scissor, int s
 {
     uint64_t exists = 0;
     uint64_t covered = 0;
+    table->whole = 0;
     vec pixels = splat(0);
     for (size_t row = 0, i = 0; row < rows; row += LANES, i++) {
         vec y = table->y.vectors[i];
@@ -241,9 +258,13 @@ INLINE void fill_table(const primitive_setup *setups, htx_scissor scissor, int s
         pixels += length;
 
         vec site[8];
+        mask whole = nowhere();
         exists |= (uint64_t)lane_bits(spans.exists) << row;
-        covered |= (uint64_t)lane_bits(place(&limits, &spans, table->owner.vectors[i], y, site))
-                   << row;
+        covered |=
+            (uint64_t)lane_bits(place(&limits, &spans, table->owner.vectors[i], y, site, &whole))
+            << row;
+        if (RARELY(limits.needs == WHOLE_SPANS))
+            table->whole |= (uint64_t)lane_bits(whole) << row;
         vec steps = site[SITE_X_LANE] - spans.origin_x;
         store_zipped(table->steps + row, steps, shift_signed(steps, 15));
         store_zipped(table->scanline + row, y, splat(0));

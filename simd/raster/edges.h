@@ -61,7 +61,7 @@ INLINE granule_site moved_site(granule_site site, int32_t pixels)
 }
 
 /* Which of a span's pixels need a granule: those that cover any sample point, or their first; or
- * all but a bare right end. */
+ * all and the lead, or failing that all but a bare right end. */
 typedef enum granule_need { ANY_SAMPLES, FIRST_SAMPLES, WHOLE_SPANS } granule_need;
 
 /* Where granules may lie. They never leave the scanlines of their own primitive. */
@@ -72,6 +72,7 @@ typedef struct row_limits {
     int32_t pair_mask; /* 1 if they must start with a word of RDRAM, and otherwise 0 */
     int32_t parity;    /* 1 if pixel 0 is the second half of a word */
     granule_need needs;
+    int32_t lead; /* as in the plan */
 } row_limits;
 
 /* The walker takes a scanline in each lane, and each primitive's in groups of four:
@@ -96,6 +97,7 @@ typedef struct span_table {
     /* As words, to be loaded into every lane. The steps are from the span's origin to its site. */
     uint32_t scanline[TABLE_ROWS], steps[TABLE_ROWS];
     uint64_t exists, covered; /* a bit for each row: it has a span, and it has granules */
+    uint64_t whole;           /* with WHOLE_SPANS: its granules hold all its pixels and its lead */
     uint32_t pixels;          /* in all the spans */
 } span_table;
 

@@ -128,7 +128,7 @@ INLINE void list_part(row_cutter *cutter, size_t row, granule_site site, listed_
     list->rows[list->count++] = *part;
 }
 
-void KERNEL(list_row)(row_cutter *cutter, size_t row, bool ends_run)
+static void list_in_parts(row_cutter *cutter, size_t row, bool ends_run)
 {
     listed_row span = {0};
     describe_span(cutter, row, &span);
@@ -137,7 +137,7 @@ void KERNEL(list_row)(row_cutter *cutter, size_t row, bool ends_run)
     granule_site site = cutter->table.sites[row];
     if (!span.in_place || !site.count)
         site = moved_site(site, (left - x_of(&site)) & ~cutter->limits.pair_mask);
-    int32_t granules = span.in_place ? site.count : (right - x_of(&site)) / 8 + 1;
+    int32_t granules = min32(site.count, (right - x_of(&site)) / 8 + 1);
 
     const int32_t most = granules_in_part(cutter, &site);
     listed_row part = span;
@@ -156,10 +156,84 @@ void KERNEL(list_row)(row_cutter *cutter, size_t row, bool ends_run)
         part.ends_run = ends_run && part.ends_span;
         list_part(cutter, row, drawn, &part);
     }
-    granule_list *list = &cutter->batch->granules;
-    list->ends_run = ends_run;
-    list->last_lane = lane_of(&part, part.last);
-    list->after_lane = lane_of(&part, part.last + part.direction);
+}
+
+/* Whether a row's colour may be the depth of a granule before it in the vector, or the reverse. */
+INLINE bool meets_depth(const row_cutter *cutter, size_t at, uint32_t offset, uint32_t count)
+{
+    const granule_site *sites = cutter->batch->granules.sites;
+    uint32_t apart = (uint32_t)(distance_at(cutter, 0) / 2);
+    return cutter->unit->state.color_image.size != HTX_16BIT ||
+           collides(sites, at, offset + apart, count) || collides(sites, at, offset - apart, count);
+}
+
+/* The usual case: all the lanes that a row needs are in granules that can be drawn like any others.
+ * Returns the rows that are left, from the first that is not such or has no room. */
+INLINE uint64_t list_whole_rows(row_cutter *cutter, uint64_t rows, bool one_by_one)
+{
+    const span_table *table = &cutter->table;
+    const bool collide = one_by_one && images_collide(cutter);
+    pixel_batch *batch = cutter->batch;
+    granule_site *sites = batch->granules.sites;
+    listed_row *listed = batch->list.rows + batch->list.count;
+    size_t at = cutter->granules;
+    for (; rows & -rows & table->whole; rows &= rows - 1, listed++) {
+        size_t row = (size_t)__builtin_ctzll(rows);
+        const granule_site *site = &table->sites[row];
+        uint32_t count = site->count;
+        if (RARELY(at + count > FULL_BATCH) ||
+            (collide && (int32_t)count > granules_apart(cutter, site->offset)))
+            break;
+
+        bool joins = one_by_one && can_join(cutter, listed, site->owner, true);
+        if ((one_by_one && !joins) || (collide && meets_depth(cutter, at, site->offset, count)) ||
+            RARELY(collides(sites, at, site->offset, count)))
+            at = pad(sites, batch->granules.ranges, at);
+        describe_span(cutter, row, listed);
+        listed->in_place = listed->at_once = listed->ends_span = true;
+        listed->joins = joins;
+        listed->x = x_of(site);
+        listed->granule = (uint32_t)at;
+        listed->granules = count;
+        put_granules(batch, at, table, row, 0, count);
+        at += count;
+        if (cutter->plan->sees_next_span)
+            find_origins(cutter, row, listed);
+    }
+    cutter->granules = at;
+    batch->list.count = (size_t)(listed - batch->list.rows);
+    return rows;
+}
+
+static uint64_t list_usual_rows(row_cutter *cutter, uint64_t rows)
+{
+    row_list *list = &cutter->batch->list;
+    if (!list->count)
+        begin_list(list);
+    return list->one_by_one ? list_whole_rows(cutter, rows, true)
+                            : list_whole_rows(cutter, rows, false);
+}
+
+/* A run's last row leaves two lanes in the chip, and waits for all rows that could change them. */
+static bool can_end_run_whole(const row_cutter *cutter, size_t row)
+{
+    listed_row span;
+    describe_span(cutter, row, &span);
+    const granule_site *site = &cutter->table.sites[row];
+    int32_t after = span.last + (cutter->plan->two_cycles ? span.direction : 0);
+    return (uint32_t)(after - x_of(site)) < site->count * 8U &&
+           (!cutter->batch->list.one_by_one || cutter->plan->previous_memory);
+}
+
+void KERNEL(list_last_row)(row_cutter *cutter, size_t row)
+{
+    pixel_batch *batch = cutter->batch;
+    if (!can_end_run_whole(cutter, row) || list_usual_rows(cutter, UINT64_C(1) << row))
+        list_in_parts(cutter, row, true);
+    listed_row *last = &batch->list.rows[batch->list.count - 1];
+    batch->granules.ends_run = last->ends_run = true;
+    batch->granules.last_lane = lane_of(last, last->last);
+    batch->granules.after_lane = lane_of(last, last->last + last->direction);
 }
 
 static bool is_outside(const htx_memory *memory, uint32_t first, uint32_t last)
@@ -192,90 +266,30 @@ void KERNEL(draw_alone)(row_cutter *cutter, size_t row, bool ends_run)
     KERNEL(draw_batch)(cutter);
     list->one_by_one = true;
     cutter->tests_early = false;
-    KERNEL(list_row)(cutter, row, ends_run);
+    if (ends_run)
+        KERNEL(list_last_row)(cutter, row);
+    else
+        list_in_parts(cutter, row, false);
     KERNEL(draw_batch)(cutter);
     list->one_by_one = false;
     cutter->tests_early = tests_early;
-}
-
-/* Whether a row's colour may be the depth of a granule before it in the vector, or the reverse. */
-INLINE bool meets_depth(const row_cutter *cutter, size_t at, uint32_t offset, uint32_t count)
-{
-    const granule_site *sites = cutter->batch->granules.sites;
-    uint32_t apart = (uint32_t)(distance_at(cutter, 0) / 2);
-    return cutter->unit->state.color_image.size != HTX_16BIT ||
-           collides(sites, at, offset + apart, count) || collides(sites, at, offset - apart, count);
-}
-
-/* The usual case of list_row(): all the lanes that a row needs lie in the image, so they can be
- * drawn like any others. Returns the rows that are left, from the first that is not such. */
-INLINE uint64_t list_whole_rows(row_cutter *cutter, uint64_t rows, bool one_by_one)
-{
-    const draw_plan *plan = cutter->plan;
-    const row_limits limits = cutter->limits;
-    const span_table *table = &cutter->table;
-    const int32_t lead = plan->lead;
-    const bool collide = one_by_one && images_collide(cutter);
-    pixel_batch *batch = cutter->batch;
-    granule_site *sites = batch->granules.sites;
-    listed_row *listed = batch->list.rows + batch->list.count;
-    size_t at = cutter->granules;
-    if (!batch->list.count)
-        begin_list(&batch->list);
-
-    for (; rows; rows &= rows - 1, listed++) {
-        size_t row = (size_t)__builtin_ctzll(rows);
-        const granule_site *site = &table->sites[row];
-        int32_t rightwards = setup_of(batch, site->owner)->edges.left_major; /* all ones, or 0 */
-        int32_t left = table->left.row[row];
-        int32_t right = left + table->length.row[row] - 1;
-        int32_t moved = (left - (lead & ~rightwards) - x_of(site)) & ~limits.pair_mask;
-        int32_t x = x_of(site) + moved;
-        uint32_t count = (uint32_t)(right + (lead & rightwards) - x) / 8 + 1;
-        uint32_t offset = site->offset + (uint32_t)moved;
-        if (RARELY(x < 0 || x + (int32_t)count * 8 > limits.width || y_of(site) >= limits.end_y ||
-                   at + count > FULL_BATCH ||
-                   (collide && (int32_t)count > granules_apart(cutter, offset))))
-            break;
-
-        bool joins = one_by_one && can_join(cutter, listed, site->owner, true);
-        if ((one_by_one && !joins) || (collide && meets_depth(cutter, at, offset, count)) ||
-            RARELY(collides(sites, at, offset, count)))
-            at = pad(sites, batch->granules.ranges, at);
-        put_granules(batch, at, table, row, (uint32_t)moved, count);
-        describe_span(cutter, row, listed);
-        listed->in_place = listed->at_once = listed->ends_span = true;
-        listed->joins = joins;
-        listed->x = x;
-        listed->granule = (uint32_t)at;
-        listed->granules = count;
-        if (plan->sees_next_span)
-            find_origins(cutter, row, listed);
-        at += count;
-    }
-    cutter->granules = at;
-    batch->list.count = (size_t)(listed - batch->list.rows);
-    return rows;
 }
 
 void KERNEL(list_rows)(row_cutter *cutter, uint64_t rows)
 {
     const draw_plan *plan = cutter->plan;
     rows &= plan->recurrent || plan->previous_memory ? cutter->table.exists : cutter->table.covered;
-    while (rows) {
-        rows = list_whole_rows(cutter, rows, cutter->batch->list.one_by_one);
-        if (!rows)
-            return;
+    while ((rows = list_usual_rows(cutter, rows))) {
         size_t row = (size_t)__builtin_ctzll(rows);
-        if (cutter->granules + (size_t)cutter->table.length.row[row] / 8 + 2 > FULL_BATCH &&
-            cutter->granules) {
-            KERNEL(draw_batch)(cutter); /* it may only have lacked room */
+        size_t count = cutter->table.sites[row].count;
+        if (count <= FULL_BATCH && cutter->granules + count > FULL_BATCH) {
+            KERNEL(draw_batch)(cutter);
             continue;
         }
         if (must_be_alone(cutter, row))
             KERNEL(draw_alone)(cutter, row, false);
         else
-            KERNEL(list_row)(cutter, row, false);
+            list_in_parts(cutter, row, false);
         rows &= rows - 1;
     }
 }

@@ -54,7 +54,6 @@ static void aim(htx_unit *unit, const draw_plan *plan, int32_t end_x, int32_t en
         rows = rows_in_memory(memory, depth, image->width * 2, rows);
     uint32_t pixels = (uint32_t)(end_y - 1) * image->width + (uint32_t)end_x;
     bool collide = plan->uses_depth && images_collide(state, memory, pixels);
-    uint32_t distance = color > depth ? color - depth : depth - color;
     conversion converts = conversion_of(image, odd_depth);
 
     workspace *work = workspace_of(unit);
@@ -62,7 +61,7 @@ static void aim(htx_unit *unit, const draw_plan *plan, int32_t end_x, int32_t en
                             .end_y = end_y,
                             .uses_depth = plan->uses_depth,
                             .collide = collide,
-                            .one_by_one = collide || !rows,
+                            .one_by_one = collide || !rows || (plan->uses_depth && rows < end_y),
                             .same_image = plan->uses_depth && color == depth,
                             .limits = {.width = (int32_t)image->width,
                                        .end_y = rows,
@@ -77,8 +76,7 @@ static void aim(htx_unit *unit, const draw_plan *plan, int32_t end_x, int32_t en
                                        .swizzled = memory->swizzle != 0,
                                        .deep = bytes == 4 || converts != NOT_CONVERTED,
                                        .odd_depth = odd_depth,
-                                       .converts = converts,
-                                       .apart = collide && bytes == 2 ? distance / 2 : 0};
+                                       .converts = converts};
 }
 
 INLINE void spread_color(const htx_color *color, vec channels[4])
@@ -247,6 +245,7 @@ void KERNEL(draw_run)(htx_unit *unit, const htx_run *run)
         cutter.sets_up = set_up_for(plan) | (lists_rows ? SETS_UP_OTHER_SAMPLES : 0U);
         phase = join_phases(&cutter);
         cutter.limits = work->aim.limits;
+        cutter.limits.lead = plan->lead;
         cutter.limits.slack = unit->shares_images ? 0 : work->aim.limits.width;
         cutter.limits.needs = lists_rows                               ? WHOLE_SPANS
                               : cutter.sets_up & SETS_UP_OTHER_SAMPLES ? ANY_SAMPLES
