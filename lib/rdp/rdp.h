@@ -64,7 +64,7 @@ typedef struct htx_rdp {
     const struct htx_backend_ops *backend, *reference;
     struct htx_unit *unit; /* the registers and TMEM, as the calling thread has them */
 
-    /* Roughly the chip's clocks since reset: the same on every back end and thread count. */
+    /* Roughly the chip's clocks, for the limit on a task. Commands outside one may not count. */
     uint64_t clocks;
 
     htx_threads threads;

@@ -64,7 +64,7 @@ INLINE char *spell_fixed(char *at, int64_t value, unsigned fraction_bits, bool e
     uint64_t size = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
     *at = '-';
     at = spell_whole(at + (value < 0), size >> fraction_bits);
-    uint32_t fraction = (uint32_t)(size << (32 - fraction_bits));
+    uint32_t fraction = (uint32_t)(size * (UINT64_C(1) << (32 - fraction_bits)));
     if (!fraction)
         return at;
     if (exact || fraction_bits <= ALWAYS_EXACT)
