@@ -15,100 +15,112 @@ enum { SUM_SHIFT = 15, RESULT_SHIFT = 23, SQUARE_BITS = 2 };
  * them in a vector, in which each step takes twice as long. */
 enum { CARRY_LANE = BATCH_VECTORS * LANES - 1 };
 
-/* Which of a step's inputs are x. */
+/* Colour, alpha, or both. */
+typedef struct channel_range {
+    unsigned first, last;
+} channel_range;
+
+static const channel_range COLOR_ONLY = {RED, BLUE}, ALPHA_ONLY = {ALPHA, ALPHA},
+                           ALL_FOUR = {RED, ALPHA};
+
+/* How x enters a cycle's colour or alpha. It travels with a bias that keeps it from being negative,
+ * and which is greater if it is the factor. */
 typedef struct feedback {
-    bool a, b, c, d;
+    bool is_a, is_b, is_c, is_d;
+    int32_t bias, next_bias;
 } feedback;
 
-static feedback feedback_of(const draw_plan *plan, unsigned cycle, unsigned channel)
+typedef struct recurrence {
+    const draw_plan *plan;
+    pixel_batch *batch;
+    recurrence_room *room;
+    unsigned first_cycle;
+    feedback feedbacks[2][2]; /* for each cycle, of colour and of alpha */
+} recurrence;
+
+INLINE feedback feedback_in(htx_formula own, htx_formula next, unsigned x)
 {
-    htx_formula formula = plan->combine[cycle].steps[channel].formula;
-    unsigned x = channel == ALPHA ? IN_COMBINED_ALPHA : IN_COMBINED;
-    return (feedback){formula.a == x, formula.b == x, formula.c == x, formula.d == x};
+    return (feedback){own.a == x,
+                      own.b == x,
+                      own.c == x,
+                      own.d == x,
+                      own.c == x ? 256 : 128,
+                      next.c == x ? 256 : 128};
 }
 
-/* x travels with so much added that it is never negative. The factor starts lower than the rest. */
-static int32_t bias_of(const draw_plan *plan, unsigned cycle, unsigned channel)
+INLINE const feedback *feedback_of(const recurrence *job, unsigned cycle, unsigned channel)
 {
-    return feedback_of(plan, cycle, channel).c ? 256 : 128;
+    return &job->feedbacks[cycle][channel == ALPHA];
 }
 
-static int32_t squares_in(feedback is_x)
+INLINE int32_t squares_in(const feedback *x)
 {
-    return is_x.c * (is_x.a - is_x.b);
+    return x->is_c * (x->is_a - x->is_b);
 }
 
-static unsigned first_cycle(const draw_plan *plan)
+/* For all of colour, or for alpha. The slopes borrow the planes of the steps' results. */
+static void find_lines(const recurrence *job, unsigned cycle, channel_range channels)
 {
-    return !plan->two_cycles;
-}
+    const feedback x = *feedback_of(job, cycle, channels.first);
+    const size_t vectors = job->batch->granules.vectors;
+    const vec lowest_x = splat(-x.bias);
+    const vec in_difference = x.is_c ? splat(0) : lowest_x;
+    const vec next_bias = splat(x.next_bias);
+    const vec sign = splat(x.is_a - x.is_b);
+    const vec added = splat(x.is_d * 256);
+    const vec squares = splat(squares_in(&x) & ((1 << SQUARE_BITS) - 1));
 
-static int32_t bias_after(const draw_plan *plan, unsigned cycle, unsigned channel)
-{
-    return bias_of(plan, cycle ? first_cycle(plan) : 1, channel);
-}
-
-/* The slopes borrow the plane of the step's result. */
-static void find_lines(const draw_plan *plan, unsigned cycle, unsigned channel, size_t vectors,
-                       uint32_t *intercepts)
-{
-    combiner_step step = plan->combine[cycle].steps[channel];
-    const feedback is_x = feedback_of(plan, cycle, channel);
-    const vec lowest_x = splat(-bias_of(plan, cycle, channel));
-    const vec in_difference = is_x.c ? splat(0) : lowest_x;
-    step.a = is_x.a ? (operand){&in_difference, 0} : step.a;
-    step.b = is_x.b ? (operand){&in_difference, 0} : step.b;
-    step.c = is_x.c ? (operand){&lowest_x, 0} : step.c;
-    step.d = is_x.d ? (operand){&lowest_x, 0} : step.d;
-    const vec bias = splat(bias_after(plan, cycle, channel));
-    const vec squares = splat(squares_in(is_x) & ((1 << SQUARE_BITS) - 1));
-
-    for (size_t i = 0; i < vectors; i++) {
-        vec a = value_of(step.a, i);
-        vec b = value_of(step.b, i);
-        vec c = value_of(step.c, i);
-        vec slope = is_x.c ? a - b : shift_signed(c << 7, 7) * splat(is_x.a - is_x.b);
-        vec whole = evaluate(a, b, c, value_of(step.d, i) + bias);
-        vec fraction = fraction_of_sum(a, b, c);
-        step.result[i] = slope + splat(is_x.d * 256);
-        store_zipped(intercepts + i * LANES, fraction << SUM_SHIFT | squares,
-                     whole << 7 | fraction >> 1);
+    for (unsigned channel = channels.first; channel <= channels.last; channel++) {
+        combiner_step step = job->plan->combine[cycle].steps[channel];
+        step.a = x.is_a ? (operand){&in_difference, 0} : step.a;
+        step.b = x.is_b ? (operand){&in_difference, 0} : step.b;
+        step.c = x.is_c ? (operand){&lowest_x, 0} : step.c;
+        step.d = x.is_d ? (operand){&lowest_x, 0} : step.d;
+        uint32_t *intercepts = job->room->intercepts[cycle][channel];
+        for (size_t i = 0; i < vectors; i++) {
+            vec a = value_of(step.a, i);
+            vec b = value_of(step.b, i);
+            vec c = value_of(step.c, i);
+            vec whole = evaluate(a, b, c, value_of(step.d, i) + next_bias);
+            vec fraction = fraction_of_sum(a, b, c);
+            step.result[i] = (x.is_c ? a - b : shift_signed(c << 7, 7) * sign) + added;
+            store_zipped(intercepts + i * LANES, fraction << SUM_SHIFT | squares,
+                         whole << 7 | fraction >> 1);
+        }
     }
 }
 
-/* Of the line that leaves x as it is. */
-static uint32_t idle_intercept(const draw_plan *plan, unsigned cycle, unsigned channel)
+/* Gives a lane the line that leaves x as it is. */
+INLINE void idle(const recurrence *job, unsigned cycle, size_t lane)
 {
-    int32_t rise = bias_after(plan, cycle, channel) - bias_of(plan, cycle, channel);
-    return (uint32_t)rise << RESULT_SHIFT;
+#pragma GCC unroll 4
+    for (unsigned channel = RED; channel <= ALPHA; channel++) {
+        const feedback *x = feedback_of(job, cycle, channel);
+        lanes_of(job->batch->combiner.result[cycle][channel])[lane] = 256;
+        job->room->intercepts[cycle][channel][lane] = (uint32_t)(x->next_bias - x->bias)
+                                                      << RESULT_SHIFT;
+    }
 }
 
 /* Lists the lanes in the order of drawing, and returns how many there are. The first of two cycles
  * runs one pixel past the span, and the next span gets that result. */
-static size_t order_lanes(const draw_plan *plan, pixel_batch *batch, recurrence_room *room)
+static size_t order_lanes(const recurrence *job)
 {
-    const row_list *list = &batch->list;
-    uint32_t idle[2][4];
-    for (unsigned i = 0; i < 8 && plan->two_cycles; i++)
-        idle[i / 4][i % 4] = idle_intercept(plan, i / 4, i % 4);
+    const listed_row *row = job->batch->list.rows;
+    const listed_row *end_row = row + job->batch->list.count;
+    const bool two_cycles = job->plan->two_cycles;
+    uint16_t *order = job->room->order;
     size_t count = 0;
-    for (const listed_row *row = list->rows; row < list->rows + list->count; row++) {
+    for (; row < end_row; row++) {
         vec step = splat(row->direction);
         vec lanes = splat((int64_t)lane_of(row, row->first)) + step * lane_numbers();
-        size_t end = count + (size_t)((row->last - row->first) * row->direction + 1);
-        end += plan->two_cycles;
-        for (; count < end; count += LANES, lanes += step * (uint16_t)LANES)
-            store(room->order + count, lanes);
+        size_t end = count + (size_t)((row->last - row->first) * row->direction + 1) + two_cycles;
+        store(order + count, lanes);
+        while ((count += LANES) < end)
+            store(order + count, lanes += step * (uint16_t)LANES);
         count = end;
-
-        size_t after = lane_of(row, row->last + row->direction);
-        for (unsigned cycle = row->ends_span; cycle < 2 && plan->two_cycles; cycle++) {
-#pragma GCC unroll 4
-            for (unsigned channel = RED; channel <= ALPHA; channel++) {
-                lanes_of(batch->combiner.result[cycle][channel])[after] = 256;
-                room->intercepts[cycle][channel][after] = idle[cycle][channel];
-            }
-        }
+        for (unsigned cycle = row->ends_span; two_cycles && cycle < 2; cycle++)
+            idle(job, cycle, lane_of(row, row->last + row->direction));
     }
     return count;
 }
@@ -120,71 +132,77 @@ INLINE uint32_t square_term(uint32_t x, uint32_t intercept)
     return (x - 256) * (squares << SUM_SHIFT) * in_difference;
 }
 
-/* Alpha is never its own factor, so only colour can have squares. */
-INLINE void follow(combiner_planes *planes, const recurrence_room *room, size_t count,
-                   unsigned first_channel, bool two_cycles, bool has_squares)
+INLINE void follow(const recurrence *job, size_t count, channel_range channels, bool two_cycles,
+                   bool with_squares)
 {
+    combiner_planes *planes = &job->batch->combiner;
+    const recurrence_room *room = job->room;
     uint32_t x[4];
 #pragma GCC unroll 4
-    for (unsigned channel = first_channel; channel <= ALPHA; channel++)
+    for (unsigned channel = channels.first; channel <= channels.last; channel++)
         x[channel] = lanes_of(planes->before[channel])[CARRY_LANE];
     size_t lane = room->order[0];
     for (size_t i = 0, next = 0; i < count; i++, lane = next) {
         next = room->order[i + 1]; /* early, as every load below waits for it */
 #pragma GCC unroll 4
-        for (unsigned channel = first_channel; channel <= ALPHA; channel++)
+        for (unsigned channel = channels.first; channel <= channels.last; channel++)
             lanes_of(planes->before[channel])[lane] = (uint16_t)x[channel];
 #pragma GCC unroll 2
         for (unsigned cycle = 0; cycle < 2; cycle++) {
             if (cycle == 0 && !two_cycles)
                 continue;
 #pragma GCC unroll 4
-            for (unsigned channel = first_channel; channel <= ALPHA; channel++) {
+            for (unsigned channel = channels.first; channel <= channels.last; channel++) {
                 int32_t slope = (int16_t)lanes_of(planes->result[cycle][channel])[lane];
                 uint32_t intercept = room->intercepts[cycle][channel][lane];
                 uint32_t sum = x[channel] * ((uint32_t)slope << SUM_SHIFT) + intercept;
-                if (has_squares && channel != ALPHA)
+                if (with_squares)
                     sum += square_term(x[channel], intercept);
                 x[channel] = sum >> RESULT_SHIFT;
             }
         }
     }
 #pragma GCC unroll 4
-    for (unsigned channel = first_channel; channel <= ALPHA; channel++)
+    for (unsigned channel = channels.first; channel <= channels.last; channel++)
         lanes_of(planes->before[channel])[CARRY_LANE] = (uint16_t)x[channel];
 }
 
-/* Takes the channels from `first_channel` on through the batch, with `combined` going in and out.
- */
-static void solve(const draw_plan *plan, pixel_batch *batch, recurrence_room *room,
-                  unsigned first_channel, uint32_t combined[4])
+INLINE bool has_squares(const recurrence *job)
 {
-    const size_t vectors = batch->granules.vectors;
-    plane *before = batch->combiner.before;
-    bool has_squares = false;
-    for (unsigned cycle = 2; cycle-- > first_cycle(plan);) { /* the last reads the first's alpha */
-        has_squares |= squares_in(feedback_of(plan, cycle, first_channel)) != 0;
-        for (unsigned channel = first_channel; channel <= ALPHA; channel++)
-            find_lines(plan, cycle, channel, vectors, room->intercepts[cycle][channel]);
+    /* Alpha is never its own factor. */
+    return squares_in(feedback_of(job, job->first_cycle, RED)) ||
+           squares_in(feedback_of(job, 1, RED));
+}
+
+/* Takes some channels through the batch, with `combined` going in and out. */
+static void solve(const recurrence *job, channel_range channels, uint32_t combined[4])
+{
+    const bool two_cycles = job->plan->two_cycles;
+    plane *before = job->batch->combiner.before;
+    for (unsigned cycle = job->first_cycle; cycle < 2; cycle++) {
+        if (channels.first == RED)
+            find_lines(job, cycle, COLOR_ONLY);
+        if (channels.last == ALPHA)
+            find_lines(job, cycle, ALPHA_ONLY);
     }
-    size_t count = order_lanes(plan, batch, room);
-    for (unsigned channel = first_channel; channel <= ALPHA; channel++)
+    size_t count = order_lanes(job);
+    for (unsigned channel = channels.first; channel <= channels.last; channel++)
         lanes_of(before[channel])[CARRY_LANE] =
-            (combined[channel] + (uint32_t)bias_after(plan, 1, channel)) & 511;
+            (combined[channel] + (uint32_t)feedback_of(job, 1, channel)->next_bias) & 511;
 
-    if (first_channel == ALPHA)
-        follow(&batch->combiner, room, count, ALPHA, plan->two_cycles, false);
-    else if (has_squares)
-        follow(&batch->combiner, room, count, RED, plan->two_cycles, true);
-    else if (plan->two_cycles)
-        follow(&batch->combiner, room, count, RED, true, false);
+    if (channels.first == ALPHA)
+        follow(job, count, ALPHA_ONLY, two_cycles, false);
+    else if (channels.last == ALPHA)
+        follow(job, count, ALL_FOUR, false, false);
+    else if (has_squares(job))
+        follow(job, count, COLOR_ONLY, two_cycles, true);
     else
-        follow(&batch->combiner, room, count, RED, false, false);
+        follow(job, count, COLOR_ONLY, two_cycles, false);
 
-    for (unsigned channel = first_channel; channel <= ALPHA; channel++) {
-        int32_t bias = bias_after(plan, 1, channel);
+    for (unsigned channel = channels.first; channel <= channels.last; channel++) {
+        int32_t bias = feedback_of(job, 1, channel)->next_bias;
         combined[channel] = (uint32_t)(lanes_of(before[channel])[CARRY_LANE] - bias);
-        for (size_t i = 0; i < vectors; i++)
+        for (size_t i = 0, end = job->batch->granules.vectors; i < end; i++)
             before[channel][i] = wrap_nine_bits(before[channel][i] - splat(bias));
     }
 }
@@ -195,24 +213,39 @@ static void leave(htx_unit *unit, const uint32_t combined[4])
                                            combined[BLUE] & 511, combined[ALPHA] & 511};
 }
 
-static bool has_alpha_as_factor(const draw_plan *plan, unsigned cycle)
-{
-    return plan->combine[cycle].steps[RED].formula.c == IN_COMBINED_ALPHA;
-}
-
 void KERNEL(follow_recurrence)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)
 {
-    recurrence_room *room = &workspace_of(unit)->recurrence;
+    const combiner_step *first = plan->combine[!plan->two_cycles].steps;
+    const combiner_step *last = plan->combine[1].steps;
+    const recurrence job = {
+        plan,
+        batch,
+        &workspace_of(unit)->recurrence,
+        !plan->two_cycles,
+        {{feedback_in(first[RED].formula, last[RED].formula, IN_COMBINED),
+          feedback_in(first[ALPHA].formula, last[ALPHA].formula, IN_COMBINED_ALPHA)},
+         {feedback_in(last[RED].formula, first[RED].formula, IN_COMBINED),
+          feedback_in(last[ALPHA].formula, first[ALPHA].formula, IN_COMBINED_ALPHA)}}};
     const htx_color *left = &unit->leftovers.combined;
     uint32_t combined[4] = {(uint32_t)left->r, (uint32_t)left->g, (uint32_t)left->b,
                             (uint32_t)left->a};
-    /* Alpha never depends on colour, so it can go first where colour's lines need it. */
-    if (plan->recurrent_color &&
-        (has_alpha_as_factor(plan, first_cycle(plan)) || has_alpha_as_factor(plan, 1))) {
-        solve(plan, batch, room, ALPHA, (uint32_t[4]){[ALPHA] = combined[ALPHA]});
-        KERNEL(combine)(unit, &plan->combine[0], batch);
+    bool with_alpha = bit(formula_inputs(first[RED].formula) | formula_inputs(first[ALPHA].formula),
+                          IN_COMBINED_ALPHA);
+    bool alpha_is_factor =
+        first[RED].formula.c == IN_COMBINED_ALPHA || last[RED].formula.c == IN_COMBINED_ALPHA;
+
+    if (with_alpha && plan->recurrent_color && !plan->two_cycles && !alpha_is_factor &&
+        !has_squares(&job)) {
+        solve(&job, ALL_FOUR, combined);
+    } else {
+        /* Alpha never depends on colour, so it goes first. */
+        if (with_alpha)
+            solve(&job, ALPHA_ONLY, combined);
+        if (plan->recurrent_color && alpha_is_factor && plan->two_cycles)
+            KERNEL(combine)(unit, &plan->combine[0], batch);
+        if (plan->recurrent_color)
+            solve(&job, COLOR_ONLY, combined);
     }
-    solve(plan, batch, room, plan->recurrent_color ? RED : ALPHA, combined);
     leave(unit, combined);
 }
 
