@@ -1,26 +1,8 @@
-/* Listing rows, for the stages that must know where each starts and ends. */
-#include "simd/raster/cut.h"
-
-/* Where the images collide: how many bytes a pixel's depth lies after its colour. */
-INLINE int32_t distance_at(const row_cutter *cutter, uint32_t offset)
-{
-    const draw_target *target = &cutter->batch->target;
-    uint32_t bytes = bytes_per_pixel(&cutter->unit->state.color_image);
-    return (int32_t)((uint32_t)(target->depth - target->color) + (2 - bytes) * offset);
-}
-
-/* And how many granules from there on can be drawn in place before they meet their own depth. */
-INLINE int32_t granules_apart(const row_cutter *cutter, uint32_t offset)
-{
-    int32_t distance = distance_at(cutter, offset);
-    int32_t bytes = (int32_t)bytes_per_pixel(&cutter->unit->state.color_image);
-    return distance < 0 ? -distance / 16 : distance / 8 >> bytes / 2;
-}
-
-INLINE bool images_collide(const row_cutter *cutter)
-{
-    return workspace_of(cutter->unit)->aim.collide;
-}
+/* Listing rows, for the stages that must know where each starts and ends.
+ *
+ * Most rows are whole: the walker has found granules for all their pixels and their lead. At the
+ * image's edges it cannot, and the pixels that lie outside go in padding. Long rows go in parts. */
+#include "simd/raster/overlap.h"
 
 /* A longer row is listed in parts. If they can be, those are too short to meet their own depth. */
 static int32_t granules_in_part(const row_cutter *cutter, const granule_site *site)
@@ -34,11 +16,11 @@ static int32_t granules_in_part(const row_cutter *cutter, const granule_site *si
 INLINE bool can_join(const row_cutter *cutter, const listed_row *listed, uint32_t owner,
                      bool in_place)
 {
-    const listed_row *before = listed - 1;
-    if (listed == cutter->batch->list.rows || !before->at_once || before->in_place != in_place)
+    if (listed == cutter->batch->list.rows || !listed[-1].at_once ||
+        listed[-1].in_place != in_place)
         return false;
     if (cutter->plan->previous_memory || !in_place)
-        return before->owner == owner && !images_collide(cutter);
+        return listed[-1].owner == owner && !images_collide(cutter);
     /* The hidden bits of bytes are set late, and they may be depth's. */
     return !images_collide(cutter) || cutter->batch->target.converts != FROM_8BIT;
 }
@@ -156,15 +138,6 @@ static void list_in_parts(row_cutter *cutter, size_t row, bool ends_run)
         part.ends_run = ends_run && part.ends_span;
         list_part(cutter, row, drawn, &part);
     }
-}
-
-/* Whether a row's colour may be the depth of a granule before it in the vector, or the reverse. */
-INLINE bool meets_depth(const row_cutter *cutter, size_t at, uint32_t offset, uint32_t count)
-{
-    const granule_site *sites = cutter->batch->granules.sites;
-    uint32_t apart = (uint32_t)(distance_at(cutter, 0) / 2);
-    return cutter->unit->state.color_image.size != HTX_16BIT ||
-           collides(sites, at, offset + apart, count) || collides(sites, at, offset - apart, count);
 }
 
 /* The usual case: all the lanes that a row needs are in granules that can be drawn like any others.
