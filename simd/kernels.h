@@ -39,13 +39,18 @@ typedef struct recurrence_room {
 /* How the images are reached. It holds for pixels before `end_x` and `end_y`. */
 typedef struct image_aim {
     int32_t end_x, end_y;
-    bool uses_depth;         /* as the plan did that it was made for */
+    bool serves_with_depth, serves_without_depth;
     bool collide;            /* one pixel's colour may be another's depth */
     bool one_by_one;         /* that, or many rows may need the stand-in */
     bool same_image;         /* each pixel's colour is its own depth */
     uint32_t granules_apart; /* a row with no more does not meet its own depth */
     row_limits limits;
 } image_aim;
+
+INLINE bool serves(const image_aim *aim, const draw_plan *plan)
+{
+    return plan->uses_depth ? aim->serves_with_depth : aim->serves_without_depth;
+}
 
 /* See stand_in.c. They are in the host's words. */
 typedef struct stand_in_images {
@@ -60,7 +65,6 @@ typedef struct workspace {
         row_room row_room;
         recurrence_room recurrence;
     };
-    const draw_plan *plan;
     image_aim aim;
     tlut_cache palette;
     plan_cache plans;
@@ -73,6 +77,11 @@ typedef struct workspace {
 static inline workspace *workspace_of(const htx_unit *unit)
 {
     return unit->scratch;
+}
+
+INLINE const draw_plan *plan_for(const htx_unit *unit, htx_modes modes)
+{
+    return KERNEL(find_plan)(modes, &workspace_of(unit)->plans, &workspace_of(unit)->batch);
 }
 
 /* Forgets what was made from TMEM, if that has changed in another way than by the kernels' load. */
@@ -106,6 +115,10 @@ void KERNEL(copy)(htx_unit *unit, const htx_run *run);
 void KERNEL(draw_run)(htx_unit *unit, const htx_run *run);
 
 bool KERNEL(can_share)(htx_unit *unit);
+
+/* Makes the workspace's aim hold for the primitives from `first` to before `end`. */
+void KERNEL(keep_aim)(htx_unit *unit, const draw_plan *plan, const htx_primitive *first,
+                      const htx_primitive *end);
 
 /* The entries that a tile's texels index, or NULL if their copies in the four banks differ. */
 const uint16_t *KERNEL(palette_for)(htx_unit *unit, const htx_tile *tile);

@@ -11,9 +11,7 @@ void htx_enter_phase(htx_unit *unit, const htx_phase *phase)
     htx_state *state = &unit->state;
     htx_run *run = &unit->run;
     if (!are_same_modes(modes_of(state), phase->modes)) {
-        state->modes = phase->modes.modes;
-        state->render = phase->modes.render;
-        memcpy(state->combine_words, phase->modes.combine_words, sizeof state->combine_words);
+        set_modes(state, phase->modes);
         unit->changed |= CHANGED_MODES;
     }
     while (run->settings_done < phase->settings)

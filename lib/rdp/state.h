@@ -43,6 +43,14 @@ static inline htx_modes modes_of(const htx_state *state)
         state->modes, state->render, {state->combine_words[0], state->combine_words[1]}};
 }
 
+static inline void set_modes(htx_state *state, htx_modes modes)
+{
+    state->modes = modes.modes;
+    state->render = modes.render;
+    state->combine_words[0] = modes.combine_words[0];
+    state->combine_words[1] = modes.combine_words[1];
+}
+
 static inline bool are_same_modes(htx_modes a, htx_modes b)
 {
     return a.render == b.render && a.combine_words[1] == b.combine_words[1] &&

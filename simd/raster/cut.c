@@ -226,7 +226,7 @@ INLINE void set_up_all(const row_cutter *cutter, size_t first, size_t end, int s
     primitive_setup *setups = cutter->batch->setups;
     unsigned sets_up = cutter->sets_up;
     bool samples_shade = sets_up & SETS_UP_SHADE && sets_up & SETS_UP_OTHER_SAMPLES;
-    bool uses_depth = cutter->plan->uses_depth;
+    bool uses_depth = sets_up & SETS_UP_DEPTH;
     bool samples_depth = uses_depth && sets_up & SETS_UP_OTHER_SAMPLES;
     for (primitive_setup *setup = setups + first; setup < setups + end; setup++, primitive++) {
         set_up_edges(primitive, spare, &setup->edges);

@@ -4,17 +4,14 @@
 
 #include "simd/kernels.h"
 
-/* What the phases that are walked together ask of set-up. */
-enum { SETS_UP_SHADE = 1, SETS_UP_OTHER_SAMPLES = 2, SETS_UP_NEIGHBORS = 4 };
-
 typedef struct row_cutter {
     htx_unit *unit;
     const draw_plan *plan;
     pixel_batch *batch;
     row_limits limits;
     bool tests_early;
-    unsigned sets_up;
-    size_t granules; /* in the batch */
+    unsigned sets_up; /* for all the phases that are walked together */
+    size_t granules;  /* in the batch */
     size_t phase;
     uint32_t next_phases_owner; /* of the first primitive after that, if there is one */
     span_table table;
@@ -112,7 +109,8 @@ INLINE bool must_be_alone(const row_cutter *cutter, size_t row)
 
 void KERNEL(draw_alone)(row_cutter *cutter, size_t row, bool ends_run);
 
-/* Returns false if it has done nothing. */
-bool KERNEL(draw_rectangle)(const row_cutter *cutter, const htx_primitive *primitive);
+/* Returns false if it has done nothing. Only what `may_be_last` leaves anything in the chip. */
+bool KERNEL(draw_rectangle)(const row_cutter *cutter, const htx_primitive *primitive,
+                            bool may_be_last);
 
 #endif

@@ -64,8 +64,11 @@ void KERNEL(finish_batch)(htx_unit *unit, const draw_plan *plan, pixel_batch *ba
 
 void KERNEL(run_batch)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, bool tests_early)
 {
-    if (plan->without_alpha && !batch->granules.ends_run)
-        plan = plan->without_alpha;
+    if (plan->spares_alpha && !batch->granules.ends_run && batch->granules.count > SMALL_BATCH) {
+        htx_modes modes = plan->modes;
+        modes.modes |= WITHOUT_ALPHA;
+        plan = plan_for(unit, modes);
+    }
     ran(unit, "cover");
     KERNEL(cover)(plan, batch, tests_early);
     if (plan->uses_depth) {

@@ -254,19 +254,35 @@ static bool counts_samples(const htx_state *state, const draw_plan *plan)
            (state->render & COVERAGE_FIELD) != HTX_RENDER_COVERAGE_FULL;
 }
 
-static void make_plan(planner in, bool with_alpha, draw_plan *plan)
+static bool can_spare_alpha(const htx_state *state, htx_formula last_color, const draw_plan *plan)
 {
+    bool blends_by_it = blend_selectors(state->render, 0).a == HTX_BLEND_A_PIXEL ||
+                        blend_selectors(state->render, plan->two_cycles).a == HTX_BLEND_A_PIXEL;
+    bool shows = has_render(state, HTX_RENDER_ALPHA_COMPARE | HTX_RENDER_COVERAGE_TIMES_ALPHA) ||
+                 (blends_by_it && !has_render(state, HTX_RENDER_ALPHA_FROM_COVERAGE)) ||
+                 bit(formula_inputs(last_color), IN_COMBINED_ALPHA);
+    return !shows && plan->shares_walk;
+}
+
+static unsigned set_up_for(const draw_plan *plan)
+{
+    return (plan->shade_color || plan->shade_alpha ? SETS_UP_SHADE : 0U) |
+           (plan->uses_depth ? SETS_UP_DEPTH : 0U) | (plan->aliased ? 0U : SETS_UP_OTHER_SAMPLES) |
+           (plan->wants_lod || plan->sees_next_span ? SETS_UP_NEIGHBORS : 0U);
+}
+
+static void make_plan(planner in)
+{
+    draw_plan *plan = in.plan;
     const htx_state *state = in.state;
-    in.plan = plan;
     bool tests_alpha = has_render(state, HTX_RENDER_ALPHA_COMPARE);
     plan->two_cycles = cycle_type(state) == HTX_2CYCLE;
     plan->keys = has_mode(state, HTX_MODE_CHROMA_KEY);
     plan->next_alpha = plan->two_cycles && tests_alpha;
     htx_combine_cycle first = fold_cycle(in.selected[0]);
     htx_combine_cycle last = fold_cycle(in.selected[1]);
-    if (!with_alpha)
+    if (has_mode(state, WITHOUT_ALPHA))
         first.alpha = last.alpha = (htx_formula){IN_ZERO, IN_ZERO, IN_ZERO, IN_ZERO};
-    plan->without_alpha = NULL;
     uint32_t first_inputs = plan->two_cycles ? cycle_inputs(first) : 0;
     uint32_t last_inputs = cycle_inputs(last) | (plan->keys ? 1U << in.selected[1].color.a : 0);
     uint32_t inputs = first_inputs | last_inputs;
@@ -304,39 +320,54 @@ static void make_plan(planner in, bool with_alpha, draw_plan *plan)
     plan->suits_rectangles = (!plan->samples || samples_simply) && !varies_level &&
                              !plan->looks_ahead && !plan->previous_memory &&
                              !plan->leaves_recurrent;
+    plan->spares_alpha = can_spare_alpha(state, in.selected[1].color, plan);
+    plan->sets_up = set_up_for(plan);
 }
 
-static bool can_spare_alpha(const htx_state *state, htx_formula last_color, const draw_plan *plan)
+static uint16_t mixed(uint32_t number)
 {
-    bool blends_by_it = blend_selectors(state->render, 0).a == HTX_BLEND_A_PIXEL ||
-                        blend_selectors(state->render, plan->two_cycles).a == HTX_BLEND_A_PIXEL;
-    bool shows = has_render(state, HTX_RENDER_ALPHA_COMPARE | HTX_RENDER_COVERAGE_TIMES_ALPHA) ||
-                 (blends_by_it && !has_render(state, HTX_RENDER_ALPHA_FROM_COVERAGE)) ||
-                 bit(formula_inputs(last_color), IN_COMBINED_ALPHA);
-    return !shows && plan->shares_walk;
+    return (uint16_t)(number * 0x9E3779B1U >> 16);
 }
 
-__attribute__((noinline)) static void make_plans(const htx_state *state, const plan_cache *cache,
-                                                 pixel_batch *batch, draw_plan made[2])
+/* Once all are taken it picks one at random: in turn, a frame with one state too many would find
+ * none. */
+static size_t free_place(plan_cache *cache)
 {
-    const planner in = {state,
-                        {combine_cycle_of(state, 0), combine_cycle_of(state, 1)},
+    size_t place = cache->made < KEPT_PLANS ? cache->made : mixed(cache->made) % KEPT_PLANS;
+    cache->made++;
+    return &cache->plans[place] == cache->in_use ? place ^ 1 : place;
+}
+
+__attribute__((noinline)) static const draw_plan *add_plan(htx_modes modes, uint16_t hash,
+                                                           plan_cache *cache, pixel_batch *batch)
+{
+    size_t place = free_place(cache);
+    draw_plan *plan = &cache->plans[place];
+    htx_state state = {0};
+    set_modes(&state, modes);
+    cache->hashes[place] = hash;
+    plan->modes = modes;
+    make_plan((planner){&state,
+                        {combine_cycle_of(&state, 0), combine_cycle_of(&state, 1)},
                         &cache->constants,
-                        .batch = batch};
-    make_plan(in, true, &made[0]);
-    if (can_spare_alpha(state, in.selected[1].color, &made[0])) {
-        make_plan(in, false, &made[1]);
-        made[0].without_alpha = &made[1];
-    }
+                        batch,
+                        .plan = plan});
+    return plan;
 }
 
-const draw_plan *KERNEL(find_plan)(const htx_state *state, plan_cache *cache, pixel_batch *batch)
+const draw_plan *KERNEL(find_plan)(htx_modes modes, plan_cache *cache, pixel_batch *batch)
 {
-    const draw_plan *kept = kept_plan(cache, modes_of(state));
-    if (kept)
-        return kept;
-    size_t oldest = cache->made++ % KEPT_PLANS;
-    cache->keys[oldest] = modes_of(state);
-    make_plans(state, cache, batch, cache->plans[oldest]);
-    return cache->plans[oldest];
+    uint16_t hash = mixed(modes.modes + modes.render * 3 + modes.combine_words[0] * 5 +
+                          modes.combine_words[1]) |
+                    1;
+    uint32_t alike = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < KEPT_PLANS; i += LANES)
+        alike |= lane_bits(equal(load(cache->hashes + i), splat(hash))) << i;
+    for (; alike; alike &= alike - 1) {
+        const draw_plan *plan = &cache->plans[__builtin_ctz(alike)];
+        if (are_same_modes(plan->modes, modes))
+            return plan;
+    }
+    return add_plan(modes, hash, cache, batch);
 }

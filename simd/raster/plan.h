@@ -52,7 +52,12 @@ INLINE bool can_test_early(uint32_t render)
            (render & DEPTH_FIELD) != HTX_RENDER_DEPTH_INTERPENETRATING;
 }
 
+/* What a plan asks of a primitive's set-up, beside its edges and gradients. */
+enum { SETS_UP_SHADE = 1, SETS_UP_DEPTH = 2, SETS_UP_OTHER_SAMPLES = 4, SETS_UP_NEIGHBORS = 8 };
+
 struct draw_plan {
+    htx_modes modes;
+    unsigned sets_up;
     bool two_cycles;
     bool aliased, finds_samples;
     bool counts_samples; /* it matters how many a pixel covers */
@@ -93,12 +98,15 @@ struct draw_plan {
     uint32_t render;
     const merge_kernel *merge;
 
-    /* If the combiner's alpha only stays in the chip: for all batches but a run's last. */
-    const draw_plan *without_alpha;
+    /* The combiner's alpha only stays in the chip, so all batches but a run's last can do with the
+     * plan that has WITHOUT_ALPHA in its modes. */
+    bool spares_alpha;
 };
 
-/* Games go back and forth between a few states. */
-enum { KEPT_PLANS = 8 };
+enum { WITHOUT_ALPHA = 1 << 24 }; /* above the bits that the chip has */
+
+/* A frame goes back and forth between a few dozen states at most. */
+enum { KEPT_PLANS = 32 };
 
 /* The registers that operands point to, in every lane. */
 typedef struct constant_inputs {
@@ -109,22 +117,14 @@ typedef struct constant_inputs {
 
 typedef struct plan_cache {
     constant_inputs constants;
-    size_t made;
-    htx_modes keys[KEPT_PLANS];
-    draw_plan plans[KEPT_PLANS][2]; /* each, and its `without_alpha` */
+    uint16_t hashes[KEPT_PLANS]; /* of their modes, and never 0 */
+    uint32_t made;
+    const draw_plan *in_use;
+    draw_plan plans[KEPT_PLANS];
 } plan_cache;
 
-/* NULL if it has not been made, or is no longer kept. */
-INLINE const draw_plan *kept_plan(const plan_cache *cache, htx_modes modes)
-{
-    for (size_t i = 0; i < KEPT_PLANS && i < cache->made; i++) {
-        if (are_same_modes(cache->keys[i], modes))
-            return cache->plans[i];
-    }
-    return NULL;
-}
-
-const draw_plan *KERNEL(find_plan)(const htx_state *state, plan_cache *cache, pixel_batch *batch);
+/* A new plan may take the place of any but the one `in_use`. */
+const draw_plan *KERNEL(find_plan)(htx_modes modes, plan_cache *cache, pixel_batch *batch);
 
 INLINE void merge_whole(htx_unit *unit, const merge_job *job, const draw_target *target)
 {

@@ -23,7 +23,8 @@ typedef struct rectangle {
     row_span span;
     int32_t x;
     size_t granules;
-    int32_t last_x;      /* of the last combiner result */
+    int32_t last_x; /* of the last combiner result */
+    bool may_be_last;
     bool has_attributes; /* a later stage asks for its shade or depth */
     sampling job;
     tap_filter filter;
@@ -265,7 +266,8 @@ INLINE void draw_all(rectangle *rect, size_t taps)
     int32_t first = first_row_of(primitive);
     int32_t end = end_row_of(primitive);
     for (int32_t top = first; top < end; top += LANES)
-        draw_rows(rect, top, min32(end, top + LANES), top + LANES >= end, taps);
+        draw_rows(rect, top, min32(end, top + LANES), rect->may_be_last && top + LANES >= end,
+                  taps);
     unit->stats.pixels += (uint32_t)(end - first) * length_of(&rect->span);
 }
 
@@ -282,7 +284,8 @@ static bool place_columns(rectangle *rect, const row_limits *limits)
            end_row_of(rect->primitive) <= limits->end_y;
 }
 
-bool KERNEL(draw_rectangle)(const row_cutter *cutter, const htx_primitive *primitive)
+bool KERNEL(draw_rectangle)(const row_cutter *cutter, const htx_primitive *primitive,
+                            bool may_be_last)
 {
     htx_unit *unit = cutter->unit;
     const draw_plan *plan = cutter->plan;
@@ -298,7 +301,9 @@ bool KERNEL(draw_rectangle)(const row_cutter *cutter, const htx_primitive *primi
         !rectangle_span(&primitive->scissor, primitive, &rect.span) ||
         !place_columns(&rect, &cutter->limits))
         return false;
-    rect.last_x = rect.span.right + plan->two_cycles; /* two cycles have begun the next by then */
+    rect.may_be_last = may_be_last;
+    /* Two cycles have begun the next pixel by then. */
+    rect.last_x = may_be_last ? rect.span.right + plan->two_cycles : rect.span.covered_end - 1;
     rect.has_attributes = plan->finds_samples;
     rect.job = (sampling){.tile = &unit->state.tile[primitive->tile],
                           .room = &workspace_of(unit)->texture,
@@ -324,7 +329,7 @@ bool KERNEL(draw_rectangle)(const row_cutter *cutter, const htx_primitive *primi
     batch->granules.has_tail = batch->wide_texels = false;
     /* The chip keeps what the last pixel found: before itself, and after all the others. */
     bool is_drawn = rect.span.right < rect.span.covered_end;
-    if (is_drawn)
+    if (may_be_last && is_drawn)
         KERNEL(keep_last_pixel)(unit, primitive, rect.span.right, last_y);
     begin_grid(&rect.grid, unit, rect.job.tile);
     if (rect.filter.taps == 3)
@@ -333,7 +338,7 @@ bool KERNEL(draw_rectangle)(const row_cutter *cutter, const htx_primitive *primi
         draw_all(&rect, 1);
     else
         draw_all(&rect, 0);
-    if (!is_drawn)
+    if (may_be_last && !is_drawn)
         KERNEL(keep_last_pixel)(unit, primitive, rect.span.right, last_y);
     return true;
 }
