@@ -57,7 +57,7 @@ INLINE vec read_further(const htx_memory *source, size_t address, size_t further
         if (address > source->size ||
             source->size - address < VECTOR_BYTES + (source->swizzle ? 4U : 0))
             return read_slowly(source, (uint32_t)address);
-        reading = source->swizzle ? READ_ACROSS_WORDS : READ_IN_PLACE;
+        reading = skipped & source->swizzle * 8 ? READ_ACROSS_WORDS : READ_IN_PLACE;
     }
     if (reading == READ_IN_PLACE)
         return in_layout(load(source->rdram + address), source->swizzle);

@@ -49,7 +49,11 @@ INLINE void load_whole(const htx_memory *source, source_order reading, size_t ad
 {
     vec steps = lane_numbers() >> 2;
     if (size < LANES) {
-        vec words = read_source(source, address, reading);
+        /* A wider vector would more often cross a line of the cache. */
+        vec words =
+            reading == READ_IN_PLACE && size <= 8
+                ? in_layout((vec)repeat(load_quad(source->rdram + address)), source->swizzle)
+                : read_source(source, address, reading);
         if (dxt)
             words = swapped_where(in_odd_row(counter, dxt, steps), words);
         else if (counter & ODD_ROW)
@@ -127,25 +131,25 @@ INLINE uint32_t dxt_of(const htx_load *load)
 __attribute__((noinline)) static void load_in_parts(htx_unit *unit, const htx_load *load,
                                                     bool split)
 {
-    const htx_tile *tile = load->tile;
     const htx_memory source = *load->source;
+    const htx_tile tile = *load->tile;
     uint32_t dxt = dxt_of(load);
     uint32_t reach = split ? TMEM_HIGH_HALF : TMEM_HALFWORDS;
-    uint32_t step_log2 = split ? 1 : 2;
-    uint32_t row_size = load->steps << step_log2;
+    uint32_t row_size = load->steps * (split ? 2 : 4);
+    uint32_t start = tile.tmem * 4U;
+    uint32_t address = load->address;
 
-    for (uint32_t row = 0; row < load->rows; row++) {
+    for (uint32_t row = 0; row < load->rows;
+         row++, start += tile.line * 4U, address += load->row_bytes) {
         for (uint32_t done = 0, size; done < row_size; done += size) {
-            uint32_t at = ((tile->tmem + row * tile->line) * 4 + done) & (reach - 1);
-            uint32_t step = done >> step_log2;
-            uint32_t address = load->address + row * load->row_bytes + step * 8;
-            uint32_t counter = row * ODD_ROW + step * dxt;
+            uint32_t at = (start + done) & (reach - 1);
             size = row_size - done < reach - at ? row_size - done : reach - at;
             if (split)
-                load_split(&source, READ_NEAR_END, tile->format == HTX_YUV, address,
-                           unit->tmem + at, size, counter, dxt);
+                load_split(&source, READ_NEAR_END, tile.format == HTX_YUV, address + done * 4,
+                           unit->tmem + at, size, row * ODD_ROW + done / 2 * dxt, dxt);
             else
-                load_whole(&source, READ_NEAR_END, address, unit->tmem + at, size, counter, dxt);
+                load_whole(&source, READ_NEAR_END, address + done * 2, unit->tmem + at, size,
+                           row * ODD_ROW + done / 4 * dxt, dxt);
         }
     }
 }
