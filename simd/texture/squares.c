@@ -206,10 +206,15 @@ static void make_table(htx_unit *unit, const htx_tile *tile, const tap_filter *f
     }
 }
 
-/* Whether a shuffle or two reach all of the tile in TMEM, which no table can beat for one tap. */
+/* Whether a few shuffles reach all of the tile in TMEM, which no table can beat for one tap. */
 static bool is_soon_shuffled(const htx_tile *tile)
 {
-    return tile->line * 4 * places_on(&tile->t) <= SHUFFLED_TABLE / 4;
+#ifdef WIDE_SHUFFLES
+    const int32_t halfwords = SHUFFLED_TABLE;
+#else
+    const int32_t halfwords = SHUFFLED_TABLE / 2;
+#endif
+    return tile->line * 4 * places_on(&tile->t) <= halfwords;
 }
 
 void KERNEL(make_squares)(htx_unit *unit, const sampling *job, square_table *table)
