@@ -221,18 +221,21 @@ void KERNEL(make_squares)(htx_unit *unit, const sampling *job, square_table *tab
 {
     square_tables *tables = &workspace_of(unit)->squares;
     const htx_tile *tile = job->tile;
-    tap_filter filter;
-    KERNEL(choose_filter)(unit, job, &filter);
-    if (!filter.kernel || tile->size > HTX_16BIT || (filter.taps == 1 && is_soon_shuffled(tile)))
+    bool bilerp = has_mode(&unit->state, HTX_MODE_BILERP);
+    if (tile->size > HTX_16BIT || (!bilerp && is_soon_shuffled(tile)))
         return;
     table->pitch = places_on(&tile->s) + 1;
     table->rows = places_on(&tile->t);
 
     /* Making it costs about as much as it saves on a sixteenth as many filtered points. */
     int32_t size = table->pitch * table->rows;
-    table->sampled += (uint32_t)((job->end - job->first) * LANES * filter.taps / 3);
+    table->sampled += (uint32_t)((job->end - job->first) * LANES / (bilerp ? 1 : 3));
     if (table->sampled < (uint32_t)(size + 32 * table->rows) / 16 || table->rows > 255 ||
         size + table->pitch > DECODED_TEXELS || tables->used + size > SQUARE_WORDS)
+        return;
+    tap_filter filter;
+    KERNEL(choose_filter)(unit, job, &filter);
+    if (!filter.kernel)
         return;
     ran(unit, "make-squares");
     make_table(unit, tile, &filter, tables, table);
