@@ -90,6 +90,8 @@ static size_t join_phases(row_cutter *cutter)
     const workspace *work = workspace_of(cutter->unit);
     size_t end = cutter->phase + 1;
     for (; end < run->phase_count && cutter->plan->shares_walk && !work->aim.one_by_one; end++) {
+        if (are_same_modes(run->phases[end].modes, run->phases[end - 1].modes))
+            continue;
         const draw_plan *plan = plan_for(cutter->unit, run->phases[end].modes);
         if (!plan->shares_walk || !serves(&work->aim, plan))
             break;
