@@ -131,7 +131,7 @@ void KERNEL(drop_hidden)(pixel_batch *batch)
 {
     granule_list *list = &batch->granules;
     uint64_t shown = shown_granules(batch);
-    if ((size_t)__builtin_popcountll(shown) * 4 > list->count * 3)
+    if ((size_t)__builtin_popcountll(shown) * 8 > list->count * 5)
         return; /* moving them would cost more than it saves */
 
     /* No granule moves up, as those that needed no padding between them still need none. */
