@@ -52,7 +52,7 @@ INLINE bool serves(const image_aim *aim, const draw_plan *plan)
     return plan->uses_depth ? aim->serves_with_depth : aim->serves_without_depth;
 }
 
-/* See stand_in.c. They are in the host's words. */
+/* See stand_in.h. */
 typedef struct stand_in_images {
     uint32_t color[BATCH_GRANULES * 8];
     uint16_t color_hidden[BATCH_GRANULES * 8], depth[BATCH_GRANULES * 8];

@@ -207,10 +207,15 @@ static void solve(const recurrence *job, channel_range channels, uint32_t combin
     }
 }
 
+static int32_t nine_bits(uint32_t value)
+{
+    return (int32_t)(value & 511);
+}
+
 static void leave(htx_unit *unit, const uint32_t combined[4])
 {
-    unit->leftovers.combined = (htx_color){combined[RED] & 511, combined[GREEN] & 511,
-                                           combined[BLUE] & 511, combined[ALPHA] & 511};
+    unit->leftovers.combined = (htx_color){nine_bits(combined[RED]), nine_bits(combined[GREEN]),
+                                           nine_bits(combined[BLUE]), nine_bits(combined[ALPHA])};
 }
 
 void KERNEL(follow_recurrence)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch)

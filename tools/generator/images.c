@@ -87,7 +87,8 @@ void gen_choose_scissor(builder *b)
         top += below(b, b->image.height + 1) & whole;
         bottom -= below(b, b->image.height + 1) & whole;
     }
-    if (wild(b))
+    /* Rows of bytes that run into each other share hidden bits. */
+    if (wild(b) || (b->image.size == HTX_8BIT && chance(b, 25)))
         right += chance(b, 80) ? below(b, 64) : below(b, 4096);
     uint32_t field = chance(b, 2) || wild(b) ? below(b, 4) : 0;
     put(b, HTX_OP_SET_SCISSOR, pair(left, top), field << 24 | pair(at_most(right, 0xFFF), bottom));
