@@ -84,7 +84,7 @@ INLINE halfwords read_any_depths(const draw_target *target, const uint32_t *offs
         return read_depths(target, offsets);
     halfwords found = {.hidden = gather_bytes(target->depth_hidden, offsets, 1)};
     uint16_t values[LANES];
-#pragma GCC unroll 8
+#pragma GCC unroll 2
     for (size_t lane = 0; lane < LANES; lane++)
         memcpy(values + lane, odd_depth_of(target, offsets, lane), sizeof *values);
     found.value = load(values);
@@ -101,7 +101,7 @@ INLINE void write_any_depths(const draw_target *target, const uint32_t *offsets,
     scatter_bytes(target->depth_hidden, offsets, 1, pick(where, fresh.hidden, old.hidden));
     uint16_t values[LANES];
     store(values, pick(where, fresh.value, old.value));
-#pragma GCC unroll 8
+#pragma GCC unroll 2
     for (size_t lane = LANES; lane-- > 0;) /* the last granule first, as scatter() goes */
         memcpy(odd_depth_of(target, offsets, lane), values + lane, sizeof *values);
 }

@@ -57,7 +57,8 @@ static void copy_bytes(htx_unit *unit, row_piece piece, bool back)
         pause_bytes(unit, primitive, &writer);
 }
 
-INLINE void copy_piece(htx_unit *unit, row_piece piece, bool with_depth, bool back)
+__attribute__((noinline)) static void copy_piece(htx_unit *unit, row_piece piece, bool with_depth,
+                                                 bool back)
 {
     const htx_state *state = &unit->state;
     const htx_image *image = &state->color_image;

@@ -42,7 +42,8 @@ static quad origin_of(const row_cutter *cutter, size_t row)
                            table->scanline[row], table->sites[row].x_fraction);
 }
 
-INLINE void find_origins(const row_cutter *cutter, size_t row, listed_row *span)
+__attribute__((noinline)) static void find_origins(const row_cutter *cutter, size_t row,
+                                                   listed_row *span)
 {
     const span_table *table = &cutter->table;
     span->span_last = span->last;
@@ -142,14 +143,17 @@ static void list_in_parts(row_cutter *cutter, size_t row, bool ends_run)
 
 /* The usual case: all the lanes that a row needs are in granules that can be drawn like any others.
  * Returns the rows that are left, from the first that is not such or has no room. */
-INLINE uint64_t list_whole_rows(row_cutter *cutter, uint64_t rows, bool one_by_one)
+static uint64_t list_whole_rows(row_cutter *cutter, uint64_t rows)
 {
+    const bool one_by_one = cutter->batch->list.one_by_one;
     const span_table *table = &cutter->table;
     const bool collide = one_by_one && images_collide(cutter);
     pixel_batch *batch = cutter->batch;
     granule_site *sites = batch->granules.sites;
     listed_row *listed = batch->list.rows + batch->list.count;
     size_t at = cutter->granules;
+    if (!batch->list.count)
+        begin_list(&batch->list);
     for (; rows & -rows & table->whole; rows &= rows - 1, listed++) {
         size_t row = (size_t)__builtin_ctzll(rows);
         const granule_site *site = &table->sites[row];
@@ -178,15 +182,6 @@ INLINE uint64_t list_whole_rows(row_cutter *cutter, uint64_t rows, bool one_by_o
     return rows;
 }
 
-static uint64_t list_usual_rows(row_cutter *cutter, uint64_t rows)
-{
-    row_list *list = &cutter->batch->list;
-    if (!list->count)
-        begin_list(list);
-    return list->one_by_one ? list_whole_rows(cutter, rows, true)
-                            : list_whole_rows(cutter, rows, false);
-}
-
 /* A run's last row leaves two lanes in the chip, and waits for all rows that could change them. */
 static bool can_end_run_whole(const row_cutter *cutter, size_t row)
 {
@@ -201,7 +196,7 @@ static bool can_end_run_whole(const row_cutter *cutter, size_t row)
 void KERNEL(list_last_row)(row_cutter *cutter, size_t row)
 {
     pixel_batch *batch = cutter->batch;
-    if (!can_end_run_whole(cutter, row) || list_usual_rows(cutter, UINT64_C(1) << row))
+    if (!can_end_run_whole(cutter, row) || list_whole_rows(cutter, UINT64_C(1) << row))
         list_in_parts(cutter, row, true);
     listed_row *last = &batch->list.rows[batch->list.count - 1];
     batch->granules.ends_run = last->ends_run = true;
@@ -252,7 +247,7 @@ void KERNEL(list_rows)(row_cutter *cutter, uint64_t rows)
 {
     const draw_plan *plan = cutter->plan;
     rows &= plan->recurrent || plan->previous_memory ? cutter->table.exists : cutter->table.covered;
-    while ((rows = list_usual_rows(cutter, rows))) {
+    while ((rows = list_whole_rows(cutter, rows))) {
         size_t row = (size_t)__builtin_ctzll(rows);
         size_t count = cutter->table.sites[row].count;
         if (count <= FULL_BATCH && cutter->granules + count > FULL_BATCH) {
