@@ -12,13 +12,15 @@
 
 enum { CLOCK_BYTES = 8 };
 
-/* An upright rectangle. */
+/* An upright rectangle. Its four sides lie apart, or GCC would store them through a vector, and
+ * each route would wait for that. */
 typedef struct copy_job {
+    int32_t top, end_y; /* the rows that are still to be drawn */
     htx_unit *unit;
+    int32_t left;
     const htx_primitive *primitive;
+    int32_t right; /* included */
     const htx_tile *tile;
-    int32_t top, end_y;      /* the rows that are still to be drawn */
-    int32_t left, right;     /* both included */
     unsigned size;           /* of an index, or HTX_16BIT for texels that need no palette */
     const uint16_t *palette; /* for an index */
 } copy_job;
