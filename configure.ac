@@ -80,6 +80,12 @@ AS_IF([test "$windows" = yes], [
   HOST_FLAGS="$HOST_FLAGS -D__USE_MINGW_ANSI_STDIO=1 -Wno-format -Wno-float-conversion"])
 AC_DEFINE([HTX_BUILDING], [1], [Export the library's functions from a DLL.])
 
+dnl Padding before jumps makes the library larger, and no faster.
+HTX_TRY_FLAGS([HOST_FLAGS], [-fno-align-jumps])
+dnl A second copy of each loop's test adds 4% to a build of the kernels, for under 1% of its speed.
+dnl The generic build must keep it, or GCC would not make vectors of its loops.
+HTX_TRY_FLAGS([COMPACT_FLAGS], [-fno-tree-ch])
+
 KERNEL_FLAGS=-falign-functions=64
 dnl GCC otherwise rebuilds each vector constant from a scalar, inside the kernels' loops.
 HTX_TRY_FLAGS([KERNEL_FLAGS], [-mtune-ctrl=^inter_unit_moves_to_vec])

@@ -204,7 +204,9 @@ INLINE void test_vectors(const merge_job *job, const draw_target *images, uint32
 
 INLINE void test_early(const merge_job *job, const draw_target *images, uint32_t render, bool deep)
 {
-    if (tests_coverage(render) && !is_narrow(job->batch))
+    if (!__builtin_constant_p(render)) /* the general kernels gain little from two copies */
+        test_vectors(job, images, render, deep, is_narrow(job->batch));
+    else if (tests_coverage(render) && !is_narrow(job->batch))
         test_vectors(job, images, render, deep, false);
     else
         test_vectors(job, images, render, deep, true);
@@ -352,7 +354,8 @@ INLINE draw_target unconverted(const draw_target *images)
 
 #define DEFINE_WHOLE(name, render)                                                                 \
     KERNEL_OF(name##_16, merge(job, target, render, false, false))                                 \
-    KERNEL_OF(name##_32, merge(job, target, render, true, false))
+    KERNEL_OF(name##_32, (render)&SOLID_Z ? KERNEL(merge_any_image)(job, target)                   \
+                                          : merge(job, target, render, true, false))
 
 #define DEFINE_SPLIT(name, render)                                                                 \
     KERNEL_OF(name##_16, merge(job, target, render, false, false))                                 \

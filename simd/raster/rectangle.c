@@ -210,7 +210,8 @@ INLINE bool is_shuffled(const rectangle *rect)
     return HAS_SHUFFLES && rect->grid.shuffled;
 }
 
-INLINE void draw_batch(rectangle *rect, size_t drawn_vectors, size_t vectors, bool has_following)
+__attribute__((noinline)) static void draw_batch(rectangle *rect, size_t drawn_vectors,
+                                                 size_t vectors, bool has_following)
 {
     pixel_batch *batch = rect->batch;
     batch->granules.drawn_vectors = drawn_vectors;
