@@ -165,8 +165,11 @@ void htx_rdp_finish(htx_rdp *rdp)
 
 void htx_policy_forget(htx_rdp *rdp)
 {
-    if (rdp->threads.policy)
-        rdp->threads.policy->recent_work = rdp->threads.policy->rest_end = 0;
+    htx_policy *policy = rdp->threads.policy;
+    if (!policy)
+        return;
+    policy->recent_work = policy->rest_end = 0;
+    htx_pool_forget(policy->pool);
 }
 
 /* A triangle's pixel takes twice as long, and twice again with depth. Filtering adds as much as two

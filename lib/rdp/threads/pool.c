@@ -33,6 +33,7 @@ enum {
     WORK_TO_HALVE = 12000,
     WORK_PER_ENTRY = 32,
     WORK_PER_RUN = 20000, /* an asker has to wait for the run in hand */
+    ENTRIES_TO_WEIGH = 64,
     NO_ROW = -1
 };
 
@@ -77,6 +78,7 @@ struct htx_pool {
     htx_unit *start;  /* the chip before the queue's first entry */
     unsigned size;    /* those that take part */
     unsigned made;    /* the same, but in a child of fork() */
+    bool workers_take_all; /* see weigh_shares() */
     member members[]; /* the first is the calling thread */
 };
 
@@ -336,12 +338,14 @@ void htx_pool_begin(htx_pool *pool, const htx_unit *unit, htx_rows rows)
     copy_chip(pool->start, unit);
     pool->members->stalled = 0;
     htx_rows share = {0, 0};
+    unsigned first = pool->workers_take_all;
     for (unsigned i = 0; i < pool->made; i++) {
         member *one = &pool->members[i];
-        uint32_t end = rows.top + (uint32_t)(rows.end - rows.top) * (i + 1) / pool->made;
-        one->share = share = (htx_rows){share.end, (uint16_t)end};
+        uint32_t end =
+            rows.top + (uint32_t)(rows.end - rows.top) * (i + 1 - first) / (pool->made - first);
+        one->share = share = (htx_rows){share.end, (uint16_t)(i < first ? 0 : end)};
         one->last_pixel.row = NO_ROW;
-        atomic_store_explicit(&one->claimed, false, memory_order_relaxed);
+        atomic_store_explicit(&one->claimed, i < first, memory_order_relaxed);
     }
     /* In this order, so that nobody comes in with the news that closed the last queue. */
     pool->news = (pool->news & ~(uint32_t)(CLOSED | COUNT_BITS)) + NEXT_QUEUE;
@@ -380,15 +384,36 @@ static void gather_results(htx_pool *pool, htx_unit *unit)
     unit->changed = CHANGED_ALL; /* its scratch memory was lent */
 }
 
+/* Where commands come more slowly than the workers draw them, as from a microcode, the caller's
+ * share would only wait for the queue to close. So it gets none in the next, until they fall more
+ * than half a queue behind. */
+static void weigh_shares(htx_pool *pool)
+{
+    uint32_t published = atomic_load_explicit(&pool->news, memory_order_relaxed) & COUNT_BITS;
+    if (published < ENTRIES_TO_WEIGH)
+        return;
+    uint32_t enough = pool->workers_take_all ? published / 2 : published - published / 8;
+    pool->workers_take_all = pool->size > 1;
+    for (member *one = pool->members + 1; one < pool->members + pool->size; one++)
+        pool->workers_take_all &= one->claimed && one->next >= enough;
+}
+
+void htx_pool_forget(htx_pool *pool)
+{
+    pool->workers_take_all = false;
+}
+
 uint64_t htx_pool_finish(htx_pool *pool, htx_unit *unit)
 {
     member *self = pool->members;
     go_on_alone_after_fork(pool);
     uint32_t news = current_news(pool) | CLOSED;
-    claim_rows(self, news); /* first, so that a worker that is through finds rows to ask for */
+    weigh_shares(pool);
+    /* First, so that a worker that is through finds rows to ask for. */
+    bool has_rows = claim_rows(self, news);
     pool->news = news;
     wake_workers(pool);
-    take_part(self, draw_range(self));
+    take_part(self, has_rows ? draw_range(self) : news);
 
     pool->gate &= ~(uint32_t)OPEN;
     for (patience left = {0}; pool->gate != 0;)

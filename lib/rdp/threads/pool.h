@@ -22,4 +22,7 @@ void htx_pool_publish(htx_pool *pool);
  * microseconds that this thread lost, since the queue began, for want of processors. */
 uint64_t htx_pool_finish(htx_pool *pool, htx_unit *unit);
 
+/* Goes back to equal shares. */
+void htx_pool_forget(htx_pool *pool);
+
 #endif
