@@ -65,11 +65,6 @@ void htx_write_register(htx_unit *unit, const uint32_t *words);
 size_t htx_encode_registers(const htx_state *state, uint32_t *words);
 void htx_encode_scissor(const htx_scissor *scissor, uint32_t words[2]);
 
-/* run.c */
-
-/* All of a primitive but its outline, which must be set up first. */
-void htx_set_up_attributes(const htx_state *state, const uint32_t *words, htx_primitive *primitive);
-
 /* observe.c */
 
 static inline bool is_followed(const htx_observer *observer, const htx_primitive *primitive)

@@ -4,7 +4,7 @@
 #include "lib/rdp/outline.h"
 #include "lib/rdp/threads/policy.h"
 
-/* This and draw() return why the command would hang the chip, or NULL. */
+/* This and draw_series() return why the command would hang the chip, or NULL. */
 INLINE const char *load(htx_rdp *rdp, const uint32_t *words, htx_load_kind kind)
 {
     htx_load load;
@@ -27,8 +27,7 @@ INLINE const char *load(htx_rdp *rdp, const uint32_t *words, htx_load_kind kind)
     return NULL;
 }
 
-static const char *fault_of_fill_or_copy(const htx_unit *unit, const uint32_t *words,
-                                         htx_primitive *primitive)
+static const char *fault_of_fill_or_copy(const htx_unit *unit, const htx_primitive *outline)
 {
     const htx_state *state = &unit->state;
     if (cycle_type(state) == HTX_COPY)
@@ -46,8 +45,7 @@ static const char *fault_of_fill_or_copy(const htx_unit *unit, const uint32_t *w
         fault = "fill mode with depth update on";
     if (!fault)
         return NULL;
-    htx_set_up_attributes(state, words, primitive);
-    return unit->reference->has_span(state, primitive) ? fault : NULL;
+    return unit->reference->has_span(state, outline) ? fault : NULL;
 }
 
 /* A quick test that most primitives pass. */
@@ -78,49 +76,6 @@ INLINE uint32_t clocks_of(const htx_state *state, const htx_primitive *primitive
     return (cycle >= HTX_COPY ? pixels / 4 : pixels << cycle) + spans;
 }
 
-INLINE const char *draw(htx_rdp *rdp, const uint32_t *words, const uint32_t *end, bool rectangle,
-                        htx_primitive *primitive)
-{
-    htx_unit *unit = rdp->unit;
-    htx_state *state = &unit->state;
-    state->primitives++;
-    if (!set_up_shape(state, words, rectangle, primitive))
-        return NULL;
-
-    htx_cycle cycle = cycle_type(state);
-    const char *fault = may_lock_up(state) ? fault_of_fill_or_copy(unit, words, primitive) : NULL;
-    if (fault)
-        return fault;
-    uint32_t clocks = clocks_of(state, primitive);
-    rdp->clocks += clocks;
-    note_drawn_image(&rdp->drawn.image, state);
-    if (rdp->shadowing.prepare)
-        rdp->shadowing.prepare(rdp->shadowing.user, primitive);
-
-    if (rdp->threads.policy && !rdp->unit->observer && (rdp->threads.sharing || cycle < HTX_COPY) &&
-        htx_policy_take(rdp, words, primitive, clocks, (size_t)(end - words)))
-        return NULL;
-    if (rectangle)
-        set_up_attributes(state, words, true, primitive);
-    else
-        htx_set_up_attributes(state, words, primitive);
-    htx_add_primitive(unit, primitive);
-    return NULL;
-}
-
-/* Each shape has its own copy, in which the other's work is gone. */
-__attribute__((noinline)) static const char *
-draw_triangle(htx_rdp *rdp, const uint32_t *words, const uint32_t *end, htx_primitive *primitive)
-{
-    return draw(rdp, words, end, false, primitive);
-}
-
-__attribute__((noinline)) static const char *
-draw_rectangle(htx_rdp *rdp, const uint32_t *words, const uint32_t *end, htx_primitive *primitive)
-{
-    return draw(rdp, words, end, true, primitive);
-}
-
 /* Whether primitives go straight into runs: nothing watches or shares them, and none can lock up.
  */
 static inline bool is_plain(const htx_rdp *rdp)
@@ -131,55 +86,86 @@ static inline bool is_plain(const htx_rdp *rdp)
            (is_blit ? !rdp->threads.sharing && !may_lock_up(&unit->state) : !rdp->threads.policy);
 }
 
-static inline uint32_t length_of_shape(uint32_t opcode, bool rectangle)
+/* Primitives of one shape that follow each other. Games send them by the dozen. */
+typedef struct series {
+    const uint32_t *command; /* the first; afterwards, the last that was drawn */
+    const uint32_t
+        *sure_end;       /* those that start before it are whole, and nobody listens for them */
+    const uint32_t *end; /* of all the words */
+    uint64_t last_clock;
+} series;
+
+INLINE bool is_left_to_threads(htx_rdp *rdp, const uint32_t *words, const uint32_t *end,
+                               const htx_primitive *primitive, uint32_t clocks)
 {
-    if (rectangle)
-        return opcode == HTX_OP_FILL_RECTANGLE ? 2 : 4;
-    return triangle_length(opcode);
+    return rdp->threads.policy && !rdp->unit->observer &&
+           (rdp->threads.sharing || cycle_type(&rdp->unit->state) < HTX_COPY) &&
+           htx_policy_take(rdp, words, primitive, clocks, (size_t)(end - words));
 }
 
-/* draw() for that case. Games send primitives by the dozen, so it goes on to those with the same
- * shape that follow before `end`, and returns the last. */
-INLINE const uint32_t *gather(htx_rdp *rdp, const uint32_t *words, const uint32_t *end,
-                              uint64_t last_clock, bool rectangle)
+/* With its outline set up. */
+INLINE void draw(htx_rdp *rdp, const uint32_t *words, const series *all, bool rectangle, bool plain,
+                 htx_primitive *primitive)
 {
     htx_unit *unit = rdp->unit;
+    const htx_state *state = &unit->state;
+    /* Only a task's limit and the threads read these. */
+    uint32_t clocks = plain && all->last_clock == UINT64_MAX ? 0 : clocks_of(state, primitive);
+    rdp->clocks += clocks;
+    if (plain) {
+        if (cycle_type(state) == HTX_FILL)
+            set_up_filled(state, primitive);
+        else
+            set_up_attributes(state, words, rectangle, primitive);
+        add_to_run(unit, primitive);
+        return;
+    }
+    if (rdp->shadowing.prepare)
+        rdp->shadowing.prepare(rdp->shadowing.user, primitive);
+    if (!is_left_to_threads(rdp, words, all->end, primitive, clocks))
+        htx_add_primitive(unit, words, primitive);
+}
+
+INLINE const char *draw_series(htx_rdp *rdp, series *given, bool rectangle, bool plain)
+{
+    const series all = *given;
+    htx_unit *unit = rdp->unit;
     htx_state *state = &unit->state;
-    for (bool is_noted = false;;) {
+    bool is_noted = false;
+    for (const uint32_t *words = all.command, *next;; words = next) {
         htx_primitive *primitive = next_primitive(unit);
         uint32_t opcode = opcode_of(words);
-        const uint32_t *next = words + length_of_shape(opcode, rectangle);
+        const char *fault = NULL;
+        next = words + (!rectangle                        ? triangle_length(opcode)
+                        : opcode == HTX_OP_FILL_RECTANGLE ? 2
+                                                          : 4);
         state->primitives++;
-        if (set_up_shape(state, words, rectangle, primitive)) {
-            if (last_clock != UINT64_MAX) /* only a task's limit reads them */
-                rdp->clocks += clocks_of(state, primitive);
+        bool has_rows = set_up_shape(state, words, rectangle, primitive);
+        if (has_rows && !plain && may_lock_up(state))
+            fault = fault_of_fill_or_copy(unit, primitive);
+        if (has_rows && !fault) {
             if (!is_noted)
                 note_drawn_image(&rdp->drawn.image, state);
             is_noted = true;
-            if (cycle_type(state) == HTX_FILL)
-                set_up_filled(state, primitive);
-            else
-                set_up_attributes(state, words, rectangle, primitive);
-            add_to_run(unit, primitive);
+            draw(rdp, words, &all, rectangle, plain, primitive);
         }
-        if (next >= end ||
-            (rectangle ? opcode_of(next) != opcode : !is_triangle(opcode_of(next))) ||
-            rdp->clocks > last_clock)
-            return words;
-        words = next;
+        if (fault || next >= all.sure_end || rdp->clocks > all.last_clock ||
+            (rectangle ? opcode_of(next) != opcode : !is_triangle(opcode_of(next)))) {
+            given->command = words;
+            return fault;
+        }
     }
 }
 
-__attribute__((noinline)) static const uint32_t *
-gather_triangles(htx_rdp *rdp, const uint32_t *words, const uint32_t *end, uint64_t last_clock)
+/* Each shape has its own copies, in which the other's work is gone. */
+__attribute__((noinline)) static const char *draw_triangles(htx_rdp *rdp, series *all)
 {
-    return gather(rdp, words, end, last_clock, false);
+    return is_plain(rdp) ? draw_series(rdp, all, false, true) : draw_series(rdp, all, false, false);
 }
 
-__attribute__((noinline)) static const uint32_t *
-gather_rectangles(htx_rdp *rdp, const uint32_t *words, const uint32_t *end, uint64_t last_clock)
+__attribute__((noinline)) static const char *draw_rectangles(htx_rdp *rdp, series *all)
 {
-    return gather(rdp, words, end, last_clock, true);
+    return is_plain(rdp) ? draw_series(rdp, all, true, true) : draw_series(rdp, all, true, false);
 }
 
 /* After a command that sets registers. Returns the next. */
@@ -232,8 +218,9 @@ __attribute__((always_inline)) static inline htx_status run_whole(htx_rdp *rdp,
     htx_state *state = &rdp->unit->state;
     htx_status status = HTX_OK;
     const uint32_t *command = words;
-    for (const uint32_t *unchecked = words + (has_listener(rdp) ? 0 : sure);;) {
-        if (command >= unchecked) {
+    series primitives = {NULL, words + (has_listener(rdp) ? 0 : sure), words + count, last_clock};
+    for (;;) {
+        if (command >= primitives.sure_end) {
             size_t left = count - (size_t)(command - words);
             if (!left || command_length(command[0]) > left)
                 break;
@@ -251,7 +238,7 @@ __attribute__((always_inline)) static inline htx_status run_whole(htx_rdp *rdp,
             htx_rdp_finish(rdp);
             if (rdp->listeners.on_full_sync)
                 rdp->listeners.on_full_sync(rdp->listeners.user);
-            unchecked = words + (has_listener(rdp) ? 0 : sure);
+            primitives.sure_end = words + (has_listener(rdp) ? 0 : sure);
             command += 2;
             continue;
         case HTX_OP_SET_TILE:
@@ -283,19 +270,17 @@ __attribute__((always_inline)) static inline htx_status run_whole(htx_rdp *rdp,
                 command = pass_on(rdp, command);
                 continue;
             }
-            if (is_plain(rdp))
-                command = gather_triangles(rdp, command, unchecked, last_clock);
-            else
-                fault = draw_triangle(rdp, command, words + count, next_primitive(rdp->unit));
+            primitives.command = command;
+            fault = draw_triangles(rdp, &primitives);
+            command = primitives.command;
             length = command_length(command[0]);
             break;
         case HTX_OP_TEXTURE_RECTANGLE:
         case HTX_OP_TEXTURE_RECTANGLE_FLIP: length = 4; /* fall through */
         case HTX_OP_FILL_RECTANGLE:
-            if (is_plain(rdp))
-                command = gather_rectangles(rdp, command, unchecked, last_clock);
-            else
-                fault = draw_rectangle(rdp, command, words + count, next_primitive(rdp->unit));
+            primitives.command = command;
+            fault = draw_rectangles(rdp, &primitives);
+            command = primitives.command;
             break;
         }
         bool past_limit = rdp->clocks > last_clock;

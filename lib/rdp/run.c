@@ -1,11 +1,6 @@
 /* Runs and their phases: what may wait, and what must be drawn first. */
 #include "lib/rdp/attributes.h"
 
-void htx_set_up_attributes(const htx_state *state, const uint32_t *words, htx_primitive *primitive)
-{
-    set_up_attributes(state, words, primitive->rectangle, primitive);
-}
-
 void htx_enter_phase(htx_unit *unit, const htx_phase *phase)
 {
     htx_state *state = &unit->state;
@@ -35,11 +30,12 @@ void htx_draw_run(htx_unit *unit)
     run->texture = NEW_PHASE;
 }
 
-void htx_add_primitive(htx_unit *unit, const htx_primitive *primitive)
+void htx_add_primitive(htx_unit *unit, const uint32_t *words, htx_primitive *primitive)
 {
     const htx_observer *observer = unit->observer;
     if (observer && observer->skip_primitives)
         return;
+    set_up_attributes(&unit->state, words, primitive->rectangle, primitive);
     if (observer && (is_followed(observer, primitive) || !unit->backend->draw_run)) {
         end_run(unit);
         htx_draw_observed(unit, primitive);

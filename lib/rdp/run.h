@@ -51,7 +51,7 @@ INLINE void add_to_run(htx_unit *unit, const htx_primitive *primitive)
         htx_draw_run(unit);
 }
 
-/* Draws what was set up at next_primitive(), now or with its run. */
-void htx_add_primitive(htx_unit *unit, const htx_primitive *primitive);
+/* Draws a command whose outline was set up at next_primitive(), now or with its run. */
+void htx_add_primitive(htx_unit *unit, const uint32_t *words, htx_primitive *primitive);
 
 #endif

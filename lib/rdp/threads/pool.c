@@ -75,11 +75,11 @@ struct htx_pool {
     alignas(64) atomic_uint gate;
 
     alignas(64) const htx_queue *queue;
-    htx_unit *start;  /* the chip before the queue's first entry */
-    unsigned size;    /* those that take part */
-    unsigned made;    /* the same, but in a child of fork() */
+    htx_unit *start;       /* the chip before the queue's first entry */
+    unsigned size;         /* those that take part */
+    unsigned made;         /* the same, but in a child of fork() */
     bool workers_take_all; /* see weigh_shares() */
-    member members[]; /* the first is the calling thread */
+    member members[];      /* the first is the calling thread */
 };
 
 /* --- Waiting --- */

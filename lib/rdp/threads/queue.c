@@ -5,7 +5,7 @@
 enum {
     WORDS_PER_LINE = 16,
     /* Both sides ask for lines early, as they come from another core. */
-    WORDS_AHEAD = 256,
+    WORDS_AHEAD = 1024,
     ENTRIES_AHEAD = 16,
     /* Rows change hands between entries, so a large primitive makes several. */
     WORK_PER_SLICE = 20000,
@@ -86,7 +86,7 @@ bool htx_queue_add_primitive(htx_queue *queue, const uint32_t *words, htx_rows r
         return false;
     htx_entry entry = {rows, (uint16_t)queue->settings_end,
                        (uint16_t)add_command(queue, words, length), primitives, work / height};
-    prefetch_to_write(&queue->entries[(queue->count + 2 * ENTRIES_AHEAD) % QUEUE_ENTRIES]);
+    prefetch_to_write(&queue->entries[(queue->count + 8 * ENTRIES_AHEAD) % QUEUE_ENTRIES]);
     for (uint32_t i = 1; i < slices; i++) {
         entry.rows.end = (uint16_t)(rows.top + height * i / slices);
         queue->entries[queue->count++] = entry;
@@ -146,12 +146,11 @@ uint32_t htx_queue_run(const htx_queue *queue, uint32_t index, uint32_t count, h
     htx_primitive *primitive = next_primitive(unit);
     unit->state.primitives = entry->primitives;
     set_up_outline(&unit->state, words, primitive);
-    htx_set_up_attributes(&unit->state, words, primitive);
     primitive->top_y = max32(primitive->top_y, max32(rows.top, entry->rows.top) * 4);
     primitive->end_y = min32(primitive->end_y, min32(rows.end, entry->rows.end) * 4);
     uint32_t work =
         entry->work_per_row * (uint32_t)(end_row_of(primitive) - first_row_of(primitive));
-    htx_add_primitive(unit, primitive);
+    htx_add_primitive(unit, words, primitive);
     return work;
 }
 
