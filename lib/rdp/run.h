@@ -21,12 +21,10 @@ static inline htx_primitive *next_primitive(htx_unit *unit)
     return &unit->run.primitives[unit->run.count];
 }
 
-/* Whether the run can go on when registers change. An observer is told of one state at a time, and
- * an 8-bit image shows where each run ends. */
+/* Whether the run can go on when registers change. An observer is told of one state at a time. */
 static inline bool has_phases(const htx_unit *unit)
 {
-    return unit->backend->takes_phases && !unit->observer && cycle_type(&unit->state) < HTX_COPY &&
-           unit->state.color_image.size >= HTX_16BIT;
+    return unit->backend->takes_phases && !unit->observer && cycle_type(&unit->state) < HTX_COPY;
 }
 
 static inline htx_phase next_phase(const htx_unit *unit)

@@ -41,6 +41,21 @@ INLINE void follow_phases(row_cutter *cutter, size_t row)
     KERNEL(reach_phase)(cutter, owner);
 }
 
+/* A bit for each, of the rows up to `last`. */
+INLINE uint64_t rows_of_later_phases(const row_cutter *cutter, size_t last)
+{
+    const row_column *owners = &cutter->table.owner;
+    if ((uint32_t)owners->row[last] < cutter->next_phases_owner)
+        return 0;
+    uint64_t rows = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < TABLE_ROWS / LANES; i++)
+        rows |=
+            (uint64_t)lane_bits(greater(owners->vectors[i], splat(cutter->next_phases_owner - 1)))
+            << i * LANES;
+    return rows;
+}
+
 static void add_granules(row_cutter *cutter, size_t row, granule_site site, int32_t count)
 {
     /* An 8-bit image shows in which order a row's parts are drawn. */
@@ -96,11 +111,6 @@ static void add_rows(row_cutter *cutter, uint64_t rows)
     for (; rows; rows &= rows - 1) {
         size_t row = (size_t)__builtin_ctzll(rows);
         const granule_site *site = &cutter->table.sites[row];
-        if (RARELY(site->owner >= cutter->next_phases_owner)) {
-            cutter->granules = at;
-            follow_phases(cutter, row);
-            at = 0;
-        }
         size_t end = at + site->count;
         if (RARELY(end > FULL_BATCH) ||
             RARELY(collides(batch->granules.sites, at, site->offset, site->count))) {
@@ -209,10 +219,16 @@ static size_t cut_table(row_cutter *cutter, size_t count, bool is_last)
         table->pixels / (uint32_t)__builtin_popcountll(table->exists);
     size_t last = 63 - (size_t)__builtin_clzll(table->exists);
     uint64_t before_last = (UINT64_C(1) << last) - 1;
-    if (lists_rows(cutter))
-        KERNEL(list_rows)(cutter, before_last);
-    else
-        add_rows(cutter, table->covered & before_last);
+    bool lists = lists_rows(cutter);
+    for (uint64_t rows = (lists ? table->exists : table->covered) & before_last; rows;) {
+        follow_phases(cutter, (size_t)__builtin_ctzll(rows));
+        uint64_t later = rows_of_later_phases(cutter, last);
+        if (lists)
+            KERNEL(list_rows)(cutter, rows & ~later);
+        else
+            add_rows(cutter, rows & ~later);
+        rows &= later;
+    }
     if (is_last)
         finish_with(cutter, last);
     else

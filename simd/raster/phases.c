@@ -81,19 +81,21 @@ void KERNEL(reach_phase)(row_cutter *cutter, uint32_t owner)
     cutter->tests_early = tests_early(cutter);
 }
 
-/* Games change modes every few triangles. Phases that follow the cutter's can be walked with it if
- * they reach the images in the same way, and then leave nothing in the chip for each other.
- * Returns the first that cannot. */
+/* Games change modes and colours every few triangles. A phase can be walked with the one before if
+ * it keeps the modes; or if both reach the images in the same way, and neither sees what the other
+ * leaves in the chip. Returns the first that cannot. */
 static size_t join_phases(row_cutter *cutter)
 {
     const htx_run *run = cutter->batch->run;
-    const workspace *work = workspace_of(cutter->unit);
+    const image_aim *aim = &workspace_of(cutter->unit)->aim;
     size_t end = cutter->phase + 1;
-    for (; end < run->phase_count && cutter->plan->shares_walk && !work->aim.one_by_one; end++) {
+    for (; end < run->phase_count; end++) {
         if (are_same_modes(run->phases[end].modes, run->phases[end - 1].modes))
             continue;
+        if (!cutter->plan->shares_walk || aim->one_by_one)
+            break;
         const draw_plan *plan = plan_for(cutter->unit, run->phases[end].modes);
-        if (!plan->shares_walk || !serves(&work->aim, plan))
+        if (!plan->shares_walk || !serves(aim, plan))
             break;
         cutter->sets_up |= plan->sets_up;
     }

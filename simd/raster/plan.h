@@ -86,7 +86,7 @@ struct draw_plan {
 
     bool needs_rows; /* it sees any neighbour, so a batch must list its rows */
     bool suits_rectangles;
-    bool shares_walk; /* with other phases: it sees neither neighbours nor leftovers */
+    bool shares_walk; /* with other plans: it sees neither neighbours nor leftovers */
 
     combiner_cycle combine[2];
     operand color[4]; /* leaving the combiner */
