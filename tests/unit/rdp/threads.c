@@ -4,6 +4,7 @@
 #if HTX_THREADS
 #include <halftexel/s2dex.h>
 #include <pthread.h>
+#include <time.h>
 #include <zlib.h>
 
 static void assert_same_on_1_to_8_threads(const builder *b)
@@ -84,6 +85,34 @@ Test(threads, fill_and_copy_join_in_while_they_stay_in_their_rows)
     put(&b, HTX_OP_FILL_RECTANGLE, pair(4 * WIDTH, 4 * HEIGHT),
         pair(4 * 100, 0)); /* one too wide */
     assert_same_on_1_to_8_threads(&b);
+}
+
+/* Workers that keep up get all the rows of the next queue, and a burst then sends some back. */
+Test(threads, commands_that_trickle_in)
+{
+    const builder busy = begin_busy_case();
+    htx_context *contexts[] = {new_context((htx_desc){.backend = HTX_BACKEND_REF}),
+                               new_shared_context(2), new_shared_context(3)};
+    for (size_t n = 0; n < COUNT_OF(contexts); n++) {
+        gen_stage(busy.made, contexts[n]);
+        for (uint32_t queue = 0; queue < 5; queue++) {
+            ASSERT_OK(htx_submit(contexts[n], busy.made->words, busy.made->count));
+            for (uint32_t i = 0; i < 200; i++) {
+                uint32_t y = (i * 37 + queue) % (HEIGHT - 8);
+                const uint32_t words[] = {HTX_OP_SET_PRIM_COLOR << 24, i * 0x01234567,
+                                          HTX_OP_FILL_RECTANGLE << 24 | pair(4 * WIDTH, 4 * y + 32),
+                                          pair(i, 4 * y)};
+                ASSERT_OK(htx_submit(contexts[n], words, COUNT_OF(words)));
+                if (n && queue != 3 && i % 20 == 19)
+                    (void)nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+            }
+            cr_assert_eq(is_sharing(contexts[n]), n > 0);
+            htx_finish(contexts[n]);
+        }
+        assert_alike(contexts[0], contexts[n]);
+    }
+    for (size_t n = 0; n < COUNT_OF(contexts); n++)
+        htx_destroy(contexts[n]);
 }
 
 Test(threads, noise)
