@@ -1,5 +1,5 @@
 /* Copy mode: the choice of a route. */
-#include "simd/blit/copy.h"
+#include "simd/blit/narrower.h"
 #include "simd/texture/grid.h"
 
 /* Whether each texel and each pixel is a halfword, and every row starts at the same place in a
@@ -43,6 +43,12 @@ INLINE bool try_route(copy_job *job, int32_t (*route)(const copy_job *), const c
     return job->top == job->end_y;
 }
 
+/* Only AVX-512 can shuffle a whole palette, and store less than a vector to a tiny image. */
+INLINE bool needs_widest(const copy_job *job)
+{
+    return job->size == HTX_8BIT || job->unit->state.color_image.width < LANES / 2;
+}
+
 INLINE void copy_upright(copy_job *job, const htx_primitive *rectangle)
 {
     row_span span;
@@ -53,8 +59,12 @@ INLINE void copy_upright(copy_job *job, const htx_primitive *rectangle)
     job->end_y = end_row_of(rectangle);
     job->left = span.left;
     job->right = span.right;
-    if (!try_route(job, KERNEL(copy_in_order), "copy-in-order") && /* neither scaled nor wrapped */
-        !try_route(job, KERNEL(copy_grid), "copy-grid"))
+    bool is_narrow = has_short_rows(rectangle, LANES / 4);
+    bool is_low = job->end_y - job->top <= (is_narrow ? 2 * GRANULES : GRANULES / 2);
+    if (needs_widest(job))
+        is_narrow = is_low = false;
+    if (!try_route(job, NARROWER_IF(is_narrow, copy_in_order), "copy-in-order") &&
+        !try_route(job, NARROWER_IF(is_low, copy_grid), "copy-grid"))
         copy_last_rows(job);
 }
 

@@ -26,7 +26,7 @@ typedef struct copy_job {
 } copy_job;
 
 /* The routes for an upright rectangle. Each draws some rows from the top, if it can, and returns
- * the first that is left. */
+ * the first that is left. The first is for one that is neither scaled nor wrapped. */
 int32_t KERNEL(copy_in_order)(const copy_job *job);
 int32_t KERNEL(copy_grid)(const copy_job *job);
 

@@ -2,6 +2,7 @@
  *
  * A span is its two ends, and the whole words between them in pieces that may overlap. What is done
  * depends on its length alone, since a branch on its address would mostly be mispredicted. */
+#include "simd/blit/narrower.h"
 #include "simd/blit/walk.h"
 #include "simd/blit/writer.h"
 
@@ -209,13 +210,9 @@ __attribute__((noinline)) static void fill_8_bit_image(htx_unit *unit, const htx
     ran(unit, "fill-8-bit");
 }
 
-void KERNEL(fill)(htx_unit *unit, const htx_run *run)
+__attribute__((noinline)) static void fill_run(htx_unit *unit, const htx_run *run)
 {
     const htx_image image = unit->state.color_image;
-    if (image.size < HTX_16BIT) {
-        fill_8_bit_image(unit, run);
-        return;
-    }
     walked_rows walked;
     begin_rows(&walked, &unit->state, run->primitives + run->count);
     for (const htx_primitive *primitive = run->primitives, *end = primitive + run->count;
@@ -224,4 +221,15 @@ void KERNEL(fill)(htx_unit *unit, const htx_run *run)
             !fill_rectangle(unit, &image, primitive))
             fill_spans(unit, primitive, &walked);
     }
+}
+
+/* A run is judged by its first primitive. */
+void KERNEL(fill)(htx_unit *unit, const htx_run *run)
+{
+    if (unit->state.color_image.size < HTX_16BIT)
+        fill_8_bit_image(unit, run);
+    else if (HAS_NARROWER && has_short_rows(run->primitives, LANES / 2))
+        NARROWER(fill)(unit, run);
+    else
+        fill_run(unit, run);
 }

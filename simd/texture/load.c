@@ -1,5 +1,6 @@
 /* Loading TMEM. In the usual loads each step goes to the place after the last, so they move whole
  * vectors. The others go step by step. */
+#include "simd/blit/narrower.h"
 #include "simd/blit/source.h"
 #include "simd/texture/texels.h"
 
@@ -387,14 +388,15 @@ INLINE bool goes_straight(const htx_load *load)
 }
 
 /* Marks the entries of the TLUT that `words` of TMEM from `first` on may hold. */
-static void outdate_palette(tlut_cache *palette, uint32_t first, uint32_t words)
+static void outdate_palette(uint32_t *fresh, uint32_t first, uint32_t words)
 {
     uint32_t groups = (first % 16 + words + 15) / 16;
     uint64_t marks = (groups >= 32 ? UINT32_MAX : (UINT64_C(1) << groups) - 1) << first / 16;
-    palette->fresh &= ~(uint32_t)((marks | marks >> 32) >> 16);
+    *fresh &= ~(uint32_t)((marks | marks >> 32) >> 16);
 }
 
-INLINE htx_tmem_words load_tmem(htx_unit *unit, const htx_load *load, const htx_load *as_given)
+INLINE htx_tmem_words load_tmem(htx_unit *unit, const htx_load *load, const htx_load *as_given,
+                                uint32_t *fresh)
 {
     const htx_tile *tile = load->tile;
     if (!load->rows || !load->steps)
@@ -417,7 +419,7 @@ INLINE htx_tmem_words load_tmem(htx_unit *unit, const htx_load *load, const htx_
     bool wraps = end > (split ? TMEM_HIGH_HALF : TMEM_HALFWORDS) / 4;
     uint32_t words = split ? TMEM_HALFWORDS : end - tile->tmem;
     if (tile->tmem + words > TMEM_HIGH_HALF / 4)
-        outdate_palette(&workspace_of(unit)->palette, tile->tmem, words);
+        outdate_palette(fresh, tile->tmem, words);
 
     /* A split row is read in whole vectors from its start. */
     uint32_t row_size =
@@ -441,33 +443,43 @@ INLINE htx_tmem_words load_tmem(htx_unit *unit, const htx_load *load, const htx_
 }
 
 /* Each kind is built with its constants. Only a tile load has more than one row. */
-INLINE htx_tmem_words load_of_kind(htx_unit *unit, const htx_load *load, htx_load_kind kind)
+INLINE htx_tmem_words load_of_kind(htx_unit *unit, const htx_load *load, uint32_t *fresh,
+                                   htx_load_kind kind)
 {
     htx_load known = *load;
     known.kind = kind;
     known.rows = kind == LOADS_TILE ? load->rows : kind == LOADS_BLOCK || load->rows;
-    return load_tmem(unit, &known, load);
+    return load_tmem(unit, &known, load, fresh);
 }
 
-__attribute__((noinline)) static htx_tmem_words load_block(htx_unit *unit, const htx_load *load)
+__attribute__((noinline)) static htx_tmem_words load_block(htx_unit *unit, const htx_load *load,
+                                                           uint32_t *fresh)
 {
-    return load_of_kind(unit, load, LOADS_BLOCK);
+    return load_of_kind(unit, load, fresh, LOADS_BLOCK);
 }
 
-__attribute__((noinline)) static htx_tmem_words load_tile(htx_unit *unit, const htx_load *load)
+__attribute__((noinline)) static htx_tmem_words load_tile(htx_unit *unit, const htx_load *load,
+                                                          uint32_t *fresh)
 {
-    return load_of_kind(unit, load, LOADS_TILE);
+    return load_of_kind(unit, load, fresh, LOADS_TILE);
 }
 
-__attribute__((noinline)) static htx_tmem_words load_tlut(htx_unit *unit, const htx_load *load)
+__attribute__((noinline)) static htx_tmem_words load_tlut(htx_unit *unit, const htx_load *load,
+                                                          uint32_t *fresh)
 {
-    return load_of_kind(unit, load, LOADS_TLUT);
+    return load_of_kind(unit, load, fresh, LOADS_TLUT);
+}
+
+htx_tmem_words KERNEL(load_any)(htx_unit *unit, const htx_load *load, uint32_t *fresh)
+{
+    if (load->kind == LOADS_BLOCK)
+        return load_block(unit, load, fresh);
+    return load->kind == LOADS_TILE ? load_tile(unit, load, fresh) : load_tlut(unit, load, fresh);
 }
 
 htx_tmem_words KERNEL(load)(htx_unit *unit, const htx_load *load)
 {
-    workspace_of(unit)->squares.known = 0;
-    if (load->kind == LOADS_BLOCK)
-        return load_block(unit, load);
-    return load->kind == LOADS_TILE ? load_tile(unit, load) : load_tlut(unit, load);
+    workspace *work = workspace_of(unit);
+    work->squares.known = 0;
+    return NARROWER_IF(load->steps < LANES, load_any)(unit, load, &work->palette.fresh);
 }
