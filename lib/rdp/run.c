@@ -60,6 +60,14 @@ static bool repeats_modes(const htx_state *state, const uint32_t *words)
            state->render == words[1];
 }
 
+/* Copy mode does not clamp, so it sees only a tile's first corner. */
+static bool copies_alike(const htx_state *state, const uint32_t *tile_size)
+{
+    const htx_tile *tile = &state->tile[field(tile_size[1], 24, 3)];
+    return cycle_type(state) == HTX_COPY && tile->s.low_10_2 == field(tile_size[0], 12, 12) &&
+           tile->t.low_10_2 == field(tile_size[0], 0, 12);
+}
+
 /* Whether the primitives that wait in a run would not see the command. */
 static bool spares_run(const htx_state *state, const uint32_t *words)
 {
@@ -68,6 +76,7 @@ static bool spares_run(const htx_state *state, const uint32_t *words)
     case HTX_OP_SET_TEXTURE_IMAGE:
     case HTX_OP_SET_FILL_COLOR:
     case HTX_OP_SET_PRIM_DEPTH: return true;
+    case HTX_OP_SET_TILE_SIZE: return copies_alike(state, words);
     case HTX_OP_SET_SCISSOR: return !state->scissor.one_field && !bit(words[1], 25);
     default: return false;
     }

@@ -135,9 +135,13 @@ static void change_little(builder *b)
     case 3: gen_choose_colors(b, 12); break;
     case 4: b->tile = (b->tile + (uint32_t)ONE_OF(b, 1, 7)) & 7; break;
     case 5: b->levels = below(b, 8); break;
-    default:
-        put(b, HTX_OP_SET_TILE_SIZE, any(b) & 0x03F03F, b->tile << 24 | (any(b) & 0x0FF0FF));
+    default: {
+        /* Most tiles start at zero, and copy mode's runs go on if that corner stays. */
+        uint32_t moved = (uint32_t)ONE_OF(b, 0, 0, 0x03F000, 0x00003F, 0x03F03F);
+        uint32_t corner = any(b) & moved;
+        put(b, HTX_OP_SET_TILE_SIZE, corner, b->tile << 24 | (any(b) & 0x0FF0FF));
         break;
+    }
     }
 }
 
