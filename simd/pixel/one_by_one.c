@@ -42,11 +42,11 @@ static void look_back(const htx_unit *unit, const merge_job *job, const draw_tar
     }
     /* From the last row up, as what one ends with may lie in the first lane of the row before. */
     for (const listed_row *row = piece.row + joined; row > piece.row; row--) {
-        size_t from = lane_of(row - 1, row[-1].last + direction);
+        size_t last = lane_of(row - 1, row[-1].last);
         size_t to = lane_of(row, row->first);
 #pragma GCC unroll 5
         for (unsigned n = RED; n <= SLOPE; n++)
-            lanes_of(planes[n])[to] = lanes_of(planes[n])[from];
+            lanes_of(planes[n])[to] = (lanes_of(planes[n]) + last)[direction];
     }
     const htx_leftovers *kept = &unit->leftovers;
     const int32_t values[] = {kept->memory.r, kept->memory.g, kept->memory.b, kept->memory.a >> 5,
