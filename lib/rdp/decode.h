@@ -52,6 +52,17 @@ static inline htx_tile *decode_tile_size(htx_state *state, const uint32_t *words
     return tile;
 }
 
+static inline void decode_scissor(htx_unit *unit, const uint32_t *words)
+{
+    unit->state.scissor = (htx_scissor){(int32_t)field(words[0], 12, 12),
+                                        (int32_t)field(words[0], 0, 12),
+                                        (int32_t)field(words[1], 12, 12),
+                                        (int32_t)field(words[1], 0, 12),
+                                        bit(words[1], 25),
+                                        bit(words[1], 24)};
+    unit->changed |= CHANGED_BOUNDS;
+}
+
 /* registers.c */
 
 void htx_power_on(htx_unit *unit);

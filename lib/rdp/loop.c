@@ -126,6 +126,14 @@ INLINE void draw(htx_rdp *rdp, const uint32_t *words, const series *all, bool re
         htx_add_primitive(unit, words, primitive);
 }
 
+/* The line microcodes send a scissor before every triangle, which need not end the series. */
+INLINE bool is_scissor_of_line(const htx_state *state, const uint32_t *words,
+                               const uint32_t *sure_end)
+{
+    return opcode_of(words) == HTX_OP_SET_SCISSOR && sure_end - words > 2 &&
+           is_triangle(opcode_of(words + 2)) && moves_only_corners(state, words);
+}
+
 INLINE const char *draw_series(htx_rdp *rdp, series *given, bool rectangle, bool plain)
 {
     const series all = *given;
@@ -149,8 +157,13 @@ INLINE const char *draw_series(htx_rdp *rdp, series *given, bool rectangle, bool
             is_noted = true;
             draw(rdp, words, &all, rectangle, plain, primitive);
         }
-        if (fault || next >= all.sure_end || rdp->clocks > all.last_clock ||
-            (rectangle ? opcode_of(next) != opcode : !is_triangle(opcode_of(next)))) {
+        bool goes_on = !fault && next < all.sure_end && rdp->clocks <= all.last_clock;
+        if (goes_on && plain && !rectangle && is_scissor_of_line(state, next, all.sure_end)) {
+            decode_scissor(unit, next);
+            is_noted = false;
+            next += 2;
+        }
+        if (!goes_on || (rectangle ? opcode_of(next) != opcode : !is_triangle(opcode_of(next)))) {
             given->command = words;
             return fault;
         }

@@ -79,12 +79,7 @@ void htx_write_register(htx_unit *unit, const uint32_t *words)
         state->prim_depth = field(low, 16, 15);
         state->prim_depth_slope = field(low, 0, 16);
         break;
-    case HTX_OP_SET_SCISSOR:
-        state->scissor =
-            (htx_scissor){number(high, 12, 12), number(high, 0, 12), number(low, 12, 12),
-                          number(low, 0, 12),   bit(low, 25),        bit(low, 24)};
-        unit->changed |= CHANGED_BOUNDS;
-        break;
+    case HTX_OP_SET_SCISSOR: decode_scissor(unit, words); break;
     case HTX_OP_SET_COLOR_IMAGE:
         state->color_image = image_of(words);
         unit->changed |= CHANGED_BOUNDS;

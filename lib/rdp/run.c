@@ -77,7 +77,7 @@ static bool spares_run(const htx_state *state, const uint32_t *words)
     case HTX_OP_SET_FILL_COLOR:
     case HTX_OP_SET_PRIM_DEPTH: return true;
     case HTX_OP_SET_TILE_SIZE: return copies_alike(state, words);
-    case HTX_OP_SET_SCISSOR: return !state->scissor.one_field && !bit(words[1], 25);
+    case HTX_OP_SET_SCISSOR: return moves_only_corners(state, words);
     default: return false;
     }
 }

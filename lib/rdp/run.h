@@ -49,6 +49,12 @@ INLINE void add_to_run(htx_unit *unit, const htx_primitive *primitive)
         htx_draw_run(unit);
 }
 
+/* Whether a SetScissor changes only what each primitive has its own copy of. */
+static inline bool moves_only_corners(const htx_state *state, const uint32_t *scissor)
+{
+    return !state->scissor.one_field && !bit(scissor[1], 25);
+}
+
 /* Draws a command whose outline was set up at next_primitive(), now or with its run. */
 void htx_add_primitive(htx_unit *unit, const uint32_t *words, htx_primitive *primitive);
 
