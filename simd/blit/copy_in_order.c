@@ -171,6 +171,8 @@ INLINE int32_t copy_texels(const copy_job *job, unsigned size)
     int32_t end_y = HAS_MASKED_STORES
                         ? end_of_safe_rows(job, job->left, job->right + 1)
                         : end_of_safe_rows(job, head_x, head_x + (int32_t)shape.tail + LANES);
+    if (end_y == job->top || !is_straight(&job->tile->s, column, length))
+        return job->top;
 
     size_t start = address - shape.skipped * 2;
     row_copy copy = {.column = column - (int32_t)shape.skipped,
@@ -178,8 +180,7 @@ INLINE int32_t copy_texels(const copy_job *job, unsigned size)
                      .bytes = unit->memory.rdram + start,
                      .hidden = unit->memory.hidden + start / 2,
                      .width = image->width};
-    if (!copy.height || !is_straight(&job->tile->s, column, length) ||
-        !find_texels(job, size, column, length, &copy))
+    if (!find_texels(job, size, column, length, &copy))
         return job->top;
     copy.texels -= shape.skipped;
     unit->stats.pixels += (uint32_t)(copy.height * length);
