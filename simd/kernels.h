@@ -134,6 +134,7 @@ void KERNEL(interpolate_depth)(const draw_plan *plan, pixel_batch *batch);
 void KERNEL(drop_hidden)(pixel_batch *batch);
 void KERNEL(texture)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch);
 void KERNEL(shade)(const draw_plan *plan, pixel_batch *batch);
+void KERNEL(spread_own_colors)(pixel_batch *batch);
 void KERNEL(make_noise)(const htx_state *state, const draw_plan *plan, pixel_batch *batch);
 void KERNEL(look_ahead)(const pixel_batch *batch, operand source, vec *next);
 void KERNEL(follow_recurrence)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch);

@@ -168,6 +168,7 @@ typedef struct byte_trail {
 typedef struct pixel_batch {
     const htx_run *run;
     draw_target target;
+    bool has_own_colors; /* see OWN_COLORS */
     row_list list;
     granule_list granules;
     cover_planes cover;
@@ -177,7 +178,10 @@ typedef struct pixel_batch {
     texel_planes texels;
     bool wide_texels; /* they may be outside 0 to 255 */
     combiner_planes combiner;
-    neighbor_planes neighbors;
+    union { /* no plan has both */
+        neighbor_planes neighbors;
+        plane own_colors[4][2]; /* as in primitive_setup */
+    };
     plane blended[3]; /* by the first of two cycles */
     byte_trail bytes;
     primitive_setup setups[LONGEST_RUN];

@@ -1,4 +1,4 @@
-/* The stages that turn a granule's start values into its pixels' shade and depth. */
+/* The stages that turn a granule's start values into its pixels' shade, colours and depth. */
 #include "simd/kernels.h"
 #include "simd/pixel/depth.h"
 #include "simd/raster/ramp.h"
@@ -51,6 +51,18 @@ void KERNEL(shade)(const draw_plan *plan, pixel_batch *batch)
         shade_all(plan, batch, ALPHA, ALPHA + 1);
     else
         shade_all(plan, batch, RED, ALPHA + 1);
+}
+
+void KERNEL(spread_own_colors)(pixel_batch *batch)
+{
+    for (size_t i = 0, vectors = batch->granules.vectors; i < vectors; i++) {
+        vec own = (vec)OWNERS(batch, i, own_colors);
+        const vec channels[] = {SPREAD(own, 0), SPREAD(own, 1), SPREAD(own, 2), SPREAD(own, 3),
+                                SPREAD(own, 4), SPREAD(own, 5), SPREAD(own, 6), SPREAD(own, 7)};
+#pragma GCC unroll 8
+        for (size_t n = 0; n < 8; n++)
+            batch->own_colors[n / 2][n % 2][i] = channels[n];
+    }
 }
 
 /* The sum has 24 bits: the attribute's high half, and eight below it. */

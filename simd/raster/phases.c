@@ -1,5 +1,6 @@
 /* A run in one-cycle or two-cycle mode: the plan of each phase, which phases are walked together,
  * and by which way each primitive goes. */
+#include "lib/rdp/decode.h"
 #include "simd/raster/cut.h"
 
 INLINE void spread_color(const htx_color *color, vec channels[4])
@@ -54,6 +55,74 @@ static size_t first_of_phase(const htx_run *run, size_t phase)
     return phase < run->phase_count ? run->phases[phase].first : run->count;
 }
 
+/* Among others, a small rectangle is better off sharing their batches. */
+static bool deserves_own_batches(const htx_primitive *primitive, bool is_alone)
+{
+    enum { FEWEST_GRANULES = 8 };
+    if (!primitive->rectangle)
+        return false;
+    uint32_t columns = ((primitive->upper.x_s11_16 - primitive->major.x_s11_16) >> 16) / 8 + 1;
+    uint32_t rows = (uint32_t)(end_row_of(primitive) - first_row_of(primitive));
+    return is_alone || rows * columns >= FEWEST_GRANULES;
+}
+
+/* Whether a phase would leave most of a batch empty. */
+INLINE bool is_short(const htx_run *run, size_t phase)
+{
+    enum { MOST_ROWS = 24 };
+    int32_t rows = 0;
+    for (size_t i = run->phases[phase].first, end = first_of_phase(run, phase + 1); i < end; i++) {
+        const htx_primitive *primitive = &run->primitives[i];
+        rows += end_row_of(primitive) - first_row_of(primitive);
+        if (rows > MOST_ROWS || deserves_own_batches(primitive, false))
+            return false;
+    }
+    return true;
+}
+
+/* Whether the phase after the one that the registers are in changes nothing but the primitive and
+ * environment colours. */
+INLINE bool next_only_recolors(const htx_state *state, const htx_run *run, size_t phase)
+{
+    const htx_phase *now = &run->phases[phase];
+    if (phase + 1 == run->phase_count || !are_same_modes(now[1].modes, now->modes))
+        return false;
+    for (size_t i = now->settings; i < now[1].settings; i++) {
+        const uint32_t *words = run->settings[i];
+        bool keeps_levels =
+            field(words[0], 0, 13) == (uint32_t)(state->min_lod << 8 | state->prim_lod_fraction);
+        if (opcode_of(words) != HTX_OP_SET_ENV_COLOR &&
+            !(opcode_of(words) == HTX_OP_SET_PRIM_COLOR && keeps_levels))
+            return false;
+    }
+    const htx_primitive *next = &run->primitives[now[1].first];
+    return next->tile == next[-1].tile && next->max_level == next[-1].max_level;
+}
+
+INLINE void give_colors(const htx_state *state, pixel_batch *batch, size_t phase)
+{
+    quad own = load_quad(&state->prim) | load_quad(&state->env) << 16;
+    const htx_run *run = batch->run;
+    for (size_t i = run->phases[phase].first, end = first_of_phase(run, phase + 1); i < end; i++)
+        batch->setups[i].own_colors = own;
+}
+
+/* Particles and plotted pixels each have a colour, and share batches all the same. Returns the last
+ * phase that does so with this one, and leaves the registers in it. */
+__attribute__((noinline)) static size_t gather_colors(htx_unit *unit, pixel_batch *batch,
+                                                      size_t phase)
+{
+    const htx_run *run = batch->run;
+    if (!is_short(run, phase))
+        return phase;
+    for (;;) {
+        give_colors(&unit->state, batch, phase);
+        if (!next_only_recolors(&unit->state, run, phase) || !is_short(run, phase + 1))
+            return phase;
+        htx_enter_phase(unit, &run->phases[++phase]);
+    }
+}
+
 INLINE void take_up_phase(row_cutter *cutter, size_t phase)
 {
     const htx_run *run = cutter->batch->run;
@@ -61,7 +130,10 @@ INLINE void take_up_phase(row_cutter *cutter, size_t phase)
         htx_enter_phase(cutter->unit, &run->phases[phase]);
     cutter->plan = current_plan(cutter->unit);
     cutter->phase = phase;
-    cutter->next_phases_owner = owner_of(first_of_phase(run, phase + 1));
+    if (next_only_recolors(&cutter->unit->state, run, phase) && cutter->plan->shares_walk)
+        cutter->phase = gather_colors(cutter->unit, cutter->batch, phase);
+    cutter->batch->has_own_colors = cutter->phase != phase;
+    cutter->next_phases_owner = owner_of(first_of_phase(run, cutter->phase + 1));
 }
 
 static bool tests_early(const row_cutter *cutter)
@@ -100,17 +172,6 @@ static size_t join_phases(row_cutter *cutter)
         cutter->sets_up |= plan->sets_up;
     }
     return end;
-}
-
-/* Among others, a small rectangle is better off sharing their batches. */
-static bool deserves_own_batches(const htx_primitive *primitive, bool is_alone)
-{
-    enum { FEWEST_GRANULES = 8 };
-    if (!primitive->rectangle)
-        return false;
-    uint32_t columns = ((primitive->upper.x_s11_16 - primitive->major.x_s11_16) >> 16) / 8 + 1;
-    uint32_t rows = (uint32_t)(end_row_of(primitive) - first_row_of(primitive));
-    return is_alone || rows * columns >= FEWEST_GRANULES;
 }
 
 static bool surely_has_span(const htx_primitive *primitive)

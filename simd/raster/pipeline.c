@@ -64,9 +64,12 @@ void KERNEL(finish_batch)(htx_unit *unit, const draw_plan *plan, pixel_batch *ba
 
 void KERNEL(run_batch)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, bool tests_early)
 {
-    if (plan->spares_alpha && !batch->granules.ends_run && batch->granules.count > SMALL_BATCH) {
+    bool spares_alpha =
+        plan->spares_alpha && !batch->granules.ends_run && batch->granules.count > SMALL_BATCH;
+    if (spares_alpha || batch->has_own_colors) {
         htx_modes modes = plan->modes;
-        modes.modes |= WITHOUT_ALPHA;
+        modes.modes |=
+            (spares_alpha ? WITHOUT_ALPHA : 0U) | (batch->has_own_colors ? OWN_COLORS : 0U);
         plan = plan_for(unit, modes);
     }
     ran(unit, "cover");
@@ -83,6 +86,8 @@ void KERNEL(run_batch)(htx_unit *unit, const draw_plan *plan, pixel_batch *batch
         if (!batch->granules.vectors)
             return;
     }
+    if (batch->has_own_colors)
+        KERNEL(spread_own_colors)(batch);
     batch->wide_texels = false;
     if (plan->samples || plan->lod_fraction)
         KERNEL(texture)(unit, plan, batch);

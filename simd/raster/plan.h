@@ -103,7 +103,9 @@ struct draw_plan {
     bool spares_alpha;
 };
 
-enum { WITHOUT_ALPHA = 1 << 24 }; /* above the bits that the chip has */
+/* Modes above the bits that the chip has. With OWN_COLORS, the primitive and environment colours
+ * are not the registers', but each primitive's own. */
+enum { WITHOUT_ALPHA = 1 << 24, OWN_COLORS = 1 << 25 };
 
 /* A frame goes back and forth between a few dozen states at most. */
 enum { KEPT_PLANS = 32 };

@@ -133,6 +133,8 @@ typedef struct primitive_setup {
     split_lanes depth_to_sample;
     split_lanes depth_ramp;        /* what each of a granule's pixels adds, less one */
     quad point_ahead, point_below; /* one pixel on in the order of drawing; one scanline down */
+    quad own_colors; /* each channel has the environment's in its high half, and the primitive
+                        colour's */
 } primitive_setup;
 
 /* Granules and scanlines name their primitive by where its set-up is, in bytes. */

@@ -164,6 +164,14 @@ static void say_again(gen_case *made, stretch words)
         made->words[made->count++] = made->words[i];
 }
 
+/* Primitives share a batch over these, unless the level of detail's two fields change. */
+static void recolor(builder *b)
+{
+    uint32_t levels = chance(b, 10) ? any(b) & (uint32_t)ONE_OF(b, 0x1F00, 0x00FF) : 0;
+    htx_opcode opcode = chance(b, 60) ? HTX_OP_SET_PRIM_COLOR : HTX_OP_SET_ENV_COLOR;
+    put(b, opcode, levels, any(b));
+}
+
 /* Small primitives on top of each other, so that they share batches, vectors and pixels. */
 static void draw_crowd(builder *b)
 {
@@ -180,12 +188,15 @@ static void draw_crowd(builder *b)
     uint32_t count = 2 + below(b, chance(b, 15) ? 100 : 16);
     /* Kernels draw phases together only in modes that they have met. */
     bool alternates = !b->portable && b->made->count < last_start && chance(b, 40);
+    bool recolors = !b->portable && chance(b, 30);
     stretch modes[2] = {{0}};
     for (size_t i = 0; i < 2 && alternates; i++)
         modes[i] = choose_another_mode(b);
     for (; count > 0 && b->made->count < last_start; count--) {
         if (alternates && chance(b, 60))
             say_again(b->made, modes[below(b, 2)]);
+        if (recolors && chance(b, 80))
+            recolor(b);
         if (chance(b, restlessness))
             change_little(b);
         gen_draw_primitive(b);
