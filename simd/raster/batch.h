@@ -157,6 +157,10 @@ typedef struct neighbor_planes {
     plane memory[5]; /* red, green, blue, coverage and depth slope */
 } neighbor_planes;
 
+typedef struct own_color_planes {
+    plane prim[4], env[4];
+} own_color_planes;
+
 /* For an 8-bit image: see bytes.c. */
 typedef struct byte_trail {
     uint8_t marks[BATCH_GRANULES * 8];
@@ -180,7 +184,7 @@ typedef struct pixel_batch {
     combiner_planes combiner;
     union { /* no plan has both */
         neighbor_planes neighbors;
-        plane own_colors[4][2]; /* as in primitive_setup */
+        own_color_planes own;
     };
     plane blended[3]; /* by the first of two cycles */
     byte_trail bytes;

@@ -56,12 +56,15 @@ void KERNEL(shade)(const draw_plan *plan, pixel_batch *batch)
 void KERNEL(spread_own_colors)(pixel_batch *batch)
 {
     for (size_t i = 0, vectors = batch->granules.vectors; i < vectors; i++) {
-        vec own = (vec)OWNERS(batch, i, own_colors);
-        const vec channels[] = {SPREAD(own, 0), SPREAD(own, 1), SPREAD(own, 2), SPREAD(own, 3),
-                                SPREAD(own, 4), SPREAD(own, 5), SPREAD(own, 6), SPREAD(own, 7)};
-#pragma GCC unroll 8
-        for (size_t n = 0; n < 8; n++)
-            batch->own_colors[n / 2][n % 2][i] = channels[n];
+        vec own = (vec)OWNERS(batch, i, scalars);
+        const vec both[] = {
+            SPREAD(own, OWN_COLOR_LANES + RED), SPREAD(own, OWN_COLOR_LANES + GREEN),
+            SPREAD(own, OWN_COLOR_LANES + BLUE), SPREAD(own, OWN_COLOR_LANES + ALPHA)};
+#pragma GCC unroll 4
+        for (size_t channel = RED; channel <= ALPHA; channel++) {
+            batch->own.prim[channel][i] = both[channel] & 255;
+            batch->own.env[channel][i] = both[channel] >> 8;
+        }
     }
 }
 

@@ -101,10 +101,12 @@ INLINE bool next_only_recolors(const htx_state *state, const htx_run *run, size_
 
 INLINE void give_colors(const htx_state *state, pixel_batch *batch, size_t phase)
 {
-    quad own = load_quad(&state->prim) | load_quad(&state->env) << 16;
+    vec words = (vec)repeat(load_quad(&state->prim) | load_quad(&state->env) << 8);
+    vec halves[2];
+    unzip(words, words, &halves[0], &halves[1]);
     const htx_run *run = batch->run;
     for (size_t i = run->phases[phase].first, end = first_of_phase(run, phase + 1); i < end; i++)
-        batch->setups[i].own_colors = own;
+        memcpy(batch->setups[i].scalars + OWN_COLOR_LANES, &halves[LOW_HALF], 4 * sizeof(uint16_t));
 }
 
 /* Particles and plotted pixels each have a colour, and share batches all the same. Returns the last

@@ -55,14 +55,15 @@ static operand input(const planner *in, unsigned which, unsigned channel)
         channel = ALPHA;
     }
     bool has_own = has_mode(in->state, OWN_COLORS);
-    plane *own = in->batch->own_colors[channel];
+    const own_color_planes *own = &in->batch->own;
     switch (which) {
     case IN_COMBINED: return combined_input(in, channel);
     case IN_TEXEL0:
     case IN_TEXEL1: return texel_input(in, which - IN_TEXEL0, channel);
-    case IN_PRIM: return has_own ? varying(own[LOW_HALF]) : constant(&constants->prim[channel]);
+    case IN_PRIM:
+        return has_own ? varying(own->prim[channel]) : constant(&constants->prim[channel]);
     case IN_SHADE: return varying(in->batch->shade[channel]);
-    case IN_ENV: return has_own ? varying(own[HIGH_HALF]) : constant(&constants->env[channel]);
+    case IN_ENV: return has_own ? varying(own->env[channel]) : constant(&constants->env[channel]);
     case IN_KEY_CENTER: return constant(&constants->key_center[channel]);
     case IN_KEY_SCALE: return constant(&constants->key_scale[channel]);
     case IN_K4: return constant(&constants->k4);

@@ -115,8 +115,9 @@ INLINE void set_up_edges(const htx_primitive *primitive, int spare, edge_setup *
     memcpy(&edges->start_y, &halves[LOW_HALF], sizeof(quad));
 }
 
-/* The lanes of primitive_setup's `scalars`. */
-enum { SLOPE_LOG2_LANE, TOLERANCE_LOG2_LANE, NOISE_SEED_LANE };
+/* The lanes of primitive_setup's `scalars`. The last four are the channels of its own colours, with
+ * the environment's in the high byte. */
+enum { SLOPE_LOG2_LANE, TOLERANCE_LOG2_LANE, NOISE_SEED_LANE, OWN_COLOR_LANES = 4 };
 
 /* 32-bit numbers for a granule's eight lanes. */
 typedef struct split_lanes {
@@ -133,8 +134,6 @@ typedef struct primitive_setup {
     split_lanes depth_to_sample;
     split_lanes depth_ramp;        /* what each of a granule's pixels adds, less one */
     quad point_ahead, point_below; /* one pixel on in the order of drawing; one scanline down */
-    quad own_colors; /* each channel has the environment's in its high half, and the primitive
-                        colour's */
 } primitive_setup;
 
 /* Granules and scanlines name their primitive by where its set-up is, in bytes. */

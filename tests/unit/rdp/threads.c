@@ -91,9 +91,10 @@ Test(threads, fill_and_copy_join_in_while_they_stay_in_their_rows)
 Test(threads, commands_that_trickle_in)
 {
     const builder busy = begin_busy_case();
-    htx_context *contexts[] = {new_context((htx_desc){.backend = HTX_BACKEND_REF}),
-                               new_shared_context(2), new_shared_context(3)};
-    for (size_t n = 0; n < COUNT_OF(contexts); n++) {
+    enum { CONTEXTS = 3 };
+    htx_context *contexts[CONTEXTS] = {new_context((htx_desc){.backend = HTX_BACKEND_REF}),
+                                       new_shared_context(2), new_shared_context(3)};
+    for (size_t n = 0; n < CONTEXTS; n++) {
         gen_stage(busy.made, contexts[n]);
         for (uint32_t queue = 0; queue < 5; queue++) {
             ASSERT_OK(htx_submit(contexts[n], busy.made->words, busy.made->count));
@@ -111,7 +112,7 @@ Test(threads, commands_that_trickle_in)
         }
         assert_alike(contexts[0], contexts[n]);
     }
-    for (size_t n = 0; n < COUNT_OF(contexts); n++)
+    for (size_t n = 0; n < CONTEXTS; n++)
         htx_destroy(contexts[n]);
 }
 
