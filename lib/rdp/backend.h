@@ -112,7 +112,7 @@ enum { LONGEST_RUN = 64, MOST_SETTINGS = 64, NEW_PHASE = 0 };
 typedef struct htx_run {
     size_t count, phase_count, setting_count, settings_done;
     uint32_t texture; /* stands for the last phase's tile and levels; NEW_PHASE once that is over */
-    htx_phase phases[LONGEST_RUN];
+    htx_phase phases[LONGEST_RUN];       /* a run that is all one phase need not list it */
     uint32_t settings[MOST_SETTINGS][2]; /* commands for colours and tiles, which wait too */
     htx_primitive primitives[LONGEST_RUN];
 } htx_run;

@@ -85,7 +85,7 @@ INLINE bool is_short(const htx_run *run, size_t phase)
 INLINE bool next_only_recolors(const htx_state *state, const htx_run *run, size_t phase)
 {
     const htx_phase *now = &run->phases[phase];
-    if (phase + 1 == run->phase_count || !are_same_modes(now[1].modes, now->modes))
+    if (phase + 1 >= run->phase_count || !are_same_modes(now[1].modes, now->modes))
         return false;
     for (size_t i = now->settings; i < now[1].settings; i++) {
         const uint32_t *words = run->settings[i];
