@@ -39,6 +39,9 @@ static void spoil(uint32_t *words)
     uint32_t opcode = words[0] >> 24 & 0x3F;
     if (has("load") && opcode == HTX_OP_SET_TEXTURE_IMAGE)
         words[1] += 8;
+    if (has("long") && opcode == HTX_OP_LOAD_BLOCK &&
+        (words[1] >> 12 & 0xFFF) >= (words[0] >> 12 & 0xFFF) + 2048)
+        words[1] -= 2048 << 12;
     if (has("fetch") && opcode == HTX_OP_SET_TILE && (words[1] >> 24 & 7) != 7)
         words[0] ^= 1;
     if (has("filter") && opcode == HTX_OP_SET_OTHER_MODES)

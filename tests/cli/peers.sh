@@ -39,6 +39,10 @@ for stage in load fetch filter combiner blender; do
     run 0 diff small.rdp --peer "$faulty"
 done
 
+# Most renderers load something of a block that is too long, and fuzzing does not hold it against them.
+FAULT=long
+run 0 fuzz --cases 900 --seed 5 --peer "$faulty"
+
 FAULT=blender
 run 0 bench small.rdp --peer "$faulty" --time 0
 says "bytes differ"

@@ -211,12 +211,24 @@ static gen_verdict try_backend(run *r, htx_backend backend)
     return verdict;
 }
 
+/* The console loads nothing of one, and other renderers do. S2DEX's backgrounds can emit them. */
+static bool has_long_block(const run *r)
+{
+    const uint32_t *end = r->lowered + r->lowered_count;
+    for (const uint32_t *at = r->lowered; at < end; at += htx_command_length(*at))
+        if ((at[0] >> 24 & 63) == HTX_OP_LOAD_BLOCK &&
+            (at[1] >> 12 & 0xFFF) >= (at[0] >> 12 & 0xFFF) + 2048)
+            return true;
+    return false;
+}
+
 gen_verdict gen_check(run *r, const gen_case *made)
 {
     r->made = made;
     draw_reference(r);
     if (r->options.peer) {
-        if (r->want.status != HTX_OK) /* a peer need not survive a lock-up */
+        /* A peer need not survive a lock-up. */
+        if (r->want.status != HTX_OK || has_long_block(r))
             return GEN_SAME;
         run_peer(r, r->lowered_count);
         return judge(r);
