@@ -40,10 +40,9 @@ typedef struct recurrence_room {
 typedef struct image_aim {
     int32_t end_x, end_y;
     bool serves_with_depth, serves_without_depth;
-    bool collide;            /* one pixel's colour may be another's depth */
-    bool one_by_one;         /* that, or many rows may need the stand-in */
-    bool same_image;         /* each pixel's colour is its own depth */
-    uint32_t granules_apart; /* a row with no more does not meet its own depth */
+    bool collide;    /* one pixel's colour may be another's depth */
+    bool one_by_one; /* that, or many rows may need the stand-in */
+    bool same_image; /* each pixel's colour is its own depth */
     row_limits limits;
 } image_aim;
 

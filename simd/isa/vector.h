@@ -36,8 +36,8 @@
  *   deal_words(v)                the same for zip_bytes() followed by zip()
  *   square_root(v)               of each word, which must be below 65536, rounded down
  *   store_lanes(p, m, v)         stores v where m holds; store_lane_bytes() stores narrow(v).
- * Unless HAS_MASKED_STORES, they read the rest and store it again. load_bytes(p), narrow(v)     a
- * byte in memory to each lane, and each lane, below 256, to a byte
+ *                                Unless HAS_MASKED_STORES, they read the rest and store it again.
+ *   load_bytes(p), narrow(v)     a byte in memory to each lane, and each lane, below 256, to a byte
  *
  * A granule is 128 bits: eight lanes, or four words. These work within each granule:
  *

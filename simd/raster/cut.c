@@ -31,7 +31,7 @@ static bool lists_rows(const row_cutter *cutter)
     return cutter->plan->needs_rows || cutter->batch->list.one_by_one;
 }
 
-/* A batch holds pixels of one phase. */
+/* A batch ends with its phase, or with the last of those that only recolour it. */
 INLINE void follow_phases(row_cutter *cutter, size_t row)
 {
     uint32_t owner = cutter->table.sites[row].owner;

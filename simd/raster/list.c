@@ -2,6 +2,7 @@
  *
  * Most rows are whole: the walker has found granules for all their pixels and their lead. At the
  * image's edges it cannot, and the pixels that lie outside go in padding. Long rows go in parts. */
+#include "simd/blit/source.h"
 #include "simd/raster/overlap.h"
 
 /* A longer row is listed in parts. If they can be, those are too short to meet their own depth. */
@@ -204,10 +205,10 @@ void KERNEL(list_last_row)(row_cutter *cutter, size_t row)
     batch->granules.after_lane = lane_of(last, last->last + last->direction);
 }
 
-static bool is_outside(const htx_memory *memory, uint32_t first, uint32_t last)
+static bool is_span_outside(const htx_memory *memory, uint32_t first, uint32_t last)
 {
-    uint32_t low = memory_wrap(memory, first < last ? first : last);
-    return low >= memory->size && memory_wrap(memory, first < last ? last : first) >= low;
+    return first < last ? is_outside(memory, first, last - first)
+                        : is_outside(memory, last, first - last);
 }
 
 /* Whether a row lies past the end of RDRAM, and leaves nothing in the chip either. */
@@ -220,9 +221,9 @@ static bool is_lost(const row_cutter *cutter, size_t row)
     htx_site first = site_of(state, span.first, span.y);
     htx_site last = site_of(state, span.last, span.y);
     return !cutter->plan->needs_rows && first.size != HTX_8BIT &&
-           is_outside(memory, first.color_address, last.color_address) &&
+           is_span_outside(memory, first.color_address, last.color_address) &&
            (!has_render(state, HTX_RENDER_DEPTH_UPDATE) ||
-            is_outside(memory, first.depth_address, last.depth_address));
+            is_span_outside(memory, first.depth_address, last.depth_address));
 }
 
 void KERNEL(draw_alone)(row_cutter *cutter, size_t row, bool ends_run)

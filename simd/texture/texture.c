@@ -216,7 +216,6 @@ INLINE void texture(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, b
         KERNEL(project)(room, vectors);
 
     for (unsigned cycle = 0; cycle < (plain ? 1 : plan->samples); cycle++) {
-        /* All of a run's primitives have the first one's tile and levels. */
         uint32_t tile =
             (any_primitive_of(batch)->tile + (has_mode(state, HTX_MODE_LOD) ? 0 : cycle)) & 7;
         sampling job = {&state->tile[tile],

@@ -186,7 +186,7 @@ static void draw_crowd(builder *b)
     }
     uint32_t restlessness = (uint32_t)ONE_OF(b, 0, 0, 5, 30);
     uint32_t count = 2 + below(b, chance(b, 15) ? 100 : 16);
-    /* Kernels draw phases together only in modes that they have met. */
+    /* Games go back and forth between two modes, which the kernels walk together. */
     bool alternates = !b->portable && b->made->count < last_start && chance(b, 40);
     bool recolors = !b->portable && chance(b, 30);
     stretch modes[2] = {{0}};
