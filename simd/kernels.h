@@ -40,9 +40,12 @@ typedef struct recurrence_room {
 typedef struct image_aim {
     int32_t end_x, end_y;
     bool serves_with_depth, serves_without_depth;
-    bool collide;    /* one pixel's colour may be another's depth */
-    bool one_by_one; /* that, or many rows may need the stand-in */
-    bool same_image; /* each pixel's colour is its own depth */
+    bool collide;     /* one pixel's colour may be another's depth */
+    bool awkward;     /* that, or an image is cut off by the end of RDRAM */
+    bool one_by_one;  /* and so much so that many rows may need the stand-in */
+    bool same_image;  /* each pixel's colour is its own depth */
+    int32_t distance; /* in bytes, from the colour image to the depth image */
+    uint32_t pixel_bytes_log2;
     row_limits limits;
 } image_aim;
 

@@ -24,9 +24,23 @@ INLINE stored_pixels gray_pixels(vec intensity, vec coverage_bits)
     return (stored_pixels){{.value = intensity << 8 | intensity}, intensity << 8 | coverage_bits};
 }
 
+/* Past the end of RDRAM, reads give zero and writes are lost. A vector's granules are all on one
+ * side of it. */
+INLINE bool is_color_lost(const draw_target *target, const uint32_t *offsets)
+{
+    return target->is_cut_off && offsets[0] >= target->color_end;
+}
+
+INLINE bool is_depth_lost(const draw_target *target, const uint32_t *offsets)
+{
+    return target->is_cut_off && offsets[0] >= target->depth_end;
+}
+
 INLINE stored_pixels read_any_pixels(const draw_target *target, const uint32_t *offsets, bool deep)
 {
-    if (target->converts == NOT_CONVERTED)
+    if (is_color_lost(target, offsets))
+        return (stored_pixels){0};
+    if (target->converts <= FROM_RGBA32)
         return read_pixels(target, offsets, deep);
     if (target->converts == FROM_4BIT)
         return gray_pixels(splat(0), splat(0xE0));
@@ -59,7 +73,9 @@ INLINE void write_bytes(const draw_target *target, const uint32_t *offsets, mask
 INLINE void write_any_pixels(const draw_target *target, const uint32_t *offsets, bool deep,
                              mask where, colors color, stored_pixels old, uint8_t *marks)
 {
-    if (target->converts == NOT_CONVERTED) {
+    if (is_color_lost(target, offsets))
+        return;
+    if (target->converts <= FROM_RGBA32) {
         write_pixels(target, offsets, deep, where, color, old);
     } else if (target->converts == FROM_4BIT || target->converts == FROM_8BIT) {
         write_bytes(target, offsets, where, color, marks);
@@ -80,6 +96,8 @@ INLINE uint8_t *odd_depth_of(const draw_target *target, const uint32_t *offsets,
 
 INLINE halfwords read_any_depths(const draw_target *target, const uint32_t *offsets)
 {
+    if (is_depth_lost(target, offsets))
+        return (halfwords){0};
     if (!target->odd_depth)
         return read_depths(target, offsets);
     halfwords found = {.hidden = gather_bytes(target->depth_hidden, offsets, 1)};
@@ -94,6 +112,8 @@ INLINE halfwords read_any_depths(const draw_target *target, const uint32_t *offs
 INLINE void write_any_depths(const draw_target *target, const uint32_t *offsets, mask where,
                              halfwords fresh, halfwords old)
 {
+    if (is_depth_lost(target, offsets))
+        return;
     if (!target->odd_depth) {
         write_depths(target, offsets, where, fresh, old);
         return;

@@ -341,7 +341,7 @@ INLINE draw_target unconverted(const draw_target *images)
 {
     draw_target target = *images;
     target.converts = NOT_CONVERTED;
-    target.odd_depth = false;
+    target.odd_depth = target.is_cut_off = false;
     return target;
 }
 

@@ -63,7 +63,15 @@ typedef struct colors {
     vec r, g, b, a;
 } colors;
 
-typedef enum conversion { NOT_CONVERTED, FROM_RGBA16, FROM_IA16, FROM_8BIT, FROM_4BIT } conversion;
+/* Any but the first takes the general merge kernel. RGBA comes to that by its depth image. */
+typedef enum conversion {
+    NOT_CONVERTED,
+    FROM_RGBA32,
+    FROM_RGBA16,
+    FROM_IA16,
+    FROM_8BIT,
+    FROM_4BIT
+} conversion;
 
 /* Where the images are read and written: RDRAM, or a stand-in. */
 typedef struct draw_target {
@@ -72,6 +80,11 @@ typedef struct draw_target {
     bool deep;           /* it has 32 bits to a pixel, or is converted to that */
     bool odd_depth;      /* the depth image's granules start in the middle of swizzled words */
     conversion converts; /* see formats.h */
+
+    /* Whether granules may lie past the end of RDRAM, and the first pixel of each image that does.
+     */
+    bool is_cut_off;
+    uint32_t color_end, depth_end;
 } draw_target;
 
 /* From cut.c or rectangle.c. */

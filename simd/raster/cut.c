@@ -142,15 +142,6 @@ static void end_run_with(row_cutter *cutter, size_t row, const listed_row *span)
     list->after_lane = list->last_lane + (size_t)(after - span->last);
 }
 
-/* It may also say so of a pixel that the batch does not hold. */
-static bool may_hold(const row_cutter *cutter, uint32_t offset)
-{
-    vec nearest = splat(0);
-    for (size_t i = 0; i * GRANULES < cutter->granules; i++)
-        nearest |= sub_or_zero(splat(8), splat(offset) - sites_of(cutter->batch, i));
-    return any(equal(lanes_in_granule(), splat(LOW_HALF)) & ~is_zero(nearest));
-}
-
 /* The chip keeps what the last pixel found in memory: after all the others, and before itself. */
 static void finish_with(row_cutter *cutter, size_t row)
 {
@@ -161,6 +152,8 @@ static void finish_with(row_cutter *cutter, size_t row)
     if (cutter->sets_up & SETS_UP_SHADE && !(cutter->sets_up & SETS_UP_OTHER_SAMPLES))
         set_up_shade_samples(primitive,
                              &cutter->batch->setups[primitive - cutter->batch->run->primitives]);
+    if (cutter->is_awkward && KERNEL(is_awkward_row)(cutter, row))
+        cutter->table.sites[row].count = MISFIT;
     if (must_be_alone(cutter, row)) {
         KERNEL(draw_alone)(cutter, row, true);
         return;
@@ -174,7 +167,8 @@ static void finish_with(row_cutter *cutter, size_t row)
     describe_span(cutter, row, &span);
     uint32_t in_granules = (uint32_t)(span.last - x_of(site));
     bool may_be_drawn = in_granules < site->count * 8U;
-    if (may_be_drawn && may_hold(cutter, site->offset + in_granules))
+    if (may_be_drawn && (workspace_of(cutter->unit)->aim.collide ||
+                         may_hold(cutter, 0, site->offset + in_granules, 1)))
         KERNEL(draw_batch)(cutter);
     if (may_be_drawn)
         KERNEL(keep_last_pixel)(cutter->unit, primitive, span.last, span.y);
@@ -182,7 +176,9 @@ static void finish_with(row_cutter *cutter, size_t row)
     if (lists_rows(cutter)) {
         KERNEL(list_last_row)(cutter, row);
     } else {
-        if (site->count)
+        if (site->count && cutter->is_awkward)
+            KERNEL(add_awkward_rows)(cutter, UINT64_C(1) << row);
+        else if (site->count)
             add_any_row(cutter, row);
         end_run_with(cutter, row, &span);
     }
@@ -225,6 +221,8 @@ static size_t cut_table(row_cutter *cutter, size_t count, bool is_last)
         uint64_t later = rows_of_later_phases(cutter, last);
         if (lists)
             KERNEL(list_rows)(cutter, rows & ~later);
+        else if (RARELY(cutter->is_awkward))
+            KERNEL(add_awkward_rows)(cutter, rows & ~later);
         else
             add_rows(cutter, rows & ~later);
         rows &= later;
@@ -269,7 +267,9 @@ void KERNEL(cut)(row_cutter *cutter, size_t first, size_t end)
     size_t rows = 0;
     cutter->granules = batch->list.count = 0;
     batch->granules.ends_run = batch->granules.has_tail = false;
-    ran(cutter->unit, lists_rows(cutter) ? "list-rows" : "rows");
+    ran(cutter->unit, lists_rows(cutter)   ? "list-rows"
+                      : cutter->is_awkward ? "awkward-rows"
+                                           : "rows");
     set_up_all(cutter, first, end, spare_bits(&cutter->unit->state));
 
     const htx_primitive *primitives = batch->run->primitives;

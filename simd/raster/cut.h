@@ -10,6 +10,7 @@ typedef struct row_cutter {
     pixel_batch *batch;
     row_limits limits;
     bool tests_early;
+    bool is_awkward;  /* the images are, and rows are not listed */
     unsigned sets_up; /* for all the phases that are walked together */
     size_t granules;  /* in the batch */
     size_t phase;
@@ -90,6 +91,17 @@ INLINE void describe_span(const row_cutter *cutter, size_t row, listed_row *span
     span->last = left + (across & rightwards);
 }
 
+/* Whether the batch's granules from `first` on hold any of some pixels. It may also say so if not.
+ */
+INLINE bool may_hold(const row_cutter *cutter, size_t first, uint32_t offset, uint32_t pixels)
+{
+    vec nearest = splat(0);
+    for (size_t i = first / GRANULES; i * GRANULES < cutter->granules; i++)
+        nearest |=
+            sub_or_zero(splat(pixels + 7), splat(offset + pixels - 1) - sites_of(cutter->batch, i));
+    return any(equal(lanes_in_granule(), splat(LOW_HALF)) & ~is_zero(nearest));
+}
+
 /* Draws what the batch holds, and empties it. */
 void KERNEL(draw_batch)(row_cutter *cutter);
 
@@ -100,6 +112,11 @@ void KERNEL(put_some)(row_cutter *cutter, size_t row, granule_site site, int32_t
  * that matter; and the last of a run. */
 void KERNEL(list_rows)(row_cutter *cutter, uint64_t rows);
 void KERNEL(list_last_row)(row_cutter *cutter, size_t row);
+
+/* Adds the rows whose bits are set, for awkward images. Most are then the batch's last granules, in
+ * order, but not an awkward row. */
+void KERNEL(add_awkward_rows)(row_cutter *cutter, uint64_t rows);
+bool KERNEL(is_awkward_row)(const row_cutter *cutter, size_t row);
 
 /* A row that cannot be drawn in place gets a batch to itself, unless all rows go one by one. */
 INLINE bool must_be_alone(const row_cutter *cutter, size_t row)

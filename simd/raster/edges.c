@@ -196,6 +196,11 @@ INLINE mask place(const row_limits *limits, const span_lanes *spans, vec owner, 
     /* Granules that would overshoot are moved left. */
     mask has_row_after = ~spans->is_last & greater(splat(limits->end_y - 1), y);
     vec limit = width + keep(has_row_after, splat(limits->slack));
+    if (RARELY(limits->overrun_rows)) {
+        mask overruns =
+            greater(end, limit) & greater(splat(limits->end_y - limits->overrun_rows), y);
+        limit = pick(overruns, end + splat(limits->pair_mask), limit);
+    }
     x = minimum(x, aligned(limits, row_start, limit - pixels));
     mask misfits = greater(keep(~spans->is_first, splat(-limits->slack)), x) |
                    greater(end, x + pixels) | greater(y, splat(limits->end_y - 1));

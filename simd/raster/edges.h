@@ -64,13 +64,16 @@ INLINE granule_site moved_site(granule_site site, int32_t pixels)
  * all and the lead, or failing that all but a bare right end. */
 typedef enum granule_need { ANY_SAMPLES, FIRST_SAMPLES, WHOLE_SPANS } granule_need;
 
-/* Where granules may lie. They never leave the scanlines of their own primitive. */
+/* Where granules may lie. They leave the scanlines of their own primitive only as far as its spans
+ * do. */
 typedef struct row_limits {
     _Alignas(16) int32_t width;
-    int32_t slack;     /* how far they may reach into the scanline before or after */
-    int32_t end_y;     /* from here on, no row is drawn in place */
-    int32_t pair_mask; /* 1 if they must start with a word of RDRAM, and otherwise 0 */
-    int32_t parity;    /* 1 if pixel 0 is the second half of a word */
+    int32_t slack;        /* how far they may reach into the scanline before or after */
+    int32_t end_y;        /* from here on, no row is drawn in place */
+    int32_t pair_mask;    /* 1 if they must start with a word of RDRAM, and otherwise 0 */
+    int32_t parity;       /* 1 if pixel 0 is the second half of a word */
+    int32_t overrun_rows; /* how many scanlines a span can reach past its own, if it is drawn in
+                             place */
     granule_need needs;
     int32_t lead; /* as in the plan */
 } row_limits;

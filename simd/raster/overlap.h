@@ -10,29 +10,35 @@ INLINE bool images_collide(const row_cutter *cutter)
     return workspace_of(cutter->unit)->aim.collide;
 }
 
-/* How many bytes a pixel's depth lies after its colour. */
-INLINE int32_t distance_at(const row_cutter *cutter, uint32_t offset)
-{
-    const draw_target *target = &cutter->batch->target;
-    uint32_t bytes = bytes_per_pixel(&cutter->unit->state.color_image);
-    return (int32_t)((uint32_t)(target->depth - target->color) + (2 - bytes) * offset);
-}
-
 /* How many granules from `offset` on can be drawn before they meet their own depth. */
 INLINE int32_t granules_apart(const row_cutter *cutter, uint32_t offset)
 {
-    int32_t distance = distance_at(cutter, offset);
-    int32_t color_bytes_log2 = log2_floor(8 * bytes_per_pixel(&cutter->unit->state.color_image));
-    return distance < 0 ? -distance / 16 : distance >> color_bytes_log2;
+    const image_aim *aim = &workspace_of(cutter->unit)->aim;
+    int32_t distance = aim->distance + (int32_t)(offset * 2 - (offset << aim->pixel_bytes_log2));
+    return distance < 0 ? -distance / 16 : distance >> (3 + aim->pixel_bytes_log2);
 }
 
-/* Whether a row's colour may be the depth of a granule before it in the vector, or the reverse. */
+/* Whether some granules' colour is any of some others' depth. */
+INLINE bool is_depth_of(const image_aim *aim, uint32_t offset, uint32_t count, uint32_t other,
+                        uint32_t other_count)
+{
+    uint32_t color_bytes = count * 8 << aim->pixel_bytes_log2;
+    uint32_t ahead = (uint32_t)aim->distance + other * 2 - (offset << aim->pixel_bytes_log2);
+    return ahead + other_count * 16 - 1 < color_bytes + other_count * 16 - 1;
+}
+
+/* Whether a row's colour is the depth of a granule before it in the vector, or the reverse. */
 INLINE bool meets_depth(const row_cutter *cutter, size_t at, uint32_t offset, uint32_t count)
 {
-    const granule_site *sites = cutter->batch->granules.sites;
-    uint32_t apart = (uint32_t)(distance_at(cutter, 0) / 2);
-    return cutter->unit->state.color_image.size != HTX_16BIT ||
-           collides(sites, at, offset + apart, count) || collides(sites, at, offset - apart, count);
+    const image_aim *aim = &workspace_of(cutter->unit)->aim;
+    const granule_site *vector = cutter->batch->granules.sites + at / GRANULES * GRANULES;
+    unsigned found = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i + 1 < GRANULES; i++)
+        found |= (unsigned)(i < at % GRANULES) &
+                 ((unsigned)is_depth_of(aim, offset, count, vector[i].offset, 1) |
+                  (unsigned)is_depth_of(aim, vector[i].offset, 1, offset, count));
+    return found;
 }
 
 #endif

@@ -141,7 +141,7 @@ INLINE void take_up_phase(row_cutter *cutter, size_t phase)
 static bool tests_early(const row_cutter *cutter)
 {
     return cutter->plan->tests_early && cutter->limits.needs != WHOLE_SPANS &&
-           !workspace_of(cutter->unit)->aim.same_image &&
+           !cutter->is_awkward && !workspace_of(cutter->unit)->aim.same_image &&
            cutter->batch->target.converts == NOT_CONVERTED;
 }
 
@@ -188,7 +188,7 @@ static void draw_primitives(row_cutter *cutter, size_t first, size_t end)
     const pixel_batch *batch = cutter->batch;
     /* Rectangles go a column at a time, and an 8-bit image would show that. */
     bool has_rectangles = cutter->plan->suits_rectangles && !batch->list.one_by_one &&
-                          batch->target.converts != FROM_8BIT;
+                          !cutter->is_awkward && batch->target.converts != FROM_8BIT;
     bool is_alone = end - first == 1;
     for (size_t i = first; i < end && has_rectangles; i++) {
         if (!deserves_own_batches(&batch->run->primitives[i], is_alone))
@@ -216,11 +216,14 @@ void KERNEL(draw_run)(htx_unit *unit, const htx_run *run)
         take_up_phase(&cutter, phase);
         const draw_plan *plan = cutter.plan;
         KERNEL(keep_aim)(unit, plan, run->primitives + first, run->primitives + run->count);
-        work->batch.list.one_by_one = work->aim.one_by_one || plan->previous_memory;
-        bool lists_rows = work->batch.list.one_by_one || plan->needs_rows;
+        bool lists_rows = work->aim.one_by_one || plan->needs_rows;
+        work->batch.list.one_by_one = plan->previous_memory || (lists_rows && work->aim.awkward);
+        cutter.is_awkward = !lists_rows && work->aim.awkward;
         cutter.sets_up = plan->sets_up | (lists_rows ? SETS_UP_OTHER_SAMPLES : 0U);
         phase = join_phases(&cutter);
         cutter.limits = work->aim.limits;
+        if (cutter.is_awkward && work->batch.target.is_cut_off)
+            cutter.limits.end_y = work->aim.end_y + work->aim.limits.overrun_rows;
         cutter.limits.lead = plan->lead;
         cutter.limits.slack = unit->shares_images ? 0 : work->aim.limits.width;
         cutter.limits.needs = lists_rows                               ? WHOLE_SPANS

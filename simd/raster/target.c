@@ -13,23 +13,25 @@ static bool images_collide(const htx_state *state, const htx_memory *memory, uin
            memory_wrap(memory, color - depth) < pixels * 2;
 }
 
-/* How many of the first `rows` of an image lie wholly in RDRAM. */
-static int32_t rows_in_memory(const htx_memory *memory, uint32_t address, uint32_t row_bytes,
-                              int32_t rows)
+/* Whether addresses wrap within the first `bytes` of an image, which brings it back into RDRAM. */
+static bool wraps(const htx_memory *memory, uint32_t address, uint32_t bytes)
 {
-    if (address + (uint32_t)rows * row_bytes <= memory->size)
-        return rows;
-    return address < memory->size ? (int32_t)((memory->size - address) / row_bytes) : 0;
+    return memory_wrap(memory, address + bytes) != address + bytes;
 }
 
-static conversion conversion_of(const htx_image *image, bool odd_depth)
+static uint32_t pixels_in_memory(const htx_memory *memory, uint32_t address, uint32_t pixel_bytes)
+{
+    return address < memory->size ? (memory->size - address) / pixel_bytes : 0;
+}
+
+static conversion conversion_of(const htx_image *image, bool is_usual)
 {
     switch (image->size) {
     case HTX_4BIT: return FROM_4BIT;
     case HTX_8BIT: return FROM_8BIT;
     case HTX_16BIT:
-        return image->format != HTX_RGBA ? FROM_IA16 : odd_depth ? FROM_RGBA16 : NOT_CONVERTED;
-    default: return NOT_CONVERTED;
+        return image->format != HTX_RGBA ? FROM_IA16 : is_usual ? NOT_CONVERTED : FROM_RGBA16;
+    default: return is_usual ? NOT_CONVERTED : FROM_RGBA32;
     }
 }
 
@@ -39,6 +41,7 @@ static void aim(htx_unit *unit, const draw_plan *plan, int32_t end_x, int32_t en
     const htx_state *state = &unit->state;
     const htx_image *image = &state->color_image;
     const htx_memory *memory = &unit->memory;
+    const int32_t width = (int32_t)image->width;
     uint32_t color = pixel_address(image, 0, 0);
     uint32_t depth = plan->uses_depth ? depth_address(state, 0, 0) : color;
     uint32_t bytes = bytes_per_pixel(image);
@@ -49,12 +52,24 @@ static void aim(htx_unit *unit, const draw_plan *plan, int32_t end_x, int32_t en
                                                                                  : 1;
     uint32_t first_pixel = bytes == 4 ? depth / 2 : color / bytes;
     bool odd_depth = plan->uses_depth && memory->swizzle && (first_pixel ^ depth / 2) & 1;
-    int32_t rows = rows_in_memory(memory, color, image->width * bytes, end_y);
-    if (plan->uses_depth)
-        rows = rows_in_memory(memory, depth, image->width * 2, rows);
-    uint32_t pixels = (uint32_t)(end_y - 1) * image->width + (uint32_t)end_x;
+
+    int32_t overrun_rows = end_x > width ? (end_x + (int32_t)word_pixels) / width : 0;
+    uint32_t reach = (uint32_t)((end_y + overrun_rows) * width);
+    uint32_t color_end = pixels_in_memory(memory, color, bytes);
+    uint32_t depth_end = plan->uses_depth ? pixels_in_memory(memory, depth, 2) : color_end;
+    uint32_t end = color_end < depth_end ? color_end : depth_end;
+    int32_t rows = end < reach ? (int32_t)(end / image->width) : end_y + overrun_rows;
+    /* Without depth, rows past the end are skipped, and the others need not wait for them. */
+    bool is_cut_off = rows < end_y && (plan->uses_depth || !rows);
+    bool comes_back = wraps(memory, color, reach * bytes) || wraps(memory, depth, reach * 2);
+
+    int32_t distance = (int32_t)(depth - color);
+    uint32_t pixels = (uint32_t)((end_y - 1) * width + end_x);
     bool collide = plan->uses_depth && images_collide(state, memory, pixels);
-    conversion converts = conversion_of(image, odd_depth);
+    bool are_near = collide && bytes == 2 && distance > -16 && distance < 16;
+    bool one_by_one = are_near || ((collide || is_cut_off) && comes_back) ||
+                      (is_cut_off && bytes == 1 && color_end < reach);
+    conversion converts = conversion_of(image, !odd_depth && !is_cut_off);
 
     workspace *work = workspace_of(unit);
     work->aim =
@@ -62,16 +77,20 @@ static void aim(htx_unit *unit, const draw_plan *plan, int32_t end_x, int32_t en
                     .end_y = end_y,
                     .serves_with_depth = plan->uses_depth,
                     .serves_without_depth = !plan->uses_depth ||
-                                            (bytes == 2 && rows == end_y && !collide && !odd_depth),
+                                            (bytes == 2 && rows >= end_y && !collide && !odd_depth),
                     .collide = collide,
-                    .one_by_one = collide || !rows || (plan->uses_depth && rows < end_y),
+                    .awkward = collide || is_cut_off,
+                    .one_by_one = one_by_one,
                     .same_image = plan->uses_depth && color == depth,
-                    .limits = {.width = (int32_t)image->width,
+                    .distance = distance,
+                    .pixel_bytes_log2 = (uint32_t)log2_floor(bytes),
+                    .limits = {.width = width,
                                .end_y = rows,
+                               .overrun_rows = overrun_rows,
                                .pair_mask = (int32_t)word_pixels - 1,
                                .parity = (int32_t)(first_pixel & 3)}};
-    color = rows ? color : 0;
-    depth = rows ? depth : 0;
+    color = color_end ? color : 0;
+    depth = depth_end ? depth : 0;
     work->batch.target = (draw_target){.color = memory->rdram + color,
                                        .color_hidden = memory->hidden + color / 2,
                                        .depth = memory->rdram + depth,
@@ -79,7 +98,10 @@ static void aim(htx_unit *unit, const draw_plan *plan, int32_t end_x, int32_t en
                                        .swizzled = memory->swizzle != 0,
                                        .deep = bytes == 4 || converts != NOT_CONVERTED,
                                        .odd_depth = odd_depth,
-                                       .converts = converts};
+                                       .converts = converts,
+                                       .is_cut_off = is_cut_off,
+                                       .color_end = color_end,
+                                       .depth_end = depth_end};
 }
 
 void KERNEL(keep_aim)(htx_unit *unit, const draw_plan *plan, const htx_primitive *first,
