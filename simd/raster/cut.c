@@ -205,8 +205,8 @@ static size_t cut_table(row_cutter *cutter, size_t count, bool is_last)
 {
     span_table *table = &cutter->table;
     htx_unit *unit = cutter->unit;
-    KERNEL(walk_edges)
-    (cutter->batch->setups, &unit->state, &cutter->limits, count, table);
+    (cutter->only_rectangles ? KERNEL(walk_sides) : KERNEL(walk_edges))(
+        cutter->batch->setups, &unit->state, &cutter->limits, count, table);
     unit->stats.pixels += table->pixels;
     if (!table->exists)
         return 0;
@@ -239,11 +239,15 @@ INLINE void set_up_all(const row_cutter *cutter, size_t first, size_t end, int s
     const htx_primitive *primitive = &cutter->batch->run->primitives[first];
     primitive_setup *setups = cutter->batch->setups;
     unsigned sets_up = cutter->sets_up;
+    bool only_rectangles = cutter->only_rectangles;
     bool samples_shade = sets_up & SETS_UP_SHADE && sets_up & SETS_UP_OTHER_SAMPLES;
     bool uses_depth = sets_up & SETS_UP_DEPTH;
     bool samples_depth = uses_depth && sets_up & SETS_UP_OTHER_SAMPLES;
     for (primitive_setup *setup = setups + first; setup < setups + end; setup++, primitive++) {
-        set_up_edges(primitive, spare, &setup->edges);
+        if (only_rectangles)
+            set_up_sides(primitive, &setup->edges);
+        else
+            set_up_edges(primitive, spare, &setup->edges);
         set_up_scalars(primitive, setup);
         set_up_gradients(primitive, &setup->gradients);
         if (samples_shade)
@@ -260,6 +264,13 @@ INLINE void set_up_all(const row_cutter *cutter, size_t first, size_t end, int s
     }
 }
 
+static bool are_rectangles(const htx_primitive *first, const htx_primitive *end)
+{
+    while (first < end && first->rectangle)
+        first++;
+    return first == end;
+}
+
 void KERNEL(cut)(row_cutter *cutter, size_t first, size_t end)
 {
     pixel_batch *batch = cutter->batch;
@@ -270,12 +281,14 @@ void KERNEL(cut)(row_cutter *cutter, size_t first, size_t end)
     ran(cutter->unit, lists_rows(cutter)   ? "list-rows"
                       : cutter->is_awkward ? "awkward-rows"
                                            : "rows");
+    const htx_primitive *primitives = batch->run->primitives;
+    cutter->only_rectangles = are_rectangles(primitives + first, primitives + end);
     set_up_all(cutter, first, end, spare_bits(&cutter->unit->state));
 
-    const htx_primitive *primitives = batch->run->primitives;
+    const int32_t group = cutter->only_rectangles ? 1 : ROW_GROUP;
     for (size_t i = first; i < end; i++) {
         int32_t y = first_row_of(&primitives[i]);
-        int32_t left = (end_row_of(&primitives[i]) - y + ROW_GROUP - 1) & -ROW_GROUP;
+        int32_t left = (end_row_of(&primitives[i]) - y + group - 1) & -group;
         for (;;) {
             store(table->owner.row + rows, splat(owner_of(i)));
             store(table->y.row + rows, lane_numbers() + splat(y));

@@ -10,7 +10,8 @@ typedef struct row_cutter {
     pixel_batch *batch;
     row_limits limits;
     bool tests_early;
-    bool is_awkward;  /* the images are, and rows are not listed */
+    bool is_awkward; /* the images are, and rows are not listed */
+    bool only_rectangles;
     unsigned sets_up; /* for all the phases that are walked together */
     size_t granules;  /* in the batch */
     size_t phase;

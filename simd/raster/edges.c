@@ -45,6 +45,11 @@ INLINE edge_x add(edge_x a, edge_x b)
     return (edge_x){increment(greater(a.low, low), a.high + b.high), low};
 }
 
+INLINE edge_x pick_x(mask where, edge_x a, edge_x b)
+{
+    return (edge_x){pick(where, a.high, b.high), pick(where, a.low, b.low)};
+}
+
 INLINE walking_edge start_edge(edge_x x, edge_x step, vec line)
 {
     edge_x moved = {line * step.high + mul_high_unsigned(line, step.low), line * step.low};
@@ -67,24 +72,58 @@ typedef struct span_lanes {
     vec least_from, greatest_to; /* of those that are not empty */
 } span_lanes;
 
-INLINE void walk(const edge_setup *first_owner, htx_scissor scissor, int spare,
-                 const int16_t *owners, vec y, span_lanes *spans)
+/* Each lane's primitive, at the top of that lane's scanline. Y counts quarters from there. */
+typedef struct outline_lanes {
+    walking_edge major, upper, lower;
+    vec top, end, turn;
+    vec scissor_left, scissor_right;
+    vec left_major, outermost_is_last;
+} outline_lanes;
+
+INLINE outline_lanes any_outlines(const edge_setup *first_owner, const int16_t *owners, vec y)
 {
     const uint8_t *edges = (const uint8_t *)first_owner;
     const owners_record own[3] = {record_of(edges, owners), record_of(edges + 16, owners),
                                   record_of(edges + 32, owners)};
-    const vec one_quarter = splat(1 << spare);
     vec line = y * 4;
-    walking_edge major = start_edge(OWN_WORD(own, major.x), OWN_WORD(own, major.step), line);
-    walking_edge upper = start_edge(OWN_WORD(own, upper.x), OWN_WORD(own, upper.step), line);
-    walking_edge lower = start_edge(OWN_WORD(own, lower.x), OWN_WORD(own, lower.step), line);
-    /* In quarters from the top of the lane's scanline. */
-    vec top = OWN(own, top_y) - line;
-    vec end = OWN(own, end_y) - line;
-    vec turn = maximum(OWN(own, turn_y), line) - line;
-    vec scissor_left = OWN(own, scissor_left) * one_quarter;
-    vec scissor_right = OWN(own, scissor_right) * one_quarter;
-    vec flip = OWN(own, left_major); /* inverting both sides turns a comparison round */
+    return (outline_lanes){start_edge(OWN_WORD(own, major.x), OWN_WORD(own, major.step), line),
+                           start_edge(OWN_WORD(own, upper.x), OWN_WORD(own, upper.step), line),
+                           start_edge(OWN_WORD(own, lower.x), OWN_WORD(own, lower.step), line),
+                           .top = OWN(own, top_y) - line,
+                           .end = OWN(own, end_y) - line,
+                           .turn = maximum(OWN(own, turn_y), line) - line,
+                           .scissor_left = OWN(own, scissor_left),
+                           .scissor_right = OWN(own, scissor_right),
+                           .left_major = OWN(own, left_major),
+                           .outermost_is_last = OWN(own, outermost_is_last)};
+}
+
+/* One granule describes a rectangle, so each lane can have another. No bits are spare. */
+INLINE outline_lanes rectangle_outlines(const edge_setup *first_owner, const vec *owners, vec y)
+{
+#define BOUND(member) own[LANE_OF(member, 0) - LANE_OF(left_side, 0)]
+    vec own[8];
+    look_up_eight(&first_owner->left_side, 1, owners, own);
+    return (outline_lanes){.major.x = {BOUND(left_side), splat(INT16_MIN)},
+                           .upper.x = {BOUND(right_side), splat(INT16_MIN)},
+                           .top = BOUND(top_y) - y * 4,
+                           .end = BOUND(end_y) - y * 4,
+                           .scissor_left = BOUND(scissor_left),
+                           .scissor_right = BOUND(scissor_right),
+                           .left_major = splat(-1)};
+#undef BOUND
+}
+
+/* With `upright`, no edge moves or turns. */
+INLINE void walk(outline_lanes own, bool upright, htx_scissor scissor, int spare, vec y,
+                 span_lanes *spans)
+{
+    const vec one_quarter = splat(1 << spare);
+    walking_edge major = own.major, upper = own.upper, lower = own.lower;
+    const vec top = own.top, end = own.end;
+    vec scissor_left = own.scissor_left * one_quarter;
+    vec scissor_right = own.scissor_right * one_quarter;
+    vec flip = own.left_major; /* inverting both sides turns a comparison round */
     mask left_major = as_mask(flip);
 
     mask any_counts = nowhere();
@@ -97,9 +136,8 @@ INLINE void walk(const edge_setup *first_owner, htx_scissor scissor, int spare,
     edge_x outermost = major.x;
 #pragma GCC unroll 4
     for (int quarter = 0; quarter < 4; quarter++) {
-        mask above_turn = greater(turn, splat(quarter));
-        edge_x minor = {pick(above_turn, upper.x.high, lower.x.high),
-                        pick(above_turn, upper.x.low, lower.x.low)};
+        edge_x minor =
+            upright ? upper.x : pick_x(greater(own.turn, splat(quarter)), upper.x, lower.x);
         vec left = minimum(major.x.high, minor.high);
         vec right = maximum(major.x.high, minor.high);
         least_x = minimum(least_x, left);
@@ -123,11 +161,10 @@ INLINE void walk(const edge_setup *first_owner, htx_scissor scissor, int spare,
         spans->least_from = pick(covers, minimum(spans->least_from, from), spans->least_from);
         spans->greatest_to = maximum(spans->greatest_to, to);
 
-        if (quarter == 3) {
-            mask last = as_mask(OWN(own, outermost_is_last));
-            outermost = (edge_x){pick(last, major.x.high, outermost.high),
-                                 pick(last, major.x.low, outermost.low)};
-        }
+        if (upright)
+            continue;
+        if (quarter == 3)
+            outermost = pick_x(as_mask(own.outermost_is_last), major.x, outermost);
         major.x = add(major.x, major.step);
         upper.x = add(upper.x, upper.step);
         lower.x = add(lower.x, lower.step);
@@ -246,7 +283,7 @@ INLINE uint32_t sum_of_lanes(vec values)
     return (uint32_t)(sum + (sum >> 32));
 }
 
-INLINE void fill_table(const primitive_setup *setups, htx_scissor scissor, int spare,
+INLINE void fill_table(const primitive_setup *setups, htx_scissor scissor, int spare, bool upright,
                        row_limits limits, size_t rows, span_table *table)
 {
     uint64_t exists = 0;
@@ -256,7 +293,9 @@ INLINE void fill_table(const primitive_setup *setups, htx_scissor scissor, int s
     for (size_t row = 0, i = 0; row < rows; row += LANES, i++) {
         vec y = table->y.vectors[i];
         span_lanes spans;
-        walk(&setups->edges, scissor, spare, table->owner.row + row, y, &spans);
+        walk(upright ? rectangle_outlines(&setups->edges, &table->owner.vectors[i], y)
+                     : any_outlines(&setups->edges, table->owner.row + row, y),
+             upright, scissor, spare, y, &spans);
         vec length = keep(spans.exists, spans.right - spans.left + 1);
         table->left.vectors[i] = spans.left;
         table->length.vectors[i] = length;
@@ -285,9 +324,16 @@ void KERNEL(walk_edges)(const primitive_setup *setups, const htx_state *state,
                         const row_limits *limits, size_t rows, span_table *table)
 {
     if (state->wide_edges)
-        fill_table(setups, state->scissor, 0, *limits, rows, table);
+        fill_table(setups, state->scissor, 0, false, *limits, rows, table);
     else
-        fill_table(setups, state->scissor, WIDE_EDGE_BITS - CHIP_EDGE_BITS, *limits, rows, table);
+        fill_table(setups, state->scissor, WIDE_EDGE_BITS - CHIP_EDGE_BITS, false, *limits, rows,
+                   table);
+}
+
+void KERNEL(walk_sides)(const primitive_setup *setups, const htx_state *state,
+                        const row_limits *limits, size_t rows, span_table *table)
+{
+    fill_table(setups, state->scissor, 0, true, *limits, rows, table);
 }
 
 void KERNEL(walk_ends)(const edge_setup *edges, const htx_state *state, size_t rows,
@@ -295,8 +341,9 @@ void KERNEL(walk_ends)(const edge_setup *edges, const htx_state *state, size_t r
 {
     for (size_t row = 0, i = 0; row < rows; row += LANES, i++) {
         span_lanes spans;
-        walk(edges, state->scissor, spare_bits(state), table->owner.row + row, table->y.vectors[i],
-             &spans);
+        vec y = table->y.vectors[i];
+        walk(any_outlines(edges, table->owner.row + row, y), false, state->scissor,
+             spare_bits(state), y, &spans);
         table->left.vectors[i] = spans.left;
         table->length.vectors[i] = keep(spans.exists, spans.right - spans.left + 1);
     }

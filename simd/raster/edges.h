@@ -104,8 +104,11 @@ typedef struct span_table {
     uint32_t pixels;          /* in all the spans */
 } span_table;
 
-/* The state's scissor says only which field is drawn; its corners are in the set-ups. */
+/* The state's scissor says only which field is drawn; its corners are in the set-ups. The second
+ * takes only rectangles, after set_up_sides(), and their rows need not come in groups. */
 void KERNEL(walk_edges)(const primitive_setup *setups, const htx_state *state,
+                        const row_limits *limits, size_t rows, span_table *table);
+void KERNEL(walk_sides)(const primitive_setup *setups, const htx_state *state,
                         const row_limits *limits, size_t rows, span_table *table);
 
 /* Every scanline of a rectangle has the same span, but for `y` and quarters above or below it.

@@ -85,7 +85,7 @@ typedef struct walker_edge {
 typedef struct edge_setup {
     walker_edge major, upper, lower;
     int16_t turn_y, left_major, outermost_is_last, unused;
-    int16_t start_y, lower_y, top_y, end_y;
+    int16_t left_side, right_side, top_y, end_y; /* the sides only after set_up_sides() */
     int16_t scissor_left, scissor_top, scissor_right, scissor_bottom;
 } edge_setup;
 
@@ -98,6 +98,24 @@ INLINE quad walker_edges(quad edges, int32_t start_y, int spare)
     return first_granule((vec)(shifted - steps * (uint32_t)start_y));
 }
 
+/* The last granule, but for the sides. */
+INLINE void set_up_bounds(const htx_primitive *primitive, edge_setup *edges)
+{
+    vec halves[2];
+    unzip((vec)repeat(load_quad(&primitive->start_y)), (vec)repeat(load_quad(&primitive->scissor)),
+          &halves[0], &halves[1]);
+    memcpy(&edges->left_side, &halves[LOW_HALF], sizeof(quad));
+    edges->left_major = (int16_t)-primitive->left_major;
+}
+
+/* All that the walker needs of a rectangle. The sides are in quarter pixels. */
+INLINE void set_up_sides(const htx_primitive *rectangle, edge_setup *edges)
+{
+    set_up_bounds(rectangle, edges);
+    edges->left_side = (int16_t)(rectangle->major.x_s11_16 >> 14);
+    edges->right_side = (int16_t)(rectangle->upper.x_s11_16 >> 14);
+}
+
 INLINE void set_up_edges(const htx_primitive *primitive, int spare, edge_setup *edges)
 {
     quad upper_two = walker_edges(load_quad(&primitive->major), primitive->start_y, spare);
@@ -107,12 +125,8 @@ INLINE void set_up_edges(const htx_primitive *primitive, int spare, edge_setup *
     /* The lower edge takes over only if the walker passes its start. */
     edges->turn_y =
         (int16_t)(primitive->start_y <= primitive->lower_y ? primitive->lower_y : INT16_MAX);
-    edges->left_major = (int16_t)-primitive->left_major;
     edges->outermost_is_last = (int16_t)-primitive->outermost_is_last;
-    vec halves[2];
-    unzip((vec)repeat(load_quad(&primitive->start_y)), (vec)repeat(load_quad(&primitive->scissor)),
-          &halves[0], &halves[1]);
-    memcpy(&edges->start_y, &halves[LOW_HALF], sizeof(quad));
+    set_up_bounds(primitive, edges);
 }
 
 /* The lanes of primitive_setup's `scalars`. The last four are the channels of its own colours, with
