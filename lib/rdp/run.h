@@ -18,7 +18,7 @@ static inline void end_run(htx_unit *unit)
 /* Where to set up a primitive. It stays in place if the run ends meanwhile. */
 static inline htx_primitive *next_primitive(htx_unit *unit)
 {
-    return &unit->run.primitives[unit->run.count];
+    return afresh(&unit->run.primitives[unit->run.count]);
 }
 
 /* Whether the run can go on when registers change. An observer is told of one state at a time. */
@@ -40,11 +40,12 @@ INLINE void add_to_run(htx_unit *unit, const htx_primitive *primitive)
     if (texture != run->texture) {
         if (run->count && !has_phases(unit))
             htx_draw_run(unit);
+        /* Only a run that has ended meanwhile moves the place, and that also ends the phase. */
+        if (RARELY(primitive != next_primitive(unit)))
+            *next_primitive(unit) = *primitive;
         run->phases[run->phase_count++] = next_phase(unit);
         run->texture = texture;
     }
-    if (RARELY(primitive != next_primitive(unit)))
-        *next_primitive(unit) = *primitive;
     if (RARELY(++run->count == LONGEST_RUN))
         htx_draw_run(unit);
 }

@@ -173,13 +173,6 @@ INLINE void store_64(uint8_t *base, uint32_t at, size_t scale, long long value)
     memcpy(base + at * scale, &value, sizeof value);
 }
 
-/* Or GCC keeps each address that a gather used, and runs out of registers. */
-INLINE uint8_t *afresh(uint8_t *base)
-{
-    __asm__("" : "+r"(base));
-    return base;
-}
-
 typedef uint32_t index_pair __attribute__((may_alias));
 
 /* Indices are read from memory, two to a load: out of a register they would take slower steps. */

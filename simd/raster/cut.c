@@ -234,33 +234,35 @@ static size_t cut_table(row_cutter *cutter, size_t count, bool is_last)
     return ROW_GROUP;
 }
 
-INLINE void set_up_all(const row_cutter *cutter, size_t first, size_t end, int spare)
+INLINE void set_up_all(const row_cutter *cutter, size_t first, size_t end, bool only_rectangles)
 {
     const htx_primitive *primitive = &cutter->batch->run->primitives[first];
     primitive_setup *setups = cutter->batch->setups;
+    const int spare = spare_bits(&cutter->unit->state);
     unsigned sets_up = cutter->sets_up;
-    bool only_rectangles = cutter->only_rectangles;
     bool samples_shade = sets_up & SETS_UP_SHADE && sets_up & SETS_UP_OTHER_SAMPLES;
     bool uses_depth = sets_up & SETS_UP_DEPTH;
     bool samples_depth = uses_depth && sets_up & SETS_UP_OTHER_SAMPLES;
     for (primitive_setup *setup = setups + first; setup < setups + end; setup++, primitive++) {
-        if (only_rectangles)
-            set_up_sides(primitive, &setup->edges);
-        else
-            set_up_edges(primitive, spare, &setup->edges);
         set_up_scalars(primitive, setup);
         set_up_gradients(primitive, &setup->gradients);
+        if (sets_up & SETS_UP_NEIGHBORS) {
+            quad per_x = load_quad(primitive->per_x + ATTR_S);
+            setup->point_ahead = primitive->left_major ? per_x : -per_x;
+            setup->point_below = load_quad(primitive->per_y + ATTR_S) & ~0x7FFFU;
+        }
+        if (only_rectangles) {
+            set_up_sides(primitive, &setup->edges);
+            set_up_flat(setup);
+            continue;
+        }
+        set_up_edges(primitive, spare, &setup->edges);
         if (samples_shade)
             set_up_shade_samples(primitive, setup);
         if (uses_depth)
             set_up_depth_ramp(primitive, setup);
         if (samples_depth)
             set_up_depth_samples(primitive, setup);
-        if (sets_up & SETS_UP_NEIGHBORS) {
-            quad per_x = load_quad(primitive->per_x + ATTR_S);
-            setup->point_ahead = primitive->left_major ? per_x : -per_x;
-            setup->point_below = load_quad(primitive->per_y + ATTR_S) & ~0x7FFFU;
-        }
     }
 }
 
@@ -283,7 +285,10 @@ void KERNEL(cut)(row_cutter *cutter, size_t first, size_t end)
                                            : "rows");
     const htx_primitive *primitives = batch->run->primitives;
     cutter->only_rectangles = are_rectangles(primitives + first, primitives + end);
-    set_up_all(cutter, first, end, spare_bits(&cutter->unit->state));
+    if (cutter->only_rectangles)
+        set_up_all(cutter, first, end, true);
+    else
+        set_up_all(cutter, first, end, false);
 
     const int32_t group = cutter->only_rectangles ? 1 : ROW_GROUP;
     for (size_t i = first; i < end; i++) {

@@ -321,9 +321,7 @@ bool KERNEL(draw_rectangle)(const row_cutter *cutter, const htx_primitive *primi
     set_up_scalars(primitive, batch->setups);
     if (rect.has_attributes) {
         set_up_gradients(primitive, &batch->setups->gradients);
-        set_up_shade_samples(primitive, batch->setups);
-        set_up_depth_ramp(primitive, batch->setups);
-        set_up_depth_samples(primitive, batch->setups);
+        set_up_flat(batch->setups);
     }
     batch->list.count = 0;
     batch->granules.row_pixels = 0; /* or stages would look at planes that a rectangle has not */

@@ -231,4 +231,14 @@ INLINE void set_up_depth_samples(const htx_primitive *primitive, primitive_setup
                        SPREAD((vec)per_row, LOW_HALF) >> 8)};
 }
 
+/* What those three give for a rectangle, which has no shade and one depth. */
+INLINE void set_up_flat(primitive_setup *setup)
+{
+#pragma GCC unroll 4
+    for (size_t channel = ATTR_R; channel <= ATTR_A; channel++)
+        setup->shade_to_sample[channel] = (quad){0};
+    setup->depth_to_sample = (split_lanes){{0}, {0}};
+    setup->depth_ramp = (split_lanes){~(quad){0}, ~(quad){0}};
+}
+
 #endif
