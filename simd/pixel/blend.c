@@ -1,6 +1,6 @@
 /* The first of the blender's two cycles, and its divider. */
 #include "simd/pixel/blend.h"
-#include "simd/kernels.h"
+#include "simd/pixel/look_back.h"
 
 vec KERNEL(divide_like_the_chip)(vec dividend, vec divisor)
 {
@@ -31,9 +31,10 @@ INLINE void blend_first(const merge_job *job, htx_blend_selectors select)
             final_alpha(plan->render, value_of(plan->color[ALPHA], i), batch->cover.drawn[i],
                         dither, plan->keys ? &batch->combiner.key_alpha[i] : NULL);
         in.shade_alpha = dithered_alpha(batch->shade[ALPHA][i], dither);
-        in.memory = (colors){memory[RED][i], memory[GREEN][i], memory[BLUE][i], memory[ALPHA][i]};
+        found_memory found = unpack_memory(memory[0][i], memory[1][i]);
+        in.memory = found.color;
         in.steeper_by = SPREAD((vec)OWNERS(batch, i, scalars), SLOPE_LOG2_LANE) -
-                        (plan->reads_depth ? memory[SLOPE][i] : splat(15));
+                        (plan->reads_depth ? found.slope_log2 : splat(15));
 
         blender_terms terms = select_terms(select, &in);
         colors result = mix(select, &terms);

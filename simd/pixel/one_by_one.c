@@ -1,6 +1,6 @@
 /* The last stages a row at a time: where a pixel sees the memory of the one before, where one
  * pixel's colour is another's depth, and where a row needs a stand-in. */
-#include "simd/pixel/formats.h"
+#include "simd/pixel/look_back.h"
 #include "simd/pixel/stand_in.h"
 
 /* How many of a row's pixels can be read together and then written, or 0 for all. */
@@ -19,42 +19,6 @@ static int32_t pixels_at_once(const htx_state *state, const draw_plan *plan, con
     if (image->size != HTX_16BIT)
         return 1;
     return (apart < 0 ? -apart : apart) / 2;
-}
-
-/* Gives each pixel the memory of the one before, and the first what the chip has kept. The piece
- * starts in one row, and takes in the `joined` rows after it. */
-static void look_back(const htx_unit *unit, const merge_job *job, const draw_target *target,
-                      row_piece piece, size_t joined)
-{
-    plane *planes = job->batch->neighbors.memory;
-    const int32_t direction = piece.row->direction;
-    for (size_t i = job->first; i < job->end; i++) {
-        uint32_t offsets[GRANULES];
-        offsets_of(job->batch, i, offsets);
-        colors color = colors_in(read_any_pixels(target, offsets, target->deep), target->deep,
-                                 has_render(job->state, HTX_RENDER_IMAGE_READ));
-        vec values[] = {color.r, color.g, color.b, color.a,
-                        job->plan->reads_depth ? slope_log2_in(read_any_depths(target, offsets))
-                                               : splat(15)};
-#pragma GCC unroll 5
-        for (unsigned n = RED; n <= SLOPE; n++)
-            store(lanes_of(planes[n] + i) + direction, values[n]);
-    }
-    /* From the last row up, as what one ends with may lie in the first lane of the row before. */
-    for (const listed_row *row = piece.row + joined; row > piece.row; row--) {
-        size_t last = lane_of(row - 1, row[-1].last);
-        size_t to = lane_of(row, row->first);
-#pragma GCC unroll 5
-        for (unsigned n = RED; n <= SLOPE; n++)
-            lanes_of(planes[n])[to] = (lanes_of(planes[n]) + last)[direction];
-    }
-    const htx_leftovers *kept = &unit->leftovers;
-    const int32_t values[] = {kept->memory.r, kept->memory.g, kept->memory.b, kept->memory.a >> 5,
-                              kept->memory_slope_log2};
-    size_t first = lane_of(piece.row, piece.first);
-#pragma GCC unroll 5
-    for (unsigned n = RED; n <= SLOPE; n++)
-        lanes_of(planes[n])[first] = (uint16_t)values[n];
 }
 
 static void keep_pixel(htx_unit *unit, const pixel_batch *batch, const listed_row *row, int32_t x)
@@ -103,7 +67,7 @@ static void merge_piece(htx_unit *unit, const draw_plan *plan, pixel_batch *batc
     }
     if (plan->previous_memory) {
         ran(unit, "look-back");
-        look_back(unit, &job, target, piece, joined);
+        KERNEL(look_back)(unit, &job, target, piece.row, lane_of(piece.row, piece.first), joined);
         KERNEL(blend_first)(unit, &job);
     }
     if (plan->previous_memory || end.row->ends_run)

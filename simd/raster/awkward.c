@@ -37,7 +37,7 @@ INLINE size_t make_room(row_cutter *cutter, uint32_t offset, uint32_t count)
     /* The hidden bits of bytes are set after the batch, and may be this depth's. */
     if (RARELY(at + count > FULL_BATCH) ||
         (target->converts == FROM_8BIT && aim->collide &&
-         may_hold(cutter, 0, (uint32_t)aim->distance + offset * 2, count * 16))) {
+         may_hold(cutter, (uint32_t)aim->distance + offset * 2, count * 16))) {
         KERNEL(draw_batch)(cutter);
         at = 0;
     }

@@ -28,7 +28,7 @@ enum {
 
 enum { TAIL_PIXELS = 3 }; /* the last pixel, and one on either side */
 
-enum { RED, GREEN, BLUE, ALPHA, SLOPE };
+enum { RED, GREEN, BLUE, ALPHA };
 
 typedef vec plane[BATCH_VECTORS];
 
@@ -125,7 +125,8 @@ typedef struct row_list {
     bool one_by_one;  /* rows that do not join start a vector, and wait for those before */
     bool has_padding; /* that holds pixels */
     size_t count;
-    size_t first_drawn; /* vector. Those before hold only padding, which has no address. */
+    uint64_t joined_scanlines; /* of the last row and those that it joins: see scanline_bit() */
+    size_t first_drawn;        /* vector. Those before hold only padding, which has no address. */
     listed_row rows[FULL_BATCH];
 } row_list;
 
@@ -167,7 +168,7 @@ typedef struct combiner_planes {
 /* What a pixel sees of the next one, and of the one before. */
 typedef struct neighbor_planes {
     plane texel[4], alpha, coverage, shade_alpha;
-    plane memory[5]; /* red, green, blue, coverage and depth slope */
+    plane memory[2], own_memory[2]; /* see look_back.h */
 } neighbor_planes;
 
 typedef struct own_color_planes {
@@ -252,6 +253,15 @@ INLINE wide gather_from_owners(const pixel_batch *batch, size_t vector, size_t m
 /* In each granule of a vector, that member of its own primitive's set-up. */
 #define OWNERS(batch, vector, member)                                                              \
     gather_from_owners(batch, vector, offsetof(primitive_setup, member))
+
+/* For each pixel of a vector, the value of the next in the order of drawing, or with a `step` of -1
+ * that of the one before. It reads a lane beyond either end. */
+INLINE vec neighbors_in(const pixel_batch *batch, const vec *values, size_t vector, ptrdiff_t step)
+{
+    const uint16_t *lanes = (const uint16_t *)(values + vector);
+    mask rightwards = as_mask(SPREAD((vec)OWNERS(batch, vector, edges.left_major), 0));
+    return pick(rightwards, load(lanes + step), load(lanes - step));
+}
 
 INLINE void note_lanes(pixel_batch *batch, size_t vector, mask where)
 {

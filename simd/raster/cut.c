@@ -168,7 +168,7 @@ static void finish_with(row_cutter *cutter, size_t row)
     uint32_t in_granules = (uint32_t)(span.last - x_of(site));
     bool may_be_drawn = in_granules < site->count * 8U;
     if (may_be_drawn && (workspace_of(cutter->unit)->aim.collide ||
-                         may_hold(cutter, 0, site->offset + in_granules, 1)))
+                         may_hold(cutter, site->offset + in_granules, 1)))
         KERNEL(draw_batch)(cutter);
     if (may_be_drawn)
         KERNEL(keep_last_pixel)(cutter->unit, primitive, span.last, span.y);

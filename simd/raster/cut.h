@@ -92,12 +92,11 @@ INLINE void describe_span(const row_cutter *cutter, size_t row, listed_row *span
     span->last = left + (across & rightwards);
 }
 
-/* Whether the batch's granules from `first` on hold any of some pixels. It may also say so if not.
- */
-INLINE bool may_hold(const row_cutter *cutter, size_t first, uint32_t offset, uint32_t pixels)
+/* Whether the batch holds any of some pixels. It may also say so if it does not. */
+INLINE bool may_hold(const row_cutter *cutter, uint32_t offset, uint32_t pixels)
 {
     vec nearest = splat(0);
-    for (size_t i = first / GRANULES; i * GRANULES < cutter->granules; i++)
+    for (size_t i = 0; i * GRANULES < cutter->granules; i++)
         nearest |=
             sub_or_zero(splat(pixels + 7), splat(offset + pixels - 1) - sites_of(cutter->batch, i));
     return any(equal(lanes_in_granule(), splat(LOW_HALF)) & ~is_zero(nearest));

@@ -12,16 +12,23 @@ static int32_t granules_in_part(const row_cutter *cutter, const granule_site *si
     return apart && apart < FULL_BATCH / 2 ? apart : FULL_BATCH / 2;
 }
 
-/* For a row that can be taken at once. Where memory is read ahead, it is for one primitive at most,
- * whose rows never cover each other. */
-INLINE bool can_join(const row_cutter *cutter, const listed_row *listed, uint32_t owner,
+INLINE uint64_t scanline_bit(const granule_site *site)
+{
+    return UINT64_C(1) << y_of(site) % 64;
+}
+
+/* For a row that can be taken at once. */
+INLINE bool can_join(const row_cutter *cutter, const listed_row *listed, const granule_site *site,
                      bool in_place)
 {
-    if (listed == cutter->batch->list.rows || !listed[-1].at_once ||
-        listed[-1].in_place != in_place)
+    const row_list *list = &cutter->batch->list;
+    if (listed == list->rows || !listed[-1].at_once || listed[-1].in_place != in_place)
         return false;
-    if (cutter->plan->previous_memory || !in_place)
-        return listed[-1].owner == owner && !images_collide(cutter);
+    if (!in_place)
+        return listed[-1].owner == site->owner && !images_collide(cutter);
+    /* Memory that is read ahead must not be what the rows before will write. */
+    if (cutter->plan->previous_memory)
+        return !(list->joined_scanlines & scanline_bit(site)) && !images_collide(cutter);
     /* The hidden bits of bytes are set late, and they may be depth's. */
     return !images_collide(cutter) || cutter->batch->target.converts != FROM_8BIT;
 }
@@ -82,7 +89,7 @@ INLINE void list_part(row_cutter *cutter, size_t row, granule_site site, listed_
     bool none_drawn = cutter->granules == list->first_drawn * GRANULES;
     part->at_once = list->one_by_one && goes_at_once(cutter, part, &site);
     part->joins =
-        part->at_once && can_join(cutter, list->rows + list->count, part->owner, part->in_place);
+        part->at_once && can_join(cutter, list->rows + list->count, &site, part->in_place);
     bool waits = list->one_by_one && (!part->joins || images_collide(cutter));
     if (before || waits || collides(sites, at, site.offset, site.count)) {
         size_t start = (at + GRANULES - 1) / GRANULES * GRANULES;
@@ -163,10 +170,12 @@ static uint64_t list_whole_rows(row_cutter *cutter, uint64_t rows)
             (collide && (int32_t)count > granules_apart(cutter, site->offset)))
             break;
 
-        bool joins = one_by_one && can_join(cutter, listed, site->owner, true);
+        bool joins = one_by_one && can_join(cutter, listed, site, true);
         if ((one_by_one && !joins) || (collide && meets_depth(cutter, at, site->offset, count)) ||
             RARELY(collides(sites, at, site->offset, count)))
             at = pad(sites, batch->granules.ranges, at);
+        batch->list.joined_scanlines =
+            (joins ? batch->list.joined_scanlines : 0) | scanline_bit(site);
         describe_span(cutter, row, listed);
         listed->in_place = listed->at_once = listed->ends_span = true;
         listed->joins = joins;
