@@ -144,6 +144,7 @@ INLINE void follow(const recurrence *job, size_t count, channel_range channels, 
     size_t lane = room->order[0];
     for (size_t i = 0, next = 0; i < count; i++, lane = next) {
         next = room->order[i + 1]; /* early, as every load below waits for it */
+        planes = afresh(planes);
 #pragma GCC unroll 4
         for (unsigned channel = channels.first; channel <= channels.last; channel++)
             lanes_of(planes->before[channel])[lane] = (uint16_t)x[channel];

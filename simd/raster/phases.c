@@ -132,7 +132,7 @@ INLINE void take_up_phase(row_cutter *cutter, size_t phase)
         htx_enter_phase(cutter->unit, &run->phases[phase]);
     cutter->plan = current_plan(cutter->unit);
     cutter->phase = phase;
-    if (next_only_recolors(&cutter->unit->state, run, phase) && cutter->plan->shares_walk)
+    if (next_only_recolors(&cutter->unit->state, run, phase) && cutter->plan->takes_own_colors)
         cutter->phase = gather_colors(cutter->unit, cutter->batch, phase);
     cutter->batch->has_own_colors = cutter->phase != phase;
     cutter->next_phases_owner = owner_of(first_of_phase(run, cutter->phase + 1));

@@ -313,6 +313,7 @@ static void make_plan(planner in)
     plan->needs_rows =
         plan->looks_ahead || plan->sees_next_span || plan->previous_memory || plan->recurrent;
     plan->shares_walk = !plan->needs_rows && !plan->leaves_recurrent && !plan->holds_combined;
+    plan->takes_own_colors = !plan->looks_ahead && !plan->previous_memory;
     plan->tests_early = can_test_early(state->render) && !tests_alpha;
     plan->aliased = !has_render(state, HTX_RENDER_ANTIALIAS);
     plan->counts_samples = counts_samples(state, plan);

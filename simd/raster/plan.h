@@ -86,7 +86,8 @@ struct draw_plan {
 
     bool needs_rows; /* it sees any neighbour, so a batch must list its rows */
     bool suits_rectangles;
-    bool shares_walk; /* with other plans: it sees neither neighbours nor leftovers */
+    bool takes_own_colors; /* their planes are also those of the neighbours */
+    bool shares_walk;      /* with other plans: it sees neither neighbours nor leftovers */
 
     combiner_cycle combine[2];
     operand color[4]; /* leaving the combiner */
