@@ -162,11 +162,16 @@ static size_t join_phases(row_cutter *cutter)
 {
     const htx_run *run = cutter->batch->run;
     const image_aim *aim = &workspace_of(cutter->unit)->aim;
+    /* New plans push out others, perhaps those of phases that are still to be reached. */
+    enum { MOST_NEW_PLANS = 4 };
+    const plan_cache *plans = &workspace_of(cutter->unit)->plans;
+    const uint32_t last_new =
+        (plans->made > KEPT_PLANS ? plans->made : KEPT_PLANS) + MOST_NEW_PLANS;
     size_t end = cutter->phase + 1;
     for (; end < run->phase_count; end++) {
         if (are_same_modes(run->phases[end].modes, run->phases[end - 1].modes))
             continue;
-        if (!cutter->plan->shares_walk || aim->one_by_one)
+        if (!cutter->plan->shares_walk || aim->one_by_one || plans->made == last_new)
             break;
         const draw_plan *plan = plan_for(cutter->unit, run->phases[end].modes);
         if (!plan->shares_walk || !serves(aim, plan))

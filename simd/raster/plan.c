@@ -342,8 +342,8 @@ static size_t free_place(plan_cache *cache)
     return &cache->plans[place] == cache->in_use ? place ^ 1 : place;
 }
 
-__attribute__((cold, noinline)) static const draw_plan *
-add_plan(htx_modes modes, uint16_t hash, plan_cache *cache, pixel_batch *batch)
+__attribute__((noinline)) static const draw_plan *add_plan(htx_modes modes, uint16_t hash,
+                                                           plan_cache *cache, pixel_batch *batch)
 {
     size_t place = free_place(cache);
     draw_plan *plan = &cache->plans[place];
