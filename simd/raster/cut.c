@@ -111,9 +111,10 @@ static void add_rows(row_cutter *cutter, uint64_t rows)
     for (; rows; rows &= rows - 1) {
         size_t row = (size_t)__builtin_ctzll(rows);
         const granule_site *site = &cutter->table.sites[row];
+        if (RARELY(collides(batch->granules.sites, at, site->offset, site->count)))
+            at = pad(batch->granules.sites, batch->granules.ranges, at);
         size_t end = at + site->count;
-        if (RARELY(end > FULL_BATCH) ||
-            RARELY(collides(batch->granules.sites, at, site->offset, site->count))) {
+        if (RARELY(end > FULL_BATCH)) {
             cutter->granules = at;
             add_any_row(cutter, row);
             at = cutter->granules;
