@@ -233,10 +233,10 @@ INLINE mask place(const row_limits *limits, const span_lanes *spans, vec owner, 
     /* Granules that would overshoot are moved left. */
     mask has_row_after = ~spans->is_last & greater(splat(limits->end_y - 1), y);
     vec limit = width + keep(has_row_after, splat(limits->slack));
-    if (RARELY(limits->overrun_rows)) {
-        mask overruns =
-            greater(end, limit) & greater(splat(limits->end_y - limits->overrun_rows), y);
-        limit = pick(overruns, end + splat(limits->pair_mask), limit);
+    if (RARELY(limits->rows_in_span)) {
+        vec rows_left = minimum(splat(limits->end_y) - y, splat(limits->rows_in_span));
+        limit = pick(greater(end, limit),
+                     minimum(end + splat(limits->pair_mask), rows_left * width), limit);
     }
     x = minimum(x, aligned(limits, row_start, limit - pixels));
     mask misfits = greater(keep(~spans->is_first, splat(-limits->slack)), x) |

@@ -64,16 +64,15 @@ INLINE granule_site moved_site(granule_site site, int32_t pixels)
  * all and the lead, or failing that all but a bare right end. */
 typedef enum granule_need { ANY_SAMPLES, FIRST_SAMPLES, WHOLE_SPANS } granule_need;
 
-/* Where granules may lie. They leave the scanlines of their own primitive only as far as its spans
- * do. */
+/* Where granules may lie. They leave the scanlines of their own primitive only with a span that is
+ * wider than the image, and never pass `end_y`. */
 typedef struct row_limits {
     _Alignas(16) int32_t width;
     int32_t slack;        /* how far they may reach into the scanline before or after */
     int32_t end_y;        /* from here on, no row is drawn in place */
     int32_t pair_mask;    /* 1 if they must start with a word of RDRAM, and otherwise 0 */
     int32_t parity;       /* 1 if pixel 0 is the second half of a word */
-    int32_t overrun_rows; /* how many scanlines a span can reach past its own, if it is drawn in
-                             place */
+    int32_t rows_in_span; /* how many scanlines the longest may run through; 0 if only its own */
     granule_need needs;
     int32_t lead; /* as in the plan */
 } row_limits;

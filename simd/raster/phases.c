@@ -228,7 +228,7 @@ void KERNEL(draw_run)(htx_unit *unit, const htx_run *run)
         phase = join_phases(&cutter);
         cutter.limits = work->aim.limits;
         if (cutter.is_awkward && work->batch.target.is_cut_off)
-            cutter.limits.end_y = work->aim.end_y + work->aim.limits.overrun_rows;
+            cutter.limits.end_y = work->aim.end_y;
         cutter.limits.lead = plan->lead;
         cutter.limits.slack = unit->shares_images ? 0 : work->aim.limits.width;
         cutter.limits.needs = lists_rows                               ? WHOLE_SPANS

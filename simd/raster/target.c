@@ -53,12 +53,11 @@ static void aim(htx_unit *unit, const draw_plan *plan, int32_t end_x, int32_t en
     uint32_t first_pixel = bytes == 4 ? depth / 2 : color / bytes;
     bool odd_depth = plan->uses_depth && memory->swizzle && (first_pixel ^ depth / 2) & 1;
 
-    int32_t overrun_rows = end_x > width ? (end_x + (int32_t)word_pixels) / width : 0;
-    uint32_t reach = (uint32_t)((end_y + overrun_rows) * width);
+    uint32_t reach = (uint32_t)(end_y * width); /* the width is 0 until an image is set */
     uint32_t color_end = pixels_in_memory(memory, color, bytes);
     uint32_t depth_end = plan->uses_depth ? pixels_in_memory(memory, depth, 2) : color_end;
     uint32_t end = color_end < depth_end ? color_end : depth_end;
-    int32_t rows = end < reach ? (int32_t)(end / image->width) : end_y + overrun_rows;
+    int32_t rows = end < reach ? (int32_t)(end / image->width) : end_y;
     /* Without depth, rows past the end are skipped, and the others need not wait for them. */
     bool is_cut_off = rows < end_y && (plan->uses_depth || !rows);
     bool comes_back = wraps(memory, color, reach * bytes) || wraps(memory, depth, reach * 2);
@@ -77,7 +76,7 @@ static void aim(htx_unit *unit, const draw_plan *plan, int32_t end_x, int32_t en
                     .end_y = end_y,
                     .serves_with_depth = plan->uses_depth,
                     .serves_without_depth = !plan->uses_depth ||
-                                            (bytes == 2 && rows >= end_y && !collide && !odd_depth),
+                                            (bytes == 2 && rows == end_y && !collide && !odd_depth),
                     .collide = collide,
                     .awkward = collide || is_cut_off,
                     .one_by_one = one_by_one,
@@ -86,7 +85,7 @@ static void aim(htx_unit *unit, const draw_plan *plan, int32_t end_x, int32_t en
                     .pixel_bytes_log2 = (uint32_t)log2_floor(bytes),
                     .limits = {.width = width,
                                .end_y = rows,
-                               .overrun_rows = overrun_rows,
+                               .rows_in_span = width && end_x > width ? (end_x + 3) / width + 1 : 0,
                                .pair_mask = (int32_t)word_pixels - 1,
                                .parity = (int32_t)(first_pixel & 3)}};
     color = color_end ? color : 0;

@@ -58,6 +58,19 @@ static void put_surfaces(builder *b, htx_size size, uint32_t color, uint32_t dep
     }
 }
 
+/* Spans that run on past the image's last pixel, where the alpha test lets none be written. */
+static void put_overhangs(builder *b, htx_size size, uint32_t address, uint32_t width)
+{
+    b->made->count = 0;
+    draw_to(b, size, address, width, HEIGHT);
+    put(b, HTX_OP_SET_SCISSOR, 0, pair(4 * (width + 40), 4 * HEIGHT));
+    put(b, HTX_OP_SET_OTHER_MODES, PLAIN_MODES, HTX_RENDER_ALPHA_COMPARE);
+    put(b, HTX_OP_SET_COMBINE, 0xFFFFFF, 0xFFFFFFFF);
+    put(b, HTX_OP_SET_BLEND_COLOR, 0, 255);
+    for (uint32_t past = 1; past <= 40; past += 3)
+        put(b, HTX_OP_FILL_RECTANGLE, pair(4 * (width + past), 4 * HEIGHT), 0);
+}
+
 /* Images that start on a boundary, or end on it, with the other side read-only. */
 static void draw_beside(const htx_desc *desc, uint32_t boundary, bool after)
 {
@@ -73,6 +86,8 @@ static void draw_beside(const htx_desc *desc, uint32_t boundary, bool after)
         for (size_t i = 0; i < COUNT_OF(widths); i++) {
             uint32_t bytes = widths[i] * HEIGHT << (size - HTX_8BIT);
             put_every_mode(&b, size, after ? boundary : boundary - bytes, widths[i]);
+            ASSERT_OK(htx_submit(context, b.made->words, b.made->count));
+            put_overhangs(&b, size, after ? boundary : boundary - bytes, widths[i]);
             ASSERT_OK(htx_submit(context, b.made->words, b.made->count));
 
             /* The colour image by the boundary, and then the depth image. */
