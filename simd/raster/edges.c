@@ -234,7 +234,7 @@ INLINE mask place(const row_limits *limits, const span_lanes *spans, vec owner, 
     mask has_row_after = ~spans->is_last & greater(splat(limits->end_y - 1), y);
     vec limit = width + keep(has_row_after, splat(limits->slack));
     if (RARELY(limits->rows_in_span)) {
-        vec rows_left = minimum(splat(limits->end_y) - y, splat(limits->rows_in_span));
+        vec rows_left = clamp(splat(limits->end_y) - y, 1, limits->rows_in_span);
         limit = pick(greater(end, limit),
                      minimum(end + splat(limits->pair_mask), rows_left * width), limit);
     }
