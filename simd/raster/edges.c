@@ -1,34 +1,34 @@
 /* The edge walker, with a scanline in each lane. */
 #include "simd/raster/edges.h"
 
-/* A granule of each lane's edge_setup. A granule of lanes has two owners, so it has two. */
-typedef struct owners_record {
-    vec first[2], second[2]; /* with each lane doubled to a word */
-} owners_record;
-
-INLINE owners_record record_of(const uint8_t *granule, const int16_t *owners)
+/* Takes one granule of each lane's edge_setup, and gives a vector for each of its eight lanes. */
+INLINE void read_owners(const uint8_t *granule, const int16_t *owners, vec own[8])
 {
-    uint32_t at[2][GRANULES];
-#pragma GCC unroll 8
-    for (size_t i = 0; i < 2 * GRANULES; i++)
-        at[i % 2][i / 2] = (uint16_t)owners[i * ROW_GROUP];
-    vec first = gather(granule, at[0], 1);
-    vec second = gather(granule, at[1], 1);
-    owners_record record;
-    zip(first, first, &record.first[0], &record.first[1]);
-    zip(second, second, &record.second[0], &record.second[1]);
-    return record;
+    vec records[4]; /* as many as a granule of lanes has owners */
+#pragma GCC unroll 4
+    for (size_t n = 0; n < 4; n++) {
+        uint32_t at[GRANULES];
+#pragma GCC unroll 4
+        for (size_t i = 0; i < GRANULES; i++)
+            at[i] = (uint16_t)owners[i * 8 + n * ROW_GROUP];
+        records[n] = gather(granule, at, 1);
+    }
+    vec pairs[2][2];
+    zip(records[0], records[1], &pairs[0][0], &pairs[0][1]);
+    zip(records[2], records[3], &pairs[1][0], &pairs[1][1]);
+    vec fours[4];
+    zip_words(pairs[0][0], pairs[1][0], &fours[0], &fours[1]);
+    zip_words(pairs[0][1], pairs[1][1], &fours[2], &fours[3]);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++)
+        zip(fours[i], fours[i], &own[2 * i], &own[2 * i + 1]);
 }
 
 /* Each lane's own value of a member of edge_setup, or of one half of it. */
 #define LANE_OF(member, half) (offsetof(edge_setup, member) / 2 + (half))
-#define OWN_LANE(records, lane)                                                                    \
-    SPREAD_WORDS((records)[(lane) / 8].first[(lane) / 4 % 2],                                      \
-                 (records)[(lane) / 8].second[(lane) / 4 % 2], (lane) % 4)
-#define OWN(records, member) OWN_LANE(records, LANE_OF(member, 0))
-#define OWN_WORD(records, member)                                                                  \
-    ((edge_x){OWN_LANE(records, LANE_OF(member, HIGH_HALF)),                                       \
-              OWN_LANE(records, LANE_OF(member, LOW_HALF))})
+#define OWN(own, member) (own)[LANE_OF(member, 0)]
+#define OWN_WORD(own, member)                                                                      \
+    ((edge_x){(own)[LANE_OF(member, HIGH_HALF)], (own)[LANE_OF(member, LOW_HALF)]})
 
 typedef struct edge_x {
     vec high, low;
@@ -83,8 +83,10 @@ typedef struct outline_lanes {
 INLINE outline_lanes any_outlines(const edge_setup *first_owner, const int16_t *owners, vec y)
 {
     const uint8_t *edges = (const uint8_t *)first_owner;
-    const owners_record own[3] = {record_of(edges, owners), record_of(edges + 16, owners),
-                                  record_of(edges + 32, owners)};
+    vec own[3 * 8];
+#pragma GCC unroll 3
+    for (size_t i = 0; i < 3; i++)
+        read_owners(edges + i * sizeof(quad), owners, own + i * 8);
     vec line = y * 4;
     return (outline_lanes){start_edge(OWN_WORD(own, major.x), OWN_WORD(own, major.step), line),
                            start_edge(OWN_WORD(own, upper.x), OWN_WORD(own, upper.step), line),
@@ -101,17 +103,15 @@ INLINE outline_lanes any_outlines(const edge_setup *first_owner, const int16_t *
 /* One granule describes a rectangle, so each lane can have another. No bits are spare. */
 INLINE outline_lanes rectangle_outlines(const edge_setup *first_owner, const vec *owners, vec y)
 {
-#define BOUND(member) own[LANE_OF(member, 0) - LANE_OF(left_side, 0)]
-    vec own[8];
-    look_up_eight(&first_owner->left_side, 1, owners, own);
-    return (outline_lanes){.major.x = {BOUND(left_side), splat(INT16_MIN)},
-                           .upper.x = {BOUND(right_side), splat(INT16_MIN)},
-                           .top = BOUND(top_y) - y * 4,
-                           .end = BOUND(end_y) - y * 4,
-                           .scissor_left = BOUND(scissor_left),
-                           .scissor_right = BOUND(scissor_right),
+    vec own[3 * 8];
+    look_up_eight(&first_owner->left_side, 1, owners, &OWN(own, left_side));
+    return (outline_lanes){.major.x = {OWN(own, left_side), splat(INT16_MIN)},
+                           .upper.x = {OWN(own, right_side), splat(INT16_MIN)},
+                           .top = OWN(own, top_y) - y * 4,
+                           .end = OWN(own, end_y) - y * 4,
+                           .scissor_left = OWN(own, scissor_left),
+                           .scissor_right = OWN(own, scissor_right),
                            .left_major = splat(-1)};
-#undef BOUND
 }
 
 /* With `upright`, no edge moves or turns. */

@@ -77,13 +77,13 @@ typedef struct row_limits {
     int32_t lead; /* as in the plan */
 } row_limits;
 
-/* The walker takes a scanline in each lane, and each primitive's in groups of four:
+/* The walker takes a scanline in each lane, and each primitive's in pairs:
  *
- *     primitive 0 0 0 0   1 1 1 1   1 1 1 1   2 2 2 2
- *     y         7 8 9 10  3 4 5 6   7 8 9 10  5 6 7 8
- *     exists    1 1 1 0   1 1 1 1   1 0 0 0   1 1 0 0
+ *     primitive 0 0   0 0    1 1   1 1   1 1   2 2
+ *     y         7 8   9 10   3 4   5 6   7 8   5 6
+ *     exists    1 1   1 0    1 1   1 1   1 0   1 1
  */
-enum { ROW_GROUP = 4, TABLE_ROWS = 64, NO_SCANLINE = 0x1FFF };
+enum { ROW_GROUP = 2, TABLE_ROWS = 64, NO_SCANLINE = 0x1FFF };
 
 typedef union row_column {
     vec vectors[TABLE_ROWS / LANES + 1];
@@ -104,7 +104,7 @@ typedef struct span_table {
 } span_table;
 
 /* The state's scissor says only which field is drawn; its corners are in the set-ups. The second
- * takes only rectangles, after set_up_sides(), and their rows need not come in groups. */
+ * takes only rectangles, after set_up_sides(), and their rows need not come in pairs. */
 void KERNEL(walk_edges)(const primitive_setup *setups, const htx_state *state,
                         const row_limits *limits, size_t rows, span_table *table);
 void KERNEL(walk_sides)(const primitive_setup *setups, const htx_state *state,
