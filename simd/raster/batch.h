@@ -271,15 +271,16 @@ INLINE void note_lanes(pixel_batch *batch, size_t vector, mask where)
         batch->cover.lanes[vector * GRANULES + i] = (uint8_t)(bits >> 8 * i);
 }
 
-/* Whether granules from `offset` on, put at `at`, may overlap an earlier one of that vector. */
+/* Whether granules from `offset` on, put at `at`, may overlap an earlier one of that vector. Few
+ * overlap any granule, so that is asked first. */
 INLINE bool collides(const granule_site *sites, size_t at, uint32_t offset, uint32_t granules)
 {
-    const granule_site *vector = sites + at / GRANULES * GRANULES;
-    unsigned found = 0;
 #pragma GCC unroll 4
-    for (size_t i = 0; i + 1 < GRANULES; i++)
-        found |= (unsigned)(i < at % GRANULES) & (vector[i].offset - offset + 7 < granules * 8 + 7);
-    return found;
+    for (size_t back = 1; back < GRANULES; back++) {
+        if (RARELY(sites[(at - back) % FULL_BATCH].offset - offset + 7 < granules * 8 + 7) && back <= at % GRANULES)
+            return true;
+    }
+    return false;
 }
 
 /* Fills the rest of the vector with padding, and returns where the next starts. `nothing` is the
