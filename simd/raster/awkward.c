@@ -28,7 +28,7 @@ INLINE size_t make_room(row_cutter *cutter, uint32_t offset, uint32_t count)
     const draw_target *target = &cutter->batch->target;
     granule_list *list = &cutter->batch->granules;
     size_t at = cutter->granules;
-    bool waits = collides(list->sites, at, offset, count) ||
+    bool waits = collides(list, at, offset, count) ||
                  (aim->collide && meets_depth(cutter, at, offset, count)) ||
                  (target->is_cut_off && at % GRANULES &&
                   losses_at(target, list->sites[at - 1].offset) != losses_at(target, offset));

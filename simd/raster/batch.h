@@ -272,12 +272,16 @@ INLINE void note_lanes(pixel_batch *batch, size_t vector, mask where)
 }
 
 /* Whether granules from `offset` on, put at `at`, may overlap an earlier one of that vector. Few
- * overlap any granule, so that is asked first. */
-INLINE bool collides(const granule_site *sites, size_t at, uint32_t offset, uint32_t granules)
+ * overlap any, so that is asked first, even of the plane that lies before the sites. */
+INLINE bool collides(const granule_list *list, size_t at, uint32_t offset, uint32_t granules)
 {
+    const uint8_t *own =
+        (const uint8_t *)list + offsetof(granule_list, sites[0].offset) + at * sizeof(granule_site);
 #pragma GCC unroll 4
     for (size_t back = 1; back < GRANULES; back++) {
-        if (RARELY(sites[(at - back) % FULL_BATCH].offset - offset + 7 < granules * 8 + 7) && back <= at % GRANULES)
+        uint32_t other;
+        memcpy(&other, own - back * sizeof(granule_site), sizeof other);
+        if (RARELY(other - offset + 7 < granules * 8 + 7) && back <= at % GRANULES)
             return true;
     }
     return false;

@@ -138,7 +138,7 @@ void KERNEL(drop_hidden)(pixel_batch *batch)
     size_t at = 0;
     for (; shown; shown &= shown - 1, at++) {
         size_t from = (size_t)__builtin_ctzll(shown);
-        if (RARELY(collides(list->sites, at, list->sites[from].offset, 1)))
+        if (RARELY(collides(list, at, list->sites[from].offset, 1)))
             at = pad(list->sites, batch->cover.drawn, at);
         move_granule(batch, from, at);
     }

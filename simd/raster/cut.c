@@ -60,7 +60,7 @@ static void add_granules(row_cutter *cutter, size_t row, granule_site site, int3
 {
     /* An 8-bit image shows in which order a row's parts are drawn. */
     bool rightwards = setup_of(cutter->batch, site.owner)->edges.left_major;
-    if (collides(cutter->batch->granules.sites, cutter->granules, site.offset, (uint32_t)count))
+    if (collides(&cutter->batch->granules, cutter->granules, site.offset, (uint32_t)count))
         end_vector(cutter);
     for (int32_t taken = 0; count; count -= taken) {
         if (cutter->granules >= FULL_BATCH)
@@ -111,7 +111,7 @@ static void add_rows(row_cutter *cutter, uint64_t rows)
     for (; rows; rows &= rows - 1) {
         size_t row = (size_t)__builtin_ctzll(rows);
         const granule_site *site = &cutter->table.sites[row];
-        if (RARELY(collides(batch->granules.sites, at, site->offset, site->count)))
+        if (RARELY(collides(&batch->granules, at, site->offset, site->count)))
             at = pad(batch->granules.sites, batch->granules.ranges, at);
         size_t end = at + site->count;
         if (RARELY(end > FULL_BATCH)) {

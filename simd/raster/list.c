@@ -91,7 +91,7 @@ INLINE void list_part(row_cutter *cutter, size_t row, granule_site site, listed_
     part->joins =
         part->at_once && can_join(cutter, list->rows + list->count, &site, part->in_place);
     bool waits = list->one_by_one && (!part->joins || images_collide(cutter));
-    if (before || waits || collides(sites, at, site.offset, site.count)) {
+    if (before || waits || collides(&batch->granules, at, site.offset, site.count)) {
         size_t start = (at + GRANULES - 1) / GRANULES * GRANULES;
         for (size_t i = cutter->granules; i < start; i++) {
             sites[i] = i ? sites[i - 1] : site;
@@ -172,7 +172,7 @@ static uint64_t list_whole_rows(row_cutter *cutter, uint64_t rows)
 
         bool joins = one_by_one && can_join(cutter, listed, site, true);
         if ((one_by_one && !joins) || (collide && meets_depth(cutter, at, site->offset, count)) ||
-            RARELY(collides(sites, at, site->offset, count)))
+            RARELY(collides(&batch->granules, at, site->offset, count)))
             at = pad(sites, batch->granules.ranges, at);
         batch->list.joined_scanlines =
             (joins ? batch->list.joined_scanlines : 0) | scanline_bit(site);
