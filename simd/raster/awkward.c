@@ -1,14 +1,4 @@
-/* Rows of images that overlap, or that the end of RDRAM cuts off. They share batches like any
- * others, but more of their granules must be kept out of each other's vectors. */
-#include "simd/raster/overlap.h"
-
-enum { COLOR_LOST = 1, DEPTH_LOST = 2 };
-
-INLINE unsigned losses_at(const draw_target *target, uint32_t offset)
-{
-    return (offset >= target->color_end ? COLOR_LOST : 0U) |
-           (offset >= target->depth_end ? DEPTH_LOST : 0U);
-}
+#include "simd/raster/awkward.h"
 
 INLINE bool is_cut_in_two(const draw_target *target, const granule_site *site)
 {
@@ -19,30 +9,6 @@ INLINE bool is_cut_in_two(const draw_target *target, const granule_site *site)
 INLINE bool meets_own_depth(const row_cutter *cutter, const granule_site *site)
 {
     return images_collide(cutter) && site->count > granules_apart(cutter, site->offset);
-}
-
-/* Gives granules that do not meet their own depth a place in the batch, and returns it. */
-INLINE size_t make_room(row_cutter *cutter, uint32_t offset, uint32_t count)
-{
-    const image_aim *aim = &workspace_of(cutter->unit)->aim;
-    const draw_target *target = &cutter->batch->target;
-    granule_list *list = &cutter->batch->granules;
-    size_t at = cutter->granules;
-    bool waits = collides(list, at, offset, count) ||
-                 (aim->collide && meets_depth(cutter, at, offset, count)) ||
-                 (target->is_cut_off && at % GRANULES &&
-                  losses_at(target, list->sites[at - 1].offset) != losses_at(target, offset));
-    if (waits)
-        at = pad(list->sites, list->ranges, at);
-    /* The hidden bits of bytes are set after the batch, and may be this depth's. */
-    if (RARELY(at + count > FULL_BATCH) ||
-        (target->converts == FROM_8BIT && aim->collide &&
-         may_hold(cutter, (uint32_t)aim->distance + offset * 2, count * 16))) {
-        KERNEL(draw_batch)(cutter);
-        at = 0;
-    }
-    cutter->granules = at + count;
-    return at;
 }
 
 /* A row that is too long, for a batch or for the distance between its images. */
@@ -72,11 +38,18 @@ void KERNEL(add_awkward_rows)(row_cutter *cutter, uint64_t rows)
     const draw_target *target = &cutter->batch->target;
     /* Only between halfwords is the distance the same all along a row. */
     const bool has_parts = cutter->unit->state.color_image.size == HTX_16BIT;
-    for (; rows; rows &= rows - 1) {
+    const bool has_slices = has_parts && images_collide(cutter) && !granules_apart(cutter, 0);
+    while (rows) {
+        uint64_t others = has_slices ? KERNEL(add_in_slices)(cutter, rows) : rows;
+        if (others != rows) {
+            rows = others;
+            continue;
+        }
         size_t row = (size_t)__builtin_ctzll(rows);
+        rows &= rows - 1;
         granule_site *site = &cutter->table.sites[row];
         bool meets = meets_own_depth(cutter, site);
-        if (RARELY(site->count == MISFIT || (meets && !has_parts) ||
+        if (RARELY(has_slices || site->count == MISFIT || (meets && !has_parts) ||
                    (target->is_cut_off && is_cut_in_two(target, site)))) {
             site->count = MISFIT;
             KERNEL(draw_alone)(cutter, row, false);
@@ -91,9 +64,9 @@ void KERNEL(add_awkward_rows)(row_cutter *cutter, uint64_t rows)
     }
 }
 
-bool KERNEL(is_awkward_row)(const row_cutter *cutter, size_t row)
+bool KERNEL(is_added_whole)(const row_cutter *cutter, size_t row)
 {
     const granule_site *site = &cutter->table.sites[row];
-    return meets_own_depth(cutter, site) || site->count > FULL_BATCH / 2 ||
-           losses_at(&cutter->batch->target, site->offset + site->count * 8U - 1);
+    return !meets_own_depth(cutter, site) && site->count <= FULL_BATCH / 2 &&
+           !losses_at(&cutter->batch->target, site->offset + site->count * 8U - 1);
 }

@@ -1,5 +1,5 @@
 /* Cutting the spans of a run's primitives into batches. */
-#include "simd/raster/cut.h"
+#include "simd/raster/awkward.h"
 
 void KERNEL(draw_batch)(row_cutter *cutter)
 {
@@ -153,7 +153,7 @@ static void finish_with(row_cutter *cutter, size_t row)
     if (cutter->sets_up & SETS_UP_SHADE && !(cutter->sets_up & SETS_UP_OTHER_SAMPLES))
         set_up_shade_samples(primitive,
                              &cutter->batch->setups[primitive - cutter->batch->run->primitives]);
-    if (cutter->is_awkward && KERNEL(is_awkward_row)(cutter, row))
+    if (cutter->is_awkward && !KERNEL(is_added_whole)(cutter, row))
         cutter->table.sites[row].count = MISFIT;
     if (must_be_alone(cutter, row)) {
         KERNEL(draw_alone)(cutter, row, true);

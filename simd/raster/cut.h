@@ -113,11 +113,6 @@ void KERNEL(put_some)(row_cutter *cutter, size_t row, granule_site site, int32_t
 void KERNEL(list_rows)(row_cutter *cutter, uint64_t rows);
 void KERNEL(list_last_row)(row_cutter *cutter, size_t row);
 
-/* Adds the rows whose bits are set, for awkward images. Most are then the batch's last granules, in
- * order, but not an awkward row. */
-void KERNEL(add_awkward_rows)(row_cutter *cutter, uint64_t rows);
-bool KERNEL(is_awkward_row)(const row_cutter *cutter, size_t row);
-
 /* A row that cannot be drawn in place gets a batch to itself, unless all rows go one by one. */
 INLINE bool must_be_alone(const row_cutter *cutter, size_t row)
 {

@@ -65,8 +65,8 @@ static void aim(htx_unit *unit, const draw_plan *plan, int32_t end_x, int32_t en
     int32_t distance = (int32_t)(depth - color);
     uint32_t pixels = (uint32_t)((end_y - 1) * width + end_x);
     bool collide = plan->uses_depth && images_collide(state, memory, pixels);
-    bool are_near = collide && bytes == 2 && distance > -16 && distance < 16;
-    bool one_by_one = are_near || ((collide || is_cut_off) && comes_back) ||
+    bool are_neighbors = collide && bytes == 2 && distance > -4 && distance < 4;
+    bool one_by_one = are_neighbors || ((collide || is_cut_off) && comes_back) ||
                       (is_cut_off && bytes == 1 && color_end < reach);
     conversion converts = conversion_of(image, !odd_depth && !is_cut_off);
 
