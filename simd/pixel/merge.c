@@ -294,7 +294,7 @@ INLINE void merge(const merge_job *job, const draw_target *images, uint32_t rend
         else
             write_any_pixels(&target, offsets, deep, verdict.passes, color, old,
                              batch->bytes.marks + i * LANES);
-        if (updates)
+        if (updates) /* after colour, as slices.c needs */
             write_any_depths(
                 &target, offsets, verdict.passes,
                 depths_to_store(batch->depth.compressed[i], SPREAD(own, SLOPE_LOG2_LANE)),

@@ -56,7 +56,8 @@ uint64_t KERNEL(add_in_slices)(row_cutter *cutter, uint64_t rows)
         clear = end;
     }
 
-    ran(cutter->unit, "slices");
+    if (count)
+        ran(cutter->unit, "slices");
     const int32_t first_lane = aim->distance < 0 ? 8 - width : 0;
     while (count) {
         const sliced_row *end = taken + count;

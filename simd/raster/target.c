@@ -35,72 +35,81 @@ static conversion conversion_of(const htx_image *image, bool is_usual)
     }
 }
 
+/* Swizzled memory is in order only a word at a time, so granules start with one: of the colour
+ * image, unless all its pixels do. Returns whether they then start in the middle of the depth
+ * image's. */
+static bool align_granules(const htx_unit *unit, bool uses_depth, row_limits *limits)
+{
+    const htx_image *image = &unit->state.color_image;
+    const bool swizzled = unit->memory.swizzle;
+    uint32_t bytes = bytes_per_pixel(image);
+    uint32_t first_depth = depth_address(&unit->state, 0, 0) / 2;
+    uint32_t first = bytes == 4 ? first_depth : pixel_address(image, 0, 0) / bytes;
+    limits->pair_mask = bytes == 1 ? 3 : swizzled && (bytes == 2 || uses_depth);
+    limits->parity = (int32_t)(first & 3);
+    return uses_depth && swizzled && (first ^ first_depth) & 1;
+}
+
+/* The images where they lie, as far as they are in RDRAM. */
+static draw_target target_at(const htx_memory *memory, uint32_t color, uint32_t pixel_bytes,
+                             uint32_t depth)
+{
+    uint32_t color_end = pixels_in_memory(memory, color, pixel_bytes);
+    uint32_t depth_end = pixels_in_memory(memory, depth, 2);
+    color = color_end ? color : 0;
+    depth = depth_end ? depth : 0;
+    return (draw_target){.color = memory->rdram + color,
+                         .color_hidden = memory->hidden + color / 2,
+                         .depth = memory->rdram + depth,
+                         .depth_hidden = memory->hidden + depth / 2,
+                         .swizzled = memory->swizzle != 0,
+                         .color_end = color_end,
+                         .depth_end = depth_end};
+}
+
 /* Finds out how the images are reached, down to `end_y` and across to `end_x`. */
-static void aim(htx_unit *unit, const draw_plan *plan, int32_t end_x, int32_t end_y)
+static void aim(htx_unit *unit, bool uses_depth, int32_t end_x, int32_t end_y)
 {
     const htx_state *state = &unit->state;
     const htx_image *image = &state->color_image;
     const htx_memory *memory = &unit->memory;
-    const int32_t width = (int32_t)image->width;
-    uint32_t color = pixel_address(image, 0, 0);
-    uint32_t depth = plan->uses_depth ? depth_address(state, 0, 0) : color;
-    uint32_t bytes = bytes_per_pixel(image);
-    /* Swizzled memory is in order only a word at a time, so granules start with one: of the colour
-     * image, unless all its pixels do. */
-    uint32_t word_pixels = bytes == 1                                            ? 4
-                           : memory->swizzle && (bytes == 2 || plan->uses_depth) ? 2
-                                                                                 : 1;
-    uint32_t first_pixel = bytes == 4 ? depth / 2 : color / bytes;
-    bool odd_depth = plan->uses_depth && memory->swizzle && (first_pixel ^ depth / 2) & 1;
+    const int32_t width = (int32_t)image->width; /* 0 until an image is set */
+    const uint32_t bytes = bytes_per_pixel(image);
+    const uint32_t color = pixel_address(image, 0, 0);
+    const uint32_t depth = uses_depth ? depth_address(state, 0, 0) : color;
+    const uint32_t pixels = (uint32_t)(end_y * width);
 
-    uint32_t reach = (uint32_t)(end_y * width); /* the width is 0 until an image is set */
-    uint32_t color_end = pixels_in_memory(memory, color, bytes);
-    uint32_t depth_end = plan->uses_depth ? pixels_in_memory(memory, depth, 2) : color_end;
-    uint32_t end = color_end < depth_end ? color_end : depth_end;
-    int32_t rows = end < reach ? (int32_t)(end / image->width) : end_y;
-    /* Without depth, rows past the end are skipped, and the others need not wait for them. */
-    bool is_cut_off = rows < end_y && (plan->uses_depth || !rows);
-    bool comes_back = wraps(memory, color, reach * bytes) || wraps(memory, depth, reach * 2);
+    draw_target target = target_at(memory, color, bytes, depth);
+    target.depth_end = uses_depth ? target.depth_end : target.color_end;
+    uint32_t inside = target.color_end < target.depth_end ? target.color_end : target.depth_end;
+    row_limits limits = {.width = width,
+                         .end_y = inside < pixels ? (int32_t)(inside / image->width) : end_y,
+                         .rows_in_span = width && end_x > width ? (end_x + 3) / width + 1 : 0};
+    target.odd_depth = align_granules(unit, uses_depth, &limits);
+    /* Without depth, rows past the end are skipped, and the others keep their fast kernels. */
+    target.is_cut_off = inside < pixels && (uses_depth || !limits.end_y);
+    target.converts = conversion_of(image, !target.odd_depth && !target.is_cut_off);
+    target.deep = bytes == 4 || target.converts != NOT_CONVERTED;
 
     int32_t distance = (int32_t)(depth - color);
-    uint32_t pixels = (uint32_t)((end_y - 1) * width + end_x);
-    bool collide = plan->uses_depth && images_collide(state, memory, pixels);
-    bool are_neighbors = collide && bytes == 2 && distance > -4 && distance < 4;
-    bool one_by_one = are_neighbors || ((collide || is_cut_off) && comes_back) ||
-                      (is_cut_off && bytes == 1 && color_end < reach);
-    conversion converts = conversion_of(image, !odd_depth && !is_cut_off);
-
-    workspace *work = workspace_of(unit);
-    work->aim =
-        (image_aim){.end_x = end_x,
-                    .end_y = end_y,
-                    .serves_with_depth = plan->uses_depth,
-                    .serves_without_depth = !plan->uses_depth ||
-                                            (bytes == 2 && rows == end_y && !collide && !odd_depth),
-                    .collide = collide,
-                    .awkward = collide || is_cut_off,
-                    .one_by_one = one_by_one,
-                    .same_image = plan->uses_depth && color == depth,
-                    .distance = distance,
-                    .pixel_bytes_log2 = (uint32_t)log2_floor(bytes),
-                    .limits = {.width = width,
-                               .end_y = rows,
-                               .rows_in_span = width && end_x > width ? (end_x + 3) / width + 1 : 0,
-                               .pair_mask = (int32_t)word_pixels - 1,
-                               .parity = (int32_t)(first_pixel & 3)}};
-    color = color_end ? color : 0;
-    depth = depth_end ? depth : 0;
-    work->batch.target = (draw_target){.color = memory->rdram + color,
-                                       .color_hidden = memory->hidden + color / 2,
-                                       .depth = memory->rdram + depth,
-                                       .depth_hidden = memory->hidden + depth / 2,
-                                       .swizzled = memory->swizzle != 0,
-                                       .deep = bytes == 4 || converts != NOT_CONVERTED,
-                                       .odd_depth = odd_depth,
-                                       .converts = converts,
-                                       .is_cut_off = is_cut_off,
-                                       .color_end = color_end,
-                                       .depth_end = depth_end};
+    bool collide = uses_depth && images_collide(state, memory, pixels + (uint32_t)(end_x - width));
+    bool awkward = collide || target.is_cut_off;
+    bool are_neighbors = bytes == 2 && (distance == 2 || distance == -2);
+    bool comes_back = wraps(memory, color, pixels * bytes) || wraps(memory, depth, pixels * 2);
+    bool loses_bytes = bytes == 1 && target.color_end < pixels; /* which still leave hidden bits */
+    workspace_of(unit)->batch.target = target;
+    workspace_of(unit)->aim = (image_aim){
+        .end_x = end_x,
+        .end_y = end_y,
+        .serves_with_depth = uses_depth,
+        .serves_without_depth = !uses_depth || (bytes == 2 && !awkward && !target.odd_depth),
+        .collide = collide,
+        .awkward = awkward,
+        .one_by_one = awkward && (are_neighbors || comes_back || loses_bytes),
+        .same_image = uses_depth && color == depth,
+        .distance = distance,
+        .pixel_bytes_log2 = (uint32_t)log2_floor(bytes),
+        .limits = limits};
 }
 
 void KERNEL(keep_aim)(htx_unit *unit, const draw_plan *plan, const htx_primitive *first,
@@ -116,5 +125,5 @@ void KERNEL(keep_aim)(htx_unit *unit, const draw_plan *plan, const htx_primitive
         bottom = max32(bottom, one->end_y);
     }
     if (right > found->end_x * 4 || bottom > found->end_y * 4)
-        aim(unit, plan, (right + 3) >> 2, (bottom + 3) >> 2);
+        aim(unit, plan->uses_depth, (right + 3) >> 2, (bottom + 3) >> 2);
 }
