@@ -323,11 +323,7 @@ INLINE void fill_table(const primitive_setup *setups, htx_scissor scissor, int s
 void KERNEL(walk_edges)(const primitive_setup *setups, const htx_state *state,
                         const row_limits *limits, size_t rows, span_table *table)
 {
-    if (state->wide_edges)
-        fill_table(setups, state->scissor, 0, false, *limits, rows, table);
-    else
-        fill_table(setups, state->scissor, WIDE_EDGE_BITS - CHIP_EDGE_BITS, false, *limits, rows,
-                   table);
+    fill_table(setups, state->scissor, spare_bits(state), false, *limits, rows, table);
 }
 
 void KERNEL(walk_sides)(const primitive_setup *setups, const htx_state *state,
