@@ -82,9 +82,10 @@ AC_DEFINE([HTX_BUILDING], [1], [Export the library's functions from a DLL.])
 
 dnl Padding before jumps makes the library larger, and no faster.
 HTX_TRY_FLAGS([HOST_FLAGS], [-fno-align-jumps])
-dnl A second copy of each loop's test adds 4% to a build of the kernels, for under 1% of its speed.
-dnl The generic build must keep it, or GCC would not make vectors of its loops.
-HTX_TRY_FLAGS([COMPACT_FLAGS], [-fno-tree-ch])
+dnl Each of these passes makes a build of the kernels a few percent larger, for at most 1% of its
+dnl speed. The generic build must keep tree-ch, or GCC would not make vectors of its loops.
+HTX_TRY_FLAGS([COMPACT_FLAGS], [-fno-tree-pre -fno-tree-ch])
+HTX_TRY_FLAGS([GENERIC_FLAGS], [-fno-tree-pre -fno-thread-jumps])
 
 KERNEL_FLAGS=-falign-functions=64
 dnl GCC otherwise rebuilds each vector constant from a scalar, inside the kernels' loops.

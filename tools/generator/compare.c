@@ -1,6 +1,7 @@
 /* Drawing each case on the reference and on the other side, and comparing all that they leave. */
 #include "guarded.h"
 #include "run.h"
+#include "tools/common/long_block.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -211,13 +212,11 @@ static gen_verdict try_backend(run *r, htx_backend backend)
     return verdict;
 }
 
-/* The console loads nothing of one, and other renderers do. S2DEX's backgrounds can emit them. */
 static bool has_long_block(const run *r)
 {
     const uint32_t *end = r->lowered + r->lowered_count;
     for (const uint32_t *at = r->lowered; at < end; at += htx_command_length(*at))
-        if ((at[0] >> 24 & 63) == HTX_OP_LOAD_BLOCK &&
-            (at[1] >> 12 & 0xFFF) >= (at[0] >> 12 & 0xFFF) + 2048)
+        if (is_long_block(at))
             return true;
     return false;
 }

@@ -5,6 +5,7 @@
  *
  * A probe shows one of the combiner's inputs, in a 32-bit image so that no bit is lost. */
 #include "tools/cli/compare/duel.h"
+#include "tools/common/long_block.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -375,15 +376,13 @@ static bool is_byte_fill(const inquiry *job)
     return job->found->stage == STAGE_FILL && job->found->chip.color_image.size == HTX_8BIT;
 }
 
-static bool is_long_block(const inquiry *job)
+static bool follows_long_block(const inquiry *job)
 {
     chip_stage stage = job->found->stage;
     if (stage != STAGE_LOAD && stage != STAGE_LOAD_OR_COPY && stage != STAGE_LOAD_OR_FETCH)
         return false;
     for (size_t i = 0; i < TILES; i++) {
-        const uint32_t *words = job->contest->state.tile_sizes[i].words;
-        if (opcode_in(words) == HTX_OP_LOAD_BLOCK &&
-            bits_of(words[1], 12, 12) >= bits_of(words[0], 12, 12) + 2048)
+        if (is_long_block(job->contest->state.tile_sizes[i].words))
             return true;
     }
     return false;
@@ -408,7 +407,7 @@ static const known_difference *find_known(const inquiry *job)
                                   "Exact renderers disagree on those."}},
         {is_byte_fill,
          {"byte-fill", "Renderers disagree on which byte of the colour an 8-bit fill takes."}},
-        {is_long_block,
+        {follows_long_block,
          {"long-block", "A LoadBlock of over 2,048 texels loads nothing on the console, and does "
                         "load in most renderers."}},
     };

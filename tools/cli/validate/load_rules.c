@@ -1,5 +1,6 @@
 /* The rules for LoadBlock, LoadTile and LoadTLUT. */
 #include "tools/cli/validate/rules.h"
+#include "tools/common/long_block.h"
 
 #define IMAGE_UNSET FACT(0)
 #define TILE_UNSET FACT(1)
@@ -73,14 +74,14 @@ static void note_load(validator *self, tmem_range range, bool split, bool is_pal
 
 tmem_range check_load(validator *self, const uint32_t *words)
 {
-    enum { BLOCK_TEXELS_MAX = 2048, FATAL_ROW_BYTES = 58 };
+    enum { FATAL_ROW_BYTES = 58 };
     const htx_image *image = &self->chip.texture_image;
     unsigned number = bits_of(words[1], 24, 3);
     const htx_tile *tile = &self->chip.tile[number];
     bool is_tlut = opcode_in(words) == HTX_OP_LOAD_TLUT, split = !is_tlut && is_split(tile);
     load_shape shape = shape_of(words);
     bool backwards = shape.texels <= 0 || shape.rows <= 0;
-    bool too_long = opcode_in(words) == HTX_OP_LOAD_BLOCK && shape.texels > BLOCK_TEXELS_MAX;
+    bool too_long = is_long_block(words);
 
     /* Each colour of a TLUT fills a word. */
     uint32_t row_bytes = backwards ? 0 : ((uint32_t)shape.texels << image->size) / 2;
