@@ -34,6 +34,7 @@ typedef struct recurrence {
     const draw_plan *plan;
     pixel_batch *batch;
     recurrence_room *room;
+    size_t pixels; /* in its order */
     unsigned first_cycle;
     feedback feedbacks[2][2]; /* for each cycle, of colour and of alpha */
 } recurrence;
@@ -51,6 +52,11 @@ INLINE feedback feedback_in(htx_formula own, htx_formula next, unsigned x)
 INLINE const feedback *feedback_of(const recurrence *job, unsigned cycle, unsigned channel)
 {
     return &job->feedbacks[cycle][channel == ALPHA];
+}
+
+INLINE bool has_feedback(const feedback *x)
+{
+    return x->is_a || x->is_b || x->is_c || x->is_d;
 }
 
 INLINE int32_t squares_in(const feedback *x)
@@ -102,14 +108,21 @@ INLINE void idle(const recurrence *job, unsigned cycle, size_t lane)
     }
 }
 
-/* Lists the lanes in the order of drawing, and returns how many there are. The first of two cycles
- * runs one pixel past the span, and the next span gets that result. */
-static size_t order_lanes(const recurrence *job)
+/* The first of two cycles runs one pixel past the span, and the next span gets that result. */
+static void idle_after_rows(const recurrence *job)
 {
-    const listed_row *row = job->batch->list.rows;
-    const listed_row *end_row = row + job->batch->list.count;
-    const bool two_cycles = job->plan->two_cycles;
-    uint16_t *order = job->room->order;
+    const row_list *list = &job->batch->list;
+    for (const listed_row *row = list->rows; row < list->rows + list->count; row++) {
+        for (unsigned cycle = row->ends_span; cycle < 2; cycle++)
+            idle(job, cycle, lane_of(row, row->last + row->direction));
+    }
+}
+
+/* Lists the lanes in the order of drawing, and returns how many there are. */
+static size_t order_lanes(const row_list *list, bool two_cycles, uint16_t *order)
+{
+    const listed_row *row = list->rows;
+    const listed_row *end_row = row + list->count;
     size_t count = 0;
     for (; row < end_row; row++) {
         vec step = splat(row->direction);
@@ -119,8 +132,6 @@ static size_t order_lanes(const recurrence *job)
         while ((count += LANES) < end)
             store(order + count, lanes += step * (uint16_t)LANES);
         count = end;
-        for (unsigned cycle = row->ends_span; two_cycles && cycle < 2; cycle++)
-            idle(job, cycle, lane_of(row, row->last + row->direction));
     }
     return count;
 }
@@ -132,8 +143,10 @@ INLINE uint32_t square_term(uint32_t x, uint32_t intercept)
     return (x - 256) * (squares << SUM_SHIFT) * in_difference;
 }
 
-INLINE void follow(const recurrence *job, size_t count, channel_range channels, bool two_cycles,
-                   bool with_squares)
+/* The highest power of x in any sum. */
+typedef enum degree { CONSTANT, LINEAR, QUADRATIC } degree;
+
+INLINE void follow(const recurrence *job, channel_range channels, bool two_cycles, degree power)
 {
     combiner_planes *planes = &job->batch->combiner;
     const recurrence_room *room = job->room;
@@ -142,7 +155,7 @@ INLINE void follow(const recurrence *job, size_t count, channel_range channels, 
     for (unsigned channel = channels.first; channel <= channels.last; channel++)
         x[channel] = lanes_of(planes->before[channel])[CARRY_LANE];
     size_t lane = room->order[0];
-    for (size_t i = 0, next = 0; i < count; i++, lane = next) {
+    for (size_t i = 0, next = 0, count = job->pixels; i < count; i++, lane = next) {
         next = room->order[i + 1]; /* early, as every load below waits for it */
         planes = afresh(planes);
 #pragma GCC unroll 4
@@ -156,8 +169,10 @@ INLINE void follow(const recurrence *job, size_t count, channel_range channels, 
             for (unsigned channel = channels.first; channel <= channels.last; channel++) {
                 int32_t slope = (int16_t)lanes_of(planes->result[cycle][channel])[lane];
                 uint32_t intercept = room->intercepts[cycle][channel][lane];
-                uint32_t sum = x[channel] * ((uint32_t)slope << SUM_SHIFT) + intercept;
-                if (with_squares)
+                uint32_t sum = intercept;
+                if (power >= LINEAR)
+                    sum += x[channel] * ((uint32_t)slope << SUM_SHIFT);
+                if (power == QUADRATIC)
                     sum += square_term(x[channel], intercept);
                 x[channel] = sum >> RESULT_SHIFT;
             }
@@ -186,19 +201,22 @@ static void solve(const recurrence *job, channel_range channels, uint32_t combin
         if (channels.last == ALPHA)
             find_lines(job, cycle, ALPHA_ONLY);
     }
-    size_t count = order_lanes(job);
+    if (two_cycles)
+        idle_after_rows(job);
     for (unsigned channel = channels.first; channel <= channels.last; channel++)
         lanes_of(before[channel])[CARRY_LANE] =
             (combined[channel] + (uint32_t)feedback_of(job, 1, channel)->next_bias) & 511;
 
-    if (channels.first == ALPHA)
-        follow(job, count, ALPHA_ONLY, two_cycles, false);
+    if (channels.first == ALPHA && !two_cycles && !has_feedback(feedback_of(job, 1, ALPHA)))
+        follow(job, ALPHA_ONLY, false, CONSTANT);
+    else if (channels.first == ALPHA)
+        follow(job, ALPHA_ONLY, two_cycles, LINEAR);
     else if (channels.last == ALPHA)
-        follow(job, count, ALL_FOUR, false, false);
+        follow(job, ALL_FOUR, false, LINEAR);
     else if (has_squares(job))
-        follow(job, count, COLOR_ONLY, two_cycles, true);
+        follow(job, COLOR_ONLY, two_cycles, QUADRATIC);
     else
-        follow(job, count, COLOR_ONLY, two_cycles, false);
+        follow(job, COLOR_ONLY, two_cycles, LINEAR);
 
     for (unsigned channel = channels.first; channel <= channels.last; channel++) {
         int32_t bias = feedback_of(job, 1, channel)->next_bias;
@@ -223,10 +241,12 @@ void KERNEL(follow_recurrence)(htx_unit *unit, const draw_plan *plan, pixel_batc
 {
     const combiner_step *first = plan->combine[!plan->two_cycles].steps;
     const combiner_step *last = plan->combine[1].steps;
+    recurrence_room *room = &workspace_of(unit)->recurrence;
     const recurrence job = {
         plan,
         batch,
-        &workspace_of(unit)->recurrence,
+        room,
+        order_lanes(&batch->list, plan->two_cycles, room->order),
         !plan->two_cycles,
         {{feedback_in(first[RED].formula, last[RED].formula, IN_COMBINED),
           feedback_in(first[ALPHA].formula, last[ALPHA].formula, IN_COMBINED_ALPHA)},
