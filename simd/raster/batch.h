@@ -63,7 +63,8 @@ typedef struct colors {
     vec r, g, b, a;
 } colors;
 
-/* Any but the first takes the general merge kernel. RGBA comes to that by its depth image. */
+/* Any but the first takes the general merge kernel. RGBA needs it only if the depth image is odd,
+ * or either is cut off. */
 typedef enum conversion {
     NOT_CONVERTED,
     FROM_RGBA32,
@@ -81,10 +82,8 @@ typedef struct draw_target {
     bool odd_depth;      /* the depth image's granules start in the middle of swizzled words */
     conversion converts; /* see formats.h */
 
-    /* Whether granules may lie past the end of RDRAM, and the first pixel of each image that does.
-     */
-    bool is_cut_off;
-    uint32_t color_end, depth_end;
+    bool is_cut_off;               /* granules may lie past the end of RDRAM */
+    uint32_t color_end, depth_end; /* each image's first pixel that does */
 } draw_target;
 
 /* From cut.c or rectangle.c. */

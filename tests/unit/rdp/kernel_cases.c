@@ -73,12 +73,13 @@ Test(kernel_cases, a_fill_does_not_change_what_the_last_pixel_found)
 }
 
 /* A textured triangle with upright edges, and levels 0 to 3. `points` has S, T and W. */
-static void textured_box(builder *b, uint32_t width, uint32_t height, const plane points[4])
+static void textured_box(builder *b, uint32_t left, uint32_t right, uint32_t height,
+                         const plane points[4])
 {
     put_word(b, (HTX_OP_TRIANGLE | HTX_TRIANGLE_TEXTURE) << 24 | 1 << 23 | 3 << 19 | 4 * height);
     put_word(b, 4 * height << 16);
     for (unsigned edge = 0; edge < 3; edge++)
-        put_gfx(b, (htx_gfx){edge == 1 ? 0 : width << 16, 0});
+        put_gfx(b, (htx_gfx){(edge == 1 ? left : right) << 16, 0});
     gen_put_planes(b, points, 0);
 }
 
@@ -92,7 +93,7 @@ Test(kernel_cases, divide_by_every_w)
     load_32_by_32(&b, 0x4000, 32);
     /* With S and T nearly as large as W, the reciprocal's last bit shows. */
     textured_box(
-        &b, 256, 128,
+        &b, 0, 256, 128,
         (plane[4]){{0, 0xFF00, 0xFF0000}, {0, -0xF000, -0xF00000}, {0, 1 << 16, 256 << 16}});
     assert_as_reference(b.made);
 }
@@ -105,10 +106,66 @@ Test(kernel_cases, the_level_of_detail_is_measured_past_the_clamp)
         put(&b, HTX_OP_SET_OTHER_MODES, PLAIN_MODES | HTX_MODE_2CYCLE | HTX_MODE_PERSPECTIVE, 0);
         combine(&b, (formula)TIMES(ONE, LOD), (formula)JUST(ONE));
         /* W is a half, so S / W leaves its range in the sixteenth column. */
-        textured_box(&b, 32, 32,
+        textured_box(&b, 0, 32, 32,
                      (plane[4]){{sign * (15800 << 16), sign * (37 << 16), sign * (1 << 16)},
                                 {0},
                                 {0x4000 << 16, 0, 0}});
         assert_as_reference(b.made);
     }
+}
+
+/* Shaded primitives with a depth test, from the scanline `top`. */
+static void put_solids(builder *b, htx_image image, uint32_t depth, uint32_t top, uint32_t right)
+{
+    b->image = image;
+    b->top = top;
+    b->made->count = b->last_primitive = 0;
+    put_gfx(b, htx_dp_set_color_image(HTX_RGBA, image.size, image.width, image.address));
+    put_gfx(b, htx_dp_set_scissor(0, top, right, top + image.height));
+    put(b, HTX_OP_SET_DEPTH_IMAGE, 0, depth);
+    put(b, HTX_OP_SET_OTHER_MODES, PLAIN_MODES,
+        HTX_RENDER_ANTIALIAS | HTX_RENDER_IMAGE_READ | HTX_RENDER_DEPTH_COMPARE |
+            HTX_RENDER_DEPTH_UPDATE);
+    combine(b, (formula)JUST(SHADE), (formula)JUST(SHADE));
+    for (unsigned i = 0; i < 48; i++)
+        gen_draw_primitive(b);
+}
+
+Test(kernel_cases, a_depth_image_may_lie_any_distance_from_the_colour_image)
+{
+    builder b = begin_case();
+    for (htx_size size = HTX_8BIT; size <= HTX_32BIT; size++) {
+        for (uint32_t depth = 0x1000 - 40; depth <= 0x1000 + 40; depth += 2) {
+            put_solids(&b, (htx_image){0x1000, 96, 32, .size = (uint8_t)size}, depth, 0, 96);
+            assert_as_reference(b.made);
+        }
+    }
+}
+
+Test(kernel_cases, either_image_may_be_cut_off_by_the_end_of_rdram)
+{
+    builder b = begin_case();
+    for (uint32_t inside = 0; inside < 96 * 32 * 2; inside += 460) {
+        for (htx_size size = HTX_8BIT; size <= HTX_32BIT; size++) {
+            htx_image image = {GEN_WINDOW - inside, 96, 32, .size = (uint8_t)size};
+            put_solids(&b, image, 0, 0, 96);
+            assert_as_reference(b.made);
+            image.address = 0;
+            put_solids(&b, image, GEN_WINDOW - inside, 0, 96);
+            assert_as_reference(b.made);
+        }
+    }
+}
+
+/* Its first rows lie far outside RDRAM, and those that are drawn have wrapped back into it. */
+Test(kernel_cases, spans_may_be_wider_than_an_image_whose_addresses_wrap)
+{
+    builder b = begin_case();
+    put_solids(&b, (htx_image){0x1000000 - 830 * 2 * 194, 194, 32, .size = HTX_16BIT},
+               0x1008000 - 830 * 2 * 194, 830, 900);
+    put(&b, HTX_OP_SET_OTHER_MODES, PLAIN_MODES, 0);
+    combine(&b, (formula)JUST(TEXEL0), (formula)JUST(ONE));
+    load_32_by_32(&b, 0x4000, 32);
+    textured_box(&b, 800, 890, 862, (plane[4]){{0, 0x12340, 0}});
+    assert_as_reference(b.made);
 }
