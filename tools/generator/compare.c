@@ -1,7 +1,7 @@
 /* Drawing each case on the reference and on the other side, and comparing all that they leave. */
 #include "guarded.h"
+#include "long_block.h"
 #include "run.h"
-#include "tools/common/long_block.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
  *
  * A probe shows one of the combiner's inputs, in a 32-bit image so that no bit is lost. */
 #include "tools/cli/compare/duel.h"
-#include "tools/common/long_block.h"
+#include "tools/generator/long_block.h"
 
 #include <stdlib.h>
 #include <string.h>

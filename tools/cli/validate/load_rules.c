@@ -1,6 +1,6 @@
 /* The rules for LoadBlock, LoadTile and LoadTLUT. */
 #include "tools/cli/validate/rules.h"
-#include "tools/common/long_block.h"
+#include "tools/generator/long_block.h"
 
 #define IMAGE_UNSET FACT(0)
 #define TILE_UNSET FACT(1)

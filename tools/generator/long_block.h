@@ -1,5 +1,5 @@
-#ifndef COMMON_LONG_BLOCK_H
-#define COMMON_LONG_BLOCK_H
+#ifndef GENERATOR_LONG_BLOCK_H
+#define GENERATOR_LONG_BLOCK_H
 
 #include <halftexel/rdp.h>
 
