@@ -20,8 +20,9 @@ INLINE size_t make_room(row_cutter *cutter, uint32_t offset, uint32_t count)
     const draw_target *target = &cutter->batch->target;
     granule_list *list = &cutter->batch->granules;
     size_t at = cutter->granules;
-    bool waits = collides(list, at, offset, count) ||
-                 (aim->collide && meets_depth(cutter, at, offset, count)) ||
+    uint32_t joining = granules_that_join(at, count);
+    bool waits = collides(list, at, offset, joining) ||
+                 (aim->collide && meets_depth(cutter, at, offset, joining)) ||
                  (target->is_cut_off && at % GRANULES &&
                   losses_at(target, list->sites[at - 1].offset) != losses_at(target, offset));
     if (waits)
