@@ -200,7 +200,9 @@ INLINE void texture(htx_unit *unit, const draw_plan *plan, pixel_batch *batch, b
 {
     const htx_state *state = &unit->state;
     texture_room *room = &workspace_of(unit)->texture;
-    size_t packed_vectors = plan_packing(batch, room);
+    /* The widest vectors fetch one texel for each lane faster than they pack them. */
+    bool is_cheap = GRANULES >= 4 && plain && !has_mode(state, HTX_MODE_BILERP);
+    size_t packed_vectors = is_cheap ? 0 : plan_packing(batch, room);
     size_t vectors = packed_vectors ? packed_vectors : batch->granules.vectors;
     texel_planes *texels = packed_vectors ? &room->packed : &batch->texels;
 
