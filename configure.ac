@@ -82,10 +82,11 @@ AC_DEFINE([HTX_BUILDING], [1], [Export the library's functions from a DLL.])
 
 dnl Padding before jumps makes the library larger, and no faster.
 HTX_TRY_FLAGS([HOST_FLAGS], [-fno-align-jumps])
-dnl Each of these passes makes a build of the kernels a few percent larger, for at most 1% of its
-dnl speed. The generic build must keep tree-ch, or GCC would not make vectors of its loops.
-HTX_TRY_FLAGS([COMPACT_FLAGS], [-fno-tree-pre -fno-tree-ch])
-HTX_TRY_FLAGS([GENERIC_FLAGS], [-fno-tree-pre -fno-thread-jumps])
+dnl The builds of the kernels that few machines run give up about 2% of their speed for room.
+dnl The generic one must keep tree-ch, or GCC would not make vectors of its loops.
+HTX_TRY_FLAGS([COMPACT_FLAGS],
+  [-fno-tree-pre -fno-thread-jumps -fno-align-functions -fno-align-loops -freorder-blocks-algorithm=simple])
+HTX_TRY_FLAGS([SSE2_FLAGS], [-fno-tree-ch])
 
 KERNEL_FLAGS=-falign-functions=64
 dnl GCC otherwise rebuilds each vector constant from a scalar, inside the kernels' loops.

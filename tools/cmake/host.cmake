@@ -66,8 +66,9 @@ if(MINGW)
     endif()
 endif()
 htx_try_flag(am_HOST_FLAGS -fno-align-jumps)
-htx_try_flag(am_COMPACT_FLAGS "-fno-tree-pre -fno-tree-ch")
-htx_try_flag(am_GENERIC_FLAGS "-fno-tree-pre -fno-thread-jumps")
+htx_try_flag(am_COMPACT_FLAGS
+    "-fno-tree-pre -fno-thread-jumps -fno-align-functions -fno-align-loops -freorder-blocks-algorithm=simple")
+htx_try_flag(am_SSE2_FLAGS -fno-tree-ch)
 set(am_KERNEL_FLAGS -falign-functions=64)
 htx_try_flag(am_KERNEL_FLAGS -mtune-ctrl=^inter_unit_moves_to_vec)
 
