@@ -270,17 +270,25 @@ INLINE void note_lanes(pixel_batch *batch, size_t vector, mask where)
         batch->cover.lanes[vector * GRANULES + i] = (uint8_t)(bits >> 8 * i);
 }
 
-/* Whether granules from `offset` on, put at `at`, may overlap an earlier one of that vector. Few
- * overlap any, so that is asked first, even of the plane that lies before the sites. */
+/* The offset of the granule `back` before `at`. Before the first it gives rubbish from another
+ * plane, so that loops need not wait to know how far back their vector goes. */
+INLINE uint32_t offset_before(const granule_list *list, size_t at, size_t back)
+{
+    uint32_t offset;
+    memcpy(&offset,
+           (const uint8_t *)list +
+               (offsetof(granule_list, sites[0].offset) + (at - back) * sizeof(granule_site)),
+           sizeof offset);
+    return offset;
+}
+
+/* Whether granules from `offset` on, put at `at`, may overlap an earlier one of that vector. */
 INLINE bool collides(const granule_list *list, size_t at, uint32_t offset, uint32_t granules)
 {
-    const uint8_t *own =
-        (const uint8_t *)list + offsetof(granule_list, sites[0].offset) + at * sizeof(granule_site);
 #pragma GCC unroll 4
     for (size_t back = 1; back < GRANULES; back++) {
-        uint32_t other;
-        memcpy(&other, own - back * sizeof(granule_site), sizeof other);
-        if (RARELY(other - offset + 7 < granules * 8 + 7) && back <= at % GRANULES)
+        if (RARELY(offset_before(list, at, back) - offset + 7 < granules * 8 + 7) &&
+            back <= at % GRANULES)
             return true;
     }
     return false;

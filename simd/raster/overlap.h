@@ -31,14 +31,15 @@ INLINE bool is_depth_of(const image_aim *aim, uint32_t offset, uint32_t count, u
 INLINE bool meets_depth(const row_cutter *cutter, size_t at, uint32_t offset, uint32_t count)
 {
     const image_aim *aim = &workspace_of(cutter->unit)->aim;
-    const granule_site *vector = cutter->batch->granules.sites + at / GRANULES * GRANULES;
-    unsigned found = 0;
 #pragma GCC unroll 4
-    for (size_t i = 0; i + 1 < GRANULES; i++)
-        found |= (unsigned)(i < at % GRANULES) &
-                 ((unsigned)is_depth_of(aim, offset, count, vector[i].offset, 1) |
-                  (unsigned)is_depth_of(aim, vector[i].offset, 1, offset, count));
-    return found;
+    for (size_t back = 1; back < GRANULES; back++) {
+        uint32_t other = offset_before(&cutter->batch->granules, at, back);
+        if ((is_depth_of(aim, offset, count, other, 1) ||
+             is_depth_of(aim, other, 1, offset, count)) &&
+            back <= at % GRANULES)
+            return true;
+    }
+    return false;
 }
 
 #endif
