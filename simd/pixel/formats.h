@@ -109,6 +109,7 @@ INLINE halfwords read_any_depths(const draw_target *target, const uint32_t *offs
     return found;
 }
 
+/* Of an odd depth image it stores no halfword back as it was: slices.c needs that. */
 INLINE void write_any_depths(const draw_target *target, const uint32_t *offsets, mask where,
                              halfwords fresh, halfwords old)
 {
@@ -118,12 +119,14 @@ INLINE void write_any_depths(const draw_target *target, const uint32_t *offsets,
         write_depths(target, offsets, where, fresh, old);
         return;
     }
-    scatter_bytes(target->depth_hidden, offsets, 1, pick(where, fresh.hidden, old.hidden));
-    uint16_t values[LANES];
-    store(values, pick(where, fresh.value, old.value));
-#pragma GCC unroll 2
-    for (size_t lane = LANES; lane-- > 0;) /* the last granule first, as scatter() goes */
+    uint16_t values[LANES], hidden[LANES];
+    store(values, fresh.value);
+    store(hidden, fresh.hidden);
+    for (uint32_t lanes = lane_bits(where); lanes; lanes &= lanes - 1) {
+        size_t lane = (size_t)__builtin_ctz(lanes);
         memcpy(odd_depth_of(target, offsets, lane), values + lane, sizeof *values);
+        target->depth_hidden[offsets[lane / 8] + lane % 8] = (uint8_t)hidden[lane];
+    }
 }
 
 #endif

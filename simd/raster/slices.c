@@ -1,10 +1,11 @@
-/* Halfword images that lie under a granule apart, but at least two pixels, are drawn in slices: a
- * granule that covers only as many pixels as that. Depth is written back after colour, so the slice
- * takes the lanes whose colour lies outside the granule's depth:
+/* Halfword images that lie under a granule apart are drawn in slices: a granule that covers only as
+ * many pixels as that. Depth is written back after colour, so the slice takes the lanes whose
+ * colour lies outside the granule's depth:
  *
  *     colour   [ s s s s . . . . ]                         [ . . . . s s s s ]
  *     depth            [ s s s s . . . . ]         [ . . . . s s s s ]
- */
+ *
+ * An odd depth image is written only where pixels pass, so there any lanes will do. */
 #include "simd/raster/awkward.h"
 
 typedef struct sliced_row {
@@ -15,7 +16,7 @@ typedef struct sliced_row {
 
 INLINE int32_t slice_width(const image_aim *aim)
 {
-    return (aim->distance < 0 ? -aim->distance : aim->distance) / 4 * 2;
+    return (aim->distance < 0 ? -aim->distance : aim->distance) / 2;
 }
 
 INLINE uint32_t offset_of_span(const span_table *table, size_t row)
@@ -28,8 +29,9 @@ INLINE sliced_row begin_slices(const row_cutter *cutter, size_t row, int32_t wid
     const granule_site *site = &cutter->table.sites[row];
     int32_t left = cutter->table.left.row[row];
     int32_t end = left + cutter->table.length.row[row];
-    left -= (left - x_of(site)) & cutter->limits.pair_mask;
-    end += (end - x_of(site)) & cutter->limits.pair_mask;
+    int32_t pair_mask = cutter->limits.pair_mask & ~width; /* even slices keep to whole words */
+    left -= (left - x_of(site)) & pair_mask;
+    end += (end - x_of(site)) & pair_mask;
     if (setup_of(cutter->batch, site->owner)->edges.left_major)
         return (sliced_row){row, left, width, end - left};
     return (sliced_row){row, end - width, -width, end - left};
@@ -58,13 +60,15 @@ uint64_t KERNEL(add_in_slices)(row_cutter *cutter, uint64_t rows)
 
     if (count)
         ran(cutter->unit, "slices");
-    const int32_t first_lane = aim->distance < 0 ? 8 - width : 0;
+    const int32_t first_lane =
+        aim->distance < 0 && !cutter->batch->target.odd_depth ? 8 - width : 0;
     while (count) {
         const sliced_row *end = taken + count;
         count = 0;
         for (const sliced_row *one = taken; one < end; one++) {
             const granule_site *site = &table->sites[one->row];
-            uint32_t skipped = (uint32_t)(one->x - first_lane - x_of(site));
+            uint32_t skipped =
+                (uint32_t)((one->x - first_lane - x_of(site)) & ~cutter->limits.pair_mask);
             size_t at = make_room(cutter, site->offset + skipped, 1);
             put_granules(cutter->batch, at, table, one->row, skipped, 1);
             granules_of(cutter->batch->granules.ranges)[at] = first_granule(

@@ -94,7 +94,6 @@ static void aim(htx_unit *unit, bool uses_depth, int32_t end_x, int32_t end_y)
     int32_t distance = (int32_t)(depth - color);
     bool collide = uses_depth && images_collide(state, memory, pixels + (uint32_t)(end_x - width));
     bool awkward = collide || target.is_cut_off;
-    bool are_neighbors = bytes == 2 && (distance == 2 || distance == -2);
     bool comes_back = wraps(memory, color, pixels * bytes) || wraps(memory, depth, pixels * 2);
     bool loses_bytes = bytes == 1 && target.color_end < pixels; /* which still leave hidden bits */
     workspace_of(unit)->batch.target = target;
@@ -105,7 +104,7 @@ static void aim(htx_unit *unit, bool uses_depth, int32_t end_x, int32_t end_y)
         .serves_without_depth = !uses_depth || (bytes == 2 && !awkward && !target.odd_depth),
         .collide = collide,
         .awkward = awkward,
-        .one_by_one = awkward && (are_neighbors || comes_back || loses_bytes),
+        .one_by_one = awkward && (comes_back || loses_bytes),
         .same_image = uses_depth && color == depth,
         .distance = distance,
         .pixel_bytes_log2 = (uint32_t)log2_floor(bytes),
