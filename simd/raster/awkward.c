@@ -16,8 +16,7 @@ static void add_in_parts(row_cutter *cutter, size_t row)
 {
     const granule_site *site = &cutter->table.sites[row];
     const bool rightwards = setup_of(cutter->batch, site->owner)->edges.left_major;
-    const int32_t apart = images_collide(cutter) ? granules_apart(cutter, site->offset) : INT32_MAX;
-    const uint32_t most = (uint32_t)min32(apart, FULL_BATCH / 2);
+    const uint32_t most = (uint32_t)granules_in_part(cutter, site);
     for (uint32_t done = 0, count = 0; done < site->count; done += count) {
         count = site->count - done < most ? site->count - done : most;
         uint32_t skipped = (rightwards ? done : site->count - done - count) * 8;

@@ -20,9 +20,10 @@ INLINE size_t make_room(row_cutter *cutter, uint32_t offset, uint32_t count)
     const draw_target *target = &cutter->batch->target;
     granule_list *list = &cutter->batch->granules;
     size_t at = cutter->granules;
-    uint32_t joining = granules_that_join(at, count);
-    bool waits = collides(list, at, offset, joining) ||
-                 (aim->collide && meets_depth(cutter, at, offset, joining)) ||
+    /* The rest go in later vectors. */
+    uint32_t in_vector = (uint32_t)min32((int32_t)count, (int32_t)(GRANULES - at % GRANULES));
+    bool waits = collides(list, at, offset, in_vector) ||
+                 (aim->collide && meets_depth(cutter, at, offset, in_vector)) ||
                  (target->is_cut_off && at % GRANULES &&
                   losses_at(target, list->sites[at - 1].offset) != losses_at(target, offset));
     if (waits)

@@ -294,12 +294,6 @@ INLINE bool collides(const granule_list *list, size_t at, uint32_t offset, uint3
     return false;
 }
 
-/* How many of `count` granules from `at` on are in the first one's vector. */
-INLINE uint32_t granules_that_join(size_t at, uint32_t count)
-{
-    return (uint32_t)min32((int32_t)count, (int32_t)(GRANULES - at % GRANULES));
-}
-
 /* Fills the rest of the vector with padding, and returns where the next starts. `nothing` is the
  * plane that says that it covers nothing. */
 INLINE size_t pad(granule_site *sites, vec *nothing, size_t at)

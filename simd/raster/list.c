@@ -5,13 +5,6 @@
 #include "simd/blit/source.h"
 #include "simd/raster/overlap.h"
 
-/* A longer row is listed in parts. If they can be, those are too short to meet their own depth. */
-static int32_t granules_in_part(const row_cutter *cutter, const granule_site *site)
-{
-    int32_t apart = images_collide(cutter) ? granules_apart(cutter, site->offset) : 0;
-    return apart && apart < FULL_BATCH / 2 ? apart : FULL_BATCH / 2;
-}
-
 INLINE uint64_t scanline_bit(const granule_site *site)
 {
     return UINT64_C(1) << y_of(site) % 64;

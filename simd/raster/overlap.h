@@ -18,6 +18,13 @@ INLINE int32_t granules_apart(const row_cutter *cutter, uint32_t offset)
     return distance < 0 ? -distance / 16 : distance >> (3 + aim->pixel_bytes_log2);
 }
 
+/* A longer row goes in parts. If they can be, those are too short to meet their own depth. */
+INLINE int32_t granules_in_part(const row_cutter *cutter, const granule_site *site)
+{
+    int32_t apart = images_collide(cutter) ? granules_apart(cutter, site->offset) : 0;
+    return apart && apart < FULL_BATCH / 2 ? apart : FULL_BATCH / 2;
+}
+
 /* Whether some granules' colour is any of some others' depth. */
 INLINE bool is_depth_of(const image_aim *aim, uint32_t offset, uint32_t count, uint32_t other,
                         uint32_t other_count)

@@ -8,8 +8,8 @@ enum {
     WORDS_AHEAD = 1024,
     ENTRIES_AHEAD = 16,
     /* Rows change hands between entries, so a large primitive makes several. */
-    WORK_PER_SLICE = 20000,
-    LEAST_SLICE_ROWS = 8,
+    WORK_PER_BAND = 20000,
+    LEAST_BAND_ROWS = 8,
     /* A setting of the queue's own, in an opcode that no other has. Its first word holds the part
      * of TMEM, and its second the texels' place among the queue's words. */
     SET_TEXELS = HTX_OP_SYNC_LOAD
@@ -80,15 +80,15 @@ bool htx_queue_add_primitive(htx_queue *queue, const uint32_t *words, htx_rows r
 {
     uint32_t length = command_length(words[0]);
     uint32_t height = (uint32_t)(rows.end - rows.top);
-    uint32_t slices =
-        (uint32_t)min32((int32_t)(work / WORK_PER_SLICE), (int32_t)height / LEAST_SLICE_ROWS);
-    if (queue->count + slices >= QUEUE_ENTRIES || !has_room(queue, length))
+    uint32_t bands =
+        (uint32_t)min32((int32_t)(work / WORK_PER_BAND), (int32_t)height / LEAST_BAND_ROWS);
+    if (queue->count + bands >= QUEUE_ENTRIES || !has_room(queue, length))
         return false;
     htx_entry entry = {rows, (uint16_t)queue->settings_end,
                        (uint16_t)add_command(queue, words, length), primitives, work / height};
     prefetch_to_write(&queue->entries[(queue->count + 8 * ENTRIES_AHEAD) % QUEUE_ENTRIES]);
-    for (uint32_t i = 1; i < slices; i++) {
-        entry.rows.end = (uint16_t)(rows.top + height * i / slices);
+    for (uint32_t i = 1; i < bands; i++) {
+        entry.rows.end = (uint16_t)(rows.top + height * i / bands);
         queue->entries[queue->count++] = entry;
         entry.rows = (htx_rows){entry.rows.end, rows.end};
     }

@@ -65,7 +65,7 @@ static void put_overhangs(builder *b, htx_size size, uint32_t address, uint32_t 
     draw_to(b, size, address, width, HEIGHT);
     put(b, HTX_OP_SET_SCISSOR, 0, pair(4 * (width + 40), 4 * HEIGHT));
     put(b, HTX_OP_SET_OTHER_MODES, PLAIN_MODES, HTX_RENDER_ALPHA_COMPARE);
-    put(b, HTX_OP_SET_COMBINE, 0xFFFFFF, 0xFFFFFFFF);
+    combine(b, (formula)JUST(NONE), (formula)JUST(NONE));
     put(b, HTX_OP_SET_BLEND_COLOR, 0, 255);
     for (uint32_t past = 1; past <= 40; past += 3)
         put(b, HTX_OP_FILL_RECTANGLE, pair(4 * (width + past), 4 * HEIGHT), 0);
