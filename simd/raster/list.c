@@ -19,7 +19,8 @@ INLINE bool can_join(const row_cutter *cutter, const listed_row *listed, const g
         return false;
     if (!in_place)
         return listed[-1].owner == site->owner && !images_collide(cutter);
-    /* Memory that is read ahead must not be what the rows before will write. */
+    /* Memory that is read ahead must not be what the rows before will write. Only whole rows go at
+     * once then, and those lie within their own scanlines. */
     if (cutter->plan->previous_memory)
         return !(list->joined_scanlines & scanline_bit(site)) && !images_collide(cutter);
     /* The hidden bits of bytes are set late, and they may be depth's. */

@@ -169,3 +169,22 @@ Test(kernel_cases, spans_may_be_wider_than_an_image_whose_addresses_wrap)
     textured_box(&b, 800, 890, 862, (plane[4]){{0, 0x12340, 0}});
     assert_as_reference(b.made);
 }
+
+/* The end of each span is the start of the next, whose first cycle must find what it wrote. */
+Test(kernel_cases, spans_wider_than_their_image_may_blend_with_memory_in_the_first_cycle)
+{
+    for (uint32_t past = 0; past <= 20; past++) {
+        builder b = begin_case();
+        draw_to(&b, HTX_16BIT, 0, 32, 16);
+        put_gfx(&b, htx_dp_set_scissor(0, 0, 64, 16));
+        put(&b, HTX_OP_SET_OTHER_MODES, PLAIN_MODES | HTX_MODE_2CYCLE,
+            HTX_RENDER_IMAGE_READ | HTX_RENDER_FORCE_BLEND |
+                HTX_BLENDER(0, HTX_BLEND_PIXEL, HTX_BLEND_A_PIXEL, HTX_BLEND_MEMORY,
+                            HTX_BLEND_B_INVERSE));
+        put(&b, HTX_OP_SET_ENV_COLOR, 0, 0xF0A05080);
+        combine(&b, (formula)JUST(ENV), (formula)JUST(ENV));
+        for (unsigned layer = 0; layer < 2; layer++)
+            put(&b, HTX_OP_FILL_RECTANGLE, pair(4 * (24 + past), 4 * 4), 0);
+        assert_as_reference(b.made);
+    }
+}
